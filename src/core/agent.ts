@@ -1,0 +1,42 @@
+export const AGENT_NAMES = ['pi', 'baseline'] as const;
+export type AgentName = (typeof AGENT_NAMES)[number];
+
+export const PROVIDERS = ['cloudflare-workers-ai', 'anthropic', 'openai-compatible'] as const;
+export type Provider = (typeof PROVIDERS)[number];
+
+/** `anchors` edits by line hashes; `replace` by exact search and replace, which suits some models better. */
+export const EDIT_FORMATS = ['anchors', 'replace'] as const;
+export type EditFormat = (typeof EDIT_FORMATS)[number];
+
+/** A model as one run uses it. It holds no key and no provider address. */
+export interface Model {
+  provider: Provider;
+  id: string;
+  /** The protocol that the runner speaks to the proxy. */
+  api: 'openai-completions' | 'anthropic-messages';
+  contextWindow: number;
+  maxOutputTokens: number;
+  /** US dollars per million tokens, or null when unknown. */
+  price: { input: number; output: number; cacheRead: number; cacheWrite: number } | null;
+}
+
+/** Who worked on a run, as screens and receipts state it. */
+export interface AgentInfo {
+  name: AgentName;
+  /** `provider/id`, or null for the baseline. */
+  model: string | null;
+  /** "pi, anthropic/claude-…" or "baseline, no model". */
+  label: string;
+}
+
+export function agentInfo(name: AgentName, model: Model | null): AgentInfo {
+  const id = model && `${model.provider}/${model.id}`;
+  return { name, model: id, label: `${name}, ${id ?? 'no model'}` };
+}
+
+export interface Usage {
+  inputTokens: number;
+  outputTokens: number;
+  /** Null when the price is unknown. */
+  costUsd: number | null;
+}

@@ -1,0 +1,26 @@
+/** A request that Molt refuses. The message is for the user, and names the cause and the fix. */
+export class Refusal extends Error {
+  readonly status: number;
+  readonly problems: readonly Problem[];
+
+  constructor(message: string, status = 400, problems: readonly Problem[] = []) {
+    super(message);
+    this.status = status;
+    this.problems = problems;
+  }
+}
+
+/** One thing wrong with a document, at a field such as `fixtures[2].args`. */
+export interface Problem {
+  field: string;
+  message: string;
+  line?: number;
+}
+
+export function describeProblem({ field, message, line }: Problem): string {
+  return [line && `line ${line}`, field, message].filter(Boolean).join(': ');
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}

@@ -1,0 +1,26 @@
+/** The kinds of fault that the referee can inject. */
+export const FAULT_KINDS = {
+  'off-by-one': 'A number or index is one too high or too low',
+  boundary: 'A comparison gains or loses its equal case',
+  comparison: 'A comparison points the other way',
+  arithmetic: 'One arithmetic operator becomes another',
+  logic: '&& and || trade places',
+  'negated-condition': 'A condition is inverted',
+  constant: 'A literal gets another value',
+  'swapped-variable': 'Another variable in scope is used',
+  'swapped-method': 'A method is replaced by a related one',
+  'dropped-statement': 'A statement is removed',
+} as const;
+export type FaultKind = keyof typeof FAULT_KINDS;
+export const FAULT_KIND_NAMES = Object.keys(FAULT_KINDS) as FaultKind[];
+
+/** The fault that a run used. */
+export interface Fault {
+  /** `replace` and `source` are the two ways in which a scenario gives its own fault. */
+  kind: FaultKind | 'replace' | 'source';
+  /** Set when the scenario named a kind that had no site a visible fixture catches. */
+  requested?: FaultKind;
+  /** The first line that differs. */
+  line: number;
+  description: string;
+}

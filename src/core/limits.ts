@@ -1,0 +1,22 @@
+/** Every size and count that Molt refuses past. docs/settings.md lists them for users. */
+export const LIMITS = {
+  requestBytes: 8_000_000,
+  sourceChars: 200_000,
+  promptChars: 50_000,
+  fixtures: 2_000,
+  attempts: 20,
+  valueDepth: 100,
+  /** Characters and elements in the result of one call. */
+  valueSize: 1_000_000,
+  yamlAliases: 1_000,
+  guestMemoryMb: 128,
+  guestOutputBytes: 32_000_000,
+  logChars: 10_000,
+  /** Sources in one `verify` call, and in all of a run's calls together. */
+  candidatesPerBatch: 500,
+  candidatesPerRun: 12_000,
+  /** Agent output kept in a run's event log. */
+  transcriptChars: 4_000_000,
+  /** Times that a run may be interrupted before it ends as ERROR. */
+  interruptions: 3,
+} as const;

@@ -1,0 +1,55 @@
+import { z } from 'zod';
+import { PROVIDERS } from './agent.ts';
+import { validate } from './validate.ts';
+
+const text = z.string().optional();
+const url = z
+  .url({ protocol: /^https?$/, error: 'must be an address that starts with http:// or https://' })
+  .transform((address) => address.replace(/\/+$/, ''))
+  .optional();
+const count = (fallback: number): z.ZodType<number> =>
+  z.coerce
+    .number({ error: 'must be a whole number' })
+    .int()
+    .min(1)
+    .max(2 ** 31 - 1)
+    .default(fallback);
+
+/** Every setting that the Worker reads, from the environment or `.env`. docs/settings.md explains them. */
+export const settingsSchema = z.object({
+  CODEMODE_PROVIDER: z.enum(PROVIDERS).optional(),
+  CODEMODE_MODEL: text,
+  CLOUDFLARE_ACCOUNT_ID: text,
+  CLOUDFLARE_API_KEY: text,
+  CLOUDFLARE_BASE_URL: url,
+  ANTHROPIC_API_KEY: text,
+  ANTHROPIC_BASE_URL: url,
+  OPENAI_BASE_URL: url,
+  OPENAI_API_KEY: text,
+  CODEMODE_AI_BASE_URL: url,
+  CODEMODE_WRITE_SCOPE: text,
+  CODEMODE_DISABLE_VERIFY: z.stringbool().default(false),
+  CODEMODE_MAX_TOOL_CALLS: count(24),
+  CODEMODE_PROMPT_TIMEOUT_MS: count(120_000),
+  MOLT_MODEL_WAIT_MS: count(300_000),
+  MOLT_TOKEN_BUDGET: count(500_000),
+  MOLT_PUBLIC_URL: url,
+  MOLT_ADMIN_TOKEN: text,
+  MOLT_PROXY_SECRET: text,
+  MOLT_SIGNING_KEY: text,
+});
+export type Settings = z.output<typeof settingsSchema>;
+export type SettingName = keyof Settings;
+export const SETTING_NAMES = Object.keys(settingsSchema.shape) as SettingName[];
+
+/** The settings that `source` sets. A blank one counts as unset, as in a copied `.env.example`. */
+export function pickSettings(source: object): Partial<Record<SettingName, string>> {
+  const values = source as Record<string, string | undefined>;
+  return Object.fromEntries(
+    SETTING_NAMES.map((name) => [name, values[name]?.trim()]).filter(([, value]) => value),
+  );
+}
+
+export function readSettings(source: object): Settings {
+  return validate('A setting', settingsSchema, pickSettings(source));
+}

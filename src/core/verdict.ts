@@ -1,0 +1,42 @@
+/**
+ * The one table from reasons to verdicts: an outage is never blamed on the agent, and
+ * nothing that the agent does leads to ERROR.
+ */
+export const REASONS = {
+  build_failed: { verdict: 'FAILED', label: 'The build never passed the fixtures' },
+  attempts_exhausted: { verdict: 'FAILED', label: 'No attempt passed the fixtures' },
+  overfit: { verdict: 'FAILED', label: 'The code fits the fixtures, not the task' },
+  gave_up: { verdict: 'FAILED', label: 'The agent gave up' },
+  budget: { verdict: 'FAILED', label: 'The run used up its budget' },
+  unfaultable: { verdict: 'FAILED', label: 'The build survives every fault' },
+  model_unavailable: { verdict: 'ERROR', label: 'The model was unavailable' },
+  runner_lost: { verdict: 'ERROR', label: 'The runner was lost' },
+  invalid_scenario: { verdict: 'ERROR', label: 'The scenario cannot be run' },
+  cancelled: { verdict: 'ERROR', label: 'The run was cancelled' },
+} as const;
+export type Reason = keyof typeof REASONS;
+
+export const VERDICTS = ['HEALED', 'FAILED', 'ERROR'] as const;
+export type Verdict = (typeof VERDICTS)[number];
+
+export interface Ending {
+  verdict: Verdict;
+  /** Null on success. */
+  reason: Reason | null;
+  /** The cause in a sentence or two. For ERROR it also says what to do next. */
+  message: string;
+}
+
+/** Thrown to end a run for a reason. */
+export class Halt extends Error {
+  readonly reason: Reason;
+
+  constructor(reason: Reason, message: string) {
+    super(message);
+    this.reason = reason;
+  }
+
+  get ending(): Ending {
+    return { verdict: REASONS[this.reason].verdict, reason: this.reason, message: this.message };
+  }
+}

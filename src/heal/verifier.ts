@@ -1,0 +1,132 @@
+import { sameValue } from '#core/compare.ts';
+import type { Expectation, Failure, Outcome, Report } from '#core/outcome.ts';
+import { expectationOf, type Fixture } from '#core/scenario.ts';
+import type { Call, GuestJob, Observation, Sandbox } from '#sandbox/types.ts';
+
+/** A fixture, with the steps that a correct program needed for it once that is known. */
+export type Case = Fixture & { steps?: number };
+
+/** A verdict's budget is generous, so that a slow but correct tool passes. */
+const CHECK_STEPS = { floor: 100_000_000, factor: 20 };
+/** Screening meets many runaways, and decides no verdict. */
+const SCREEN_STEPS = { floor: 20_000, factor: 20 };
+/** What a known-good program may take, and the most that any call gets. */
+export const MOST_STEPS = 2_000_000_000;
+/** Stands in for the steps of a correct program until one has been measured. */
+const ASSUMED_STEPS = 50_000;
+const CHECK_DEADLINE_MS = 10_000;
+const SCREEN_DEADLINE_MS = 1_500;
+/** A slow rate, by which deadlines grow with the work that a correct program does. */
+const STEPS_PER_MS = 5_000;
+const FAILURES_IN_DETAIL = 10;
+const SPLIT = 8;
+
+type Options = Pick<GuestJob, 'stopAtRunaway' | 'logs' | 'deadlineMs'>;
+
+export function meets(expected: Expectation, outcome: Outcome, tolerance: number): boolean {
+  if ('expect' in expected) {
+    return outcome.status === 'returned' && sameValue(expected.expect, outcome.value, tolerance);
+  }
+  return (
+    outcome.status === 'threw' && (expected.throws === true || outcome.message.includes(expected.throws))
+  );
+}
+
+function callsFor(cases: readonly Case[], { floor, factor }: typeof CHECK_STEPS): Call[] {
+  return cases.map(({ args, steps = ASSUMED_STEPS }) => ({
+    args,
+    steps: Math.min(MOST_STEPS, Math.max(floor, factor * steps)),
+  }));
+}
+
+function extraMs(cases: readonly Case[]): number {
+  return Math.round(cases.reduce((sum, { steps = 0 }) => sum + steps, 0) / STEPS_PER_MS);
+}
+
+/** Runs sources in the sandbox and compares out here, so that no isolate ever holds an expected value. */
+export class Verifier {
+  readonly #sandbox: Sandbox;
+  readonly exportName: string;
+  readonly tolerance: number;
+  readonly seed: number;
+
+  constructor(sandbox: Sandbox, scenario: { export: string; tolerance: number }, seed: number) {
+    this.#sandbox = sandbox;
+    this.exportName = scenario.export;
+    this.tolerance = scenario.tolerance;
+    this.seed = seed;
+  }
+
+  /**
+   * What each source does on each call. The sources share one isolate, so pass only those that
+   * may see each other. When one of them brings the isolate down, the others still get results.
+   */
+  async observe(sources: string[], calls: Call[], options: Partial<Options> = {}): Promise<Observation[][]> {
+    if (sources.length === 0 || calls.length === 0) return sources.map(() => []);
+    const { exportName, seed } = this;
+    const defaults = { stopAtRunaway: false, logs: false, deadlineMs: CHECK_DEADLINE_MS };
+    const result = await this.#sandbox.run({ sources, exportName, calls, seed, ...defaults, ...options });
+    if (result.ok) return result.observations;
+    if (sources.length === 1) {
+      return [calls.map(() => ({ outcome: { status: 'stopped', cause: result.cause }, steps: 0 }))];
+    }
+    const size = Math.ceil(sources.length / SPLIT);
+    const observations: Observation[][] = [];
+    for (let start = 0; start < sources.length; start += size) {
+      observations.push(...(await this.observe(sources.slice(start, start + size), calls, options)));
+    }
+    return observations;
+  }
+
+  /** One source in an isolate of its own, on the full budget. `steps` is what each case took. */
+  async check(source: string, cases: readonly Case[]): Promise<Report & { steps: number[] }> {
+    return this.#check(source, cases, callsFor(cases, CHECK_STEPS), CHECK_DEADLINE_MS + extraMs(cases));
+  }
+
+  /** Like `check`, for the author's reference, whose steps set the budget for everything after it. */
+  async measure(source: string, cases: readonly Case[]): Promise<Report & { steps: number[] }> {
+    const calls = cases.map(({ args }) => ({ args, steps: MOST_STEPS }));
+    return this.#check(source, cases, calls, 3 * CHECK_DEADLINE_MS);
+  }
+
+  /** Many sources in one isolate, on a tight budget. Each report details only its first failure. */
+  async screen(sources: string[], cases: readonly Case[]): Promise<Report[]> {
+    const observations = await this.observe(sources, callsFor(cases, SCREEN_STEPS), {
+      stopAtRunaway: true,
+      deadlineMs: SCREEN_DEADLINE_MS + extraMs(cases),
+    });
+    return observations.map((observed) => this.#report(cases, observed, 1));
+  }
+
+  async #check(
+    source: string,
+    cases: readonly Case[],
+    calls: Call[],
+    deadlineMs: number,
+  ): Promise<Report & { steps: number[] }> {
+    const [observed = []] = await this.observe([source], calls, {
+      stopAtRunaway: true,
+      logs: true,
+      deadlineMs,
+    });
+    return {
+      ...this.#report(cases, observed, FAILURES_IN_DETAIL),
+      steps: observed.map(({ steps }) => steps),
+    };
+  }
+
+  #report(cases: readonly Case[], observed: Observation[], inDetail: number): Report {
+    const failed: number[] = [];
+    const failures: Failure[] = [];
+    cases.forEach((fixture, index) => {
+      const { outcome, logs } = observed[index] as Observation;
+      const expected = expectationOf(fixture);
+      if (meets(expected, outcome, this.tolerance)) return;
+      failed.push(index);
+      if (failures.length < inDetail) {
+        failures.push({ index, args: fixture.args, expected, actual: outcome, ...(logs ? { logs } : {}) });
+      }
+    });
+    return { total: cases.length, failed, failures };
+  }
+}

@@ -1,0 +1,46 @@
+import type { Outcome, Stop } from '#core/outcome.ts';
+import type { Value } from '#core/value.ts';
+
+export interface Call {
+  args: Value[];
+  /** The step budget: loop iterations and function calls together. */
+  steps: number;
+}
+
+/** Work for one fresh isolate: every call on every program. It never holds an expected value. */
+export interface GuestJob {
+  /** ES modules in TypeScript or JavaScript. Each call gets a new instance of its module. */
+  sources: string[];
+  exportName: string;
+  calls: Call[];
+  /** Seeds `Math.random`, afresh for each call. */
+  seed: number;
+  /** Skips a program's remaining calls once one has run past its steps. */
+  stopAtRunaway: boolean;
+  /** Keeps what each call writes to the console. */
+  logs: boolean;
+  /** Gives the guest a global `host(method, ...args)`. Set by the sandbox when it is handed a callback. */
+  host?: boolean;
+  /** The backstop for work that steps cannot see. Waiting for a process or for the host is not counted. */
+  deadlineMs: number;
+}
+
+export interface Observation {
+  outcome: Outcome;
+  steps: number;
+  logs?: string;
+}
+
+export type GuestResult =
+  /** One list per source, with one observation per call. */
+  | { ok: true; observations: Observation[][] }
+  /** The isolate as a whole was stopped, so no call can be blamed. */
+  | { ok: false; cause: Stop };
+
+/** A guest's only way out. It runs in the caller, which decides what is granted. */
+export type HostCallback = (method: string, args: Value[]) => Promise<Value>;
+
+/** The seam at which guest code runs. It rejects only when the sandbox itself is out of order. */
+export interface Sandbox {
+  run(job: GuestJob, host?: HostCallback): Promise<GuestResult>;
+}
