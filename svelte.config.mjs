@@ -1,6 +1,6 @@
 import adapter from '@sveltejs/adapter-cloudflare';
 
-/** @param {boolean} building */
+/** @type {(building: boolean) => import("@sveltejs/kit/vite").Config} */
 export default (building) => ({
   // `npm run dev` supplies the bindings itself, from the local server beside it.
   adapter: building ? adapter({ config: 'wrangler.kit.jsonc' }) : undefined,

@@ -1,4 +1,5 @@
 import { sameValue } from '#core/compare.ts';
+import { clip, showValue } from '#core/describe.ts';
 import type { Expectation, Failure, Outcome, Report } from '#core/outcome.ts';
 import { expectationOf, type Fixture } from '#core/scenario.ts';
 import type { Call, GuestJob, Observation, Sandbox } from '#sandbox/types.ts';
@@ -11,13 +12,15 @@ const CHECK_STEPS = { floor: 100_000_000, factor: 20 };
 /** Screening meets many runaways, and decides no verdict. */
 const SCREEN_STEPS = { floor: 20_000, factor: 20 };
 /** What a known-good program may take, and the most that any call gets. */
-export const MOST_STEPS = 2_000_000_000;
+export const MOST_STEPS = 1_000_000_000;
 /** Stands in for the steps of a correct program until one has been measured. */
 const ASSUMED_STEPS = 50_000;
 const CHECK_DEADLINE_MS = 10_000;
 const SCREEN_DEADLINE_MS = 1_500;
 /** A slow rate, by which deadlines grow with the work that a correct program does. */
 const STEPS_PER_MS = 5_000;
+const MOST_EXTRA_MS = 110_000;
+const REPORTED_CHARS = 5_000;
 const FAILURES_IN_DETAIL = 10;
 const SPLIT = 8;
 
@@ -32,6 +35,18 @@ export function meets(expected: Expectation, outcome: Outcome, tolerance: number
   );
 }
 
+/** Cuts an outcome to a size fit for prompts, events and receipts. */
+export function abridge(outcome: Outcome): Outcome {
+  if (outcome.status === 'stopped' || JSON.stringify(outcome).length <= REPORTED_CHARS) return outcome;
+  if (outcome.status === 'returned') {
+    return { status: 'returned', value: { $opaque: clip(showValue(outcome.value), REPORTED_CHARS) } };
+  }
+  const message = clip(outcome.message, REPORTED_CHARS);
+  return outcome.status === 'threw'
+    ? { ...outcome, name: clip(outcome.name, 100), message }
+    : { ...outcome, message };
+}
+
 function callsFor(cases: readonly Case[], { floor, factor }: typeof CHECK_STEPS): Call[] {
   return cases.map(({ args, steps = ASSUMED_STEPS }) => ({
     args,
@@ -40,7 +55,8 @@ function callsFor(cases: readonly Case[], { floor, factor }: typeof CHECK_STEPS)
 }
 
 function extraMs(cases: readonly Case[]): number {
-  return Math.round(cases.reduce((sum, { steps = 0 }) => sum + steps, 0) / STEPS_PER_MS);
+  const total = cases.reduce((sum, { steps = 0 }) => sum + steps, 0);
+  return Math.min(MOST_EXTRA_MS, Math.round(total / STEPS_PER_MS));
 }
 
 /** Runs sources in the sandbox and compares out here, so that no isolate ever holds an expected value. */
@@ -124,7 +140,13 @@ export class Verifier {
       if (meets(expected, outcome, this.tolerance)) return;
       failed.push(index);
       if (failures.length < inDetail) {
-        failures.push({ index, args: fixture.args, expected, actual: outcome, ...(logs ? { logs } : {}) });
+        failures.push({
+          index,
+          args: fixture.args,
+          expected,
+          actual: abridge(outcome),
+          ...(logs ? { logs } : {}),
+        });
       }
     });
     return { total: cases.length, failed, failures };

@@ -19,8 +19,6 @@ export interface GuestJob {
   stopAtRunaway: boolean;
   /** Keeps what each call writes to the console. */
   logs: boolean;
-  /** Gives the guest a global `host(method, ...args)`. Set by the sandbox when it is handed a callback. */
-  host?: boolean;
   /** The backstop for work that steps cannot see. Waiting for a process or for the host is not counted. */
   deadlineMs: number;
 }
@@ -37,7 +35,10 @@ export type GuestResult =
   /** The isolate as a whole was stopped, so no call can be blamed. */
   | { ok: false; cause: Stop };
 
-/** A guest's only way out. It runs in the caller, which decides what is granted. */
+/**
+ * A guest's only way out, which it sees as the global `host(method, ...args)`. It runs in the
+ * caller, which decides what is granted.
+ */
 export type HostCallback = (method: string, args: Value[]) => Promise<Value>;
 
 /** The seam at which guest code runs. It rejects only when the sandbox itself is out of order. */

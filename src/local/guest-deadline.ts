@@ -1,0 +1,41 @@
+import type { GuestProcess } from './guest-process.ts';
+
+const POLL_MS = 100;
+/** How far a busy machine may stretch a deadline before the guest is ended all the same. */
+const MOST_STRETCH = 10;
+
+/**
+ * Kills a guest's process once it has used its time. Processor time is what counts where it can
+ * be read, so that a busy machine fails nobody; time spent waiting for the host never counts.
+ */
+export class GuestDeadline {
+  passed = false;
+  #waits = 0;
+  readonly #timer: NodeJS.Timeout;
+
+  constructor(guest: GuestProcess, deadlineMs: number) {
+    const cpuAtStart = guest.cpuMs();
+    let wallMs = 0;
+    this.#timer = setInterval(() => {
+      if (this.#waits === 0) wallMs += POLL_MS;
+      const cpuNow = guest.cpuMs();
+      const usedMs = cpuAtStart === null || cpuNow === null ? wallMs : cpuNow - cpuAtStart;
+      if (usedMs <= deadlineMs && wallMs <= MOST_STRETCH * deadlineMs) return;
+      this.passed = true;
+      void guest.kill();
+    }, POLL_MS);
+  }
+
+  async waitFor<T>(work: Promise<T>): Promise<T> {
+    this.#waits++;
+    try {
+      return await work;
+    } finally {
+      this.#waits--;
+    }
+  }
+
+  clear(): void {
+    clearInterval(this.#timer);
+  }
+}

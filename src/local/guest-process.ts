@@ -1,0 +1,94 @@
+import { spawn, type ChildProcess } from 'node:child_process';
+import { once } from 'node:events';
+import { readFileSync, rmSync } from 'node:fs';
+import { Agent, request, type IncomingMessage } from 'node:http';
+import { createRequire } from 'node:module';
+import type { Readable } from 'node:stream';
+import { json } from 'node:stream/consumers';
+import { LIMITS } from '#core/limits.ts';
+import { COMPATIBILITY_DATE } from '#core/platform.ts';
+import type { GuestJob, GuestResult } from '#sandbox/types.ts';
+
+/** workerd's own format, since only it can set a loader's memory limit. `embed` is relative to the file. */
+export function guestConfig(): string {
+  return `using Workerd = import "/workerd/workerd.capnp";
+const config :Workerd.Config = (
+  services = [
+    (name = "guest", worker = (
+      modules = [(name = "guest.js", esModule = embed "guest.js")],
+      compatibilityDate = "${COMPATIBILITY_DATE}",
+      globalOutbound = "nowhere",
+      bindings = [
+        (name = "LOADER", workerLoader = (limits = (memoryMb = ${LIMITS.guestMemoryMb}))),
+        (name = "HOST", service = "host"),
+      ],
+    )),
+    (name = "host", external = (http = ())),
+    (name = "nowhere", network = (allow = [])),
+  ],
+  sockets = [(name = "http", http = (), service = "guest")],
+);
+`;
+}
+
+/** One workerd process that runs guests, one at a time. */
+export class GuestProcess {
+  readonly #child: ChildProcess;
+  readonly #socket: string;
+  readonly #agent = new Agent({ keepAlive: true });
+  /** Rejects when the process cannot start. */
+  readonly ready: Promise<void>;
+  readonly exited: Promise<void>;
+  alive = true;
+
+  constructor(config: string, socket: string, hostSocket: string) {
+    const workerd = createRequire(import.meta.url)('workerd') as { default: string };
+    const addresses = ['--socket-addr', `http=unix:${socket}`, '--external-addr', `host=unix:${hostSocket}`];
+    this.#socket = socket;
+    this.#child = spawn(
+      workerd.default,
+      ['serve', config, '--experimental', '--control-fd', '3', ...addresses],
+      {
+        env: { TZ: 'UTC' },
+        stdio: ['ignore', 'ignore', 'pipe', 'pipe'],
+      },
+    );
+    let errors = '';
+    this.#child.stderr?.on('data', (chunk: Buffer) => (errors = (errors + chunk.toString()).slice(-2_000)));
+    this.#child.on('error', (error) => (errors = error.message));
+    this.exited = new Promise<void>((resolve) => this.#child.once('close', () => resolve())).then(() => {
+      this.alive = false;
+      this.#agent.destroy();
+      rmSync(socket, { force: true });
+    });
+    this.ready = new Promise((resolve, reject) => {
+      (this.#child.stdio[3] as Readable).once('data', () => resolve());
+      void this.exited.then(() => reject(new Error(`A guest process did not start: ${errors}`)));
+    });
+    this.ready.catch(() => {});
+  }
+
+  async run(job: GuestJob, token: string): Promise<GuestResult> {
+    const call = request({ socketPath: this.#socket, path: `/${token}`, method: 'POST', agent: this.#agent });
+    call.end(JSON.stringify(job));
+    const [response] = (await once(call, 'response')) as [IncomingMessage];
+    return (await json(response)) as GuestResult;
+  }
+
+  /** Processor time used so far, where the system tells it. */
+  cpuMs(): number | null {
+    try {
+      const fields =
+        readFileSync(`/proc/${this.#child.pid}/stat`, 'utf8').split(') ').at(-1)?.split(' ') ?? [];
+      return (Number(fields[11]) + Number(fields[12])) * 10;
+    } catch {
+      return null;
+    }
+  }
+
+  kill(): Promise<void> {
+    this.alive = false;
+    this.#child.kill('SIGKILL');
+    return this.exited;
+  }
+}

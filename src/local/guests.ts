@@ -1,0 +1,121 @@
+import { mkdtempSync, rmSync } from 'node:fs';
+import { createServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http';
+import { availableParallelism, tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { json } from 'node:stream/consumers';
+import { messageOf } from '#core/errors.ts';
+import { randomId } from '#core/random.ts';
+import type { Value } from '#core/value.ts';
+import type { GuestJob, GuestResult, HostCallback, Sandbox } from '#sandbox/types.ts';
+import { GuestDeadline } from './guest-deadline.ts';
+import { GuestProcess } from './guest-process.ts';
+import { built } from './paths.ts';
+
+const CORES = availableParallelism();
+/** More than the cores, so that a few runaways do not hold up everyone else. */
+const MOST_PROCESSES = CORES + 4;
+const GROW_AFTER_MS = 250;
+const RETIRE_AFTER_MS = 30_000;
+
+/**
+ * The local sandbox. workerd ignores CPU limits here, so each guest has a process to itself while
+ * it runs, and a runaway is ended by killing that process.
+ */
+export class GuestPool implements Sandbox {
+  readonly #folder: string;
+  readonly #callbacks = new Map<string, HostCallback>();
+  readonly #hostServer: Server;
+  readonly #all = new Set<GuestProcess>();
+  readonly #idle: { guest: GuestProcess; since: number }[] = [];
+  readonly #waiting: ((guest: GuestProcess) => void)[] = [];
+  readonly #upkeep = setInterval(() => this.#resize(), GROW_AFTER_MS).unref();
+  #lastRelease = performance.now();
+  #started = 0;
+  #closed = false;
+
+  constructor(parentFolder: string = tmpdir()) {
+    this.#folder = mkdtempSync(join(parentFolder, 'molt-guests-'));
+    this.#hostServer = createServer((request, response) => void this.#answer(request, response));
+    this.#hostServer.listen(join(this.#folder, 'host')).unref();
+    this.#release(this.#start());
+  }
+
+  async run(job: GuestJob, host?: HostCallback): Promise<GuestResult> {
+    const first = await this.#runOnce(job, host);
+    // A process can die for reasons that are not its guest's, so a job without side effects runs again.
+    return first ?? (host ? null : await this.#runOnce(job)) ?? { ok: false, cause: 'crash' };
+  }
+
+  async close(): Promise<void> {
+    this.#closed = true;
+    clearInterval(this.#upkeep);
+    this.#hostServer.close();
+    await Promise.all([...this.#all].map((guest) => guest.kill()));
+    rmSync(this.#folder, { recursive: true, force: true });
+  }
+
+  /** Null when the process died before its deadline. */
+  async #runOnce(job: GuestJob, host?: HostCallback): Promise<GuestResult | null> {
+    const guest = await this.#acquire();
+    const token = host ? randomId() : '';
+    let deadline: GuestDeadline | undefined;
+    try {
+      await guest.ready;
+      const clock = (deadline = new GuestDeadline(guest, job.deadlineMs));
+      if (host) this.#callbacks.set(token, (method, args) => clock.waitFor(host(method, args)));
+      return await guest.run(job, token);
+    } catch (error) {
+      void guest.kill();
+      if (!deadline || this.#closed) throw error;
+      return deadline.passed ? { ok: false, cause: 'timeout' } : null;
+    } finally {
+      deadline?.clear();
+      this.#callbacks.delete(token);
+      this.#release(guest);
+    }
+  }
+
+  async #answer(request: IncomingMessage, response: ServerResponse): Promise<void> {
+    try {
+      const host = this.#callbacks.get(request.url?.slice(1) ?? '');
+      if (!host) throw new Error('This guest has ended.');
+      const { method, args } = (await json(request)) as { method: string; args: Value[] };
+      response.end(JSON.stringify(await host(method, args)));
+    } catch (error) {
+      response.writeHead(400).end(messageOf(error));
+    }
+  }
+
+  #start(): GuestProcess {
+    const socket = join(this.#folder, String(++this.#started));
+    const guest = new GuestProcess(built('guest', 'guest.capnp'), socket, join(this.#folder, 'host'));
+    this.#all.add(guest);
+    void guest.exited.then(() => this.#all.delete(guest));
+    return guest;
+  }
+
+  async #acquire(): Promise<GuestProcess> {
+    if (this.#closed) throw new Error('The sandbox is closed.');
+    for (let idle = this.#idle.pop(); idle; idle = this.#idle.pop()) if (idle.guest.alive) return idle.guest;
+    if (this.#all.size < CORES) return this.#start();
+    return new Promise((resolve) => this.#waiting.push(resolve));
+  }
+
+  #release(used: GuestProcess): void {
+    if (this.#closed) return;
+    const guest = used.alive ? used : this.#start();
+    this.#lastRelease = performance.now();
+    const next = this.#waiting.shift();
+    if (next) next(guest);
+    else this.#idle.push({ guest, since: this.#lastRelease });
+  }
+
+  #resize(): void {
+    const now = performance.now();
+    const stuck = this.#waiting.length > 0 && now - this.#lastRelease > GROW_AFTER_MS;
+    if (stuck && this.#all.size < MOST_PROCESSES) this.#release(this.#start());
+    const oldest = this.#idle[0];
+    if (oldest && this.#all.size > 1 && now - oldest.since > RETIRE_AFTER_MS)
+      void this.#idle.shift()?.guest.kill();
+  }
+}

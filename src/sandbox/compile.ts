@@ -1,0 +1,73 @@
+import type { ExportDefaultDeclaration, ExportNamedDeclaration, Node } from '@babel/types';
+import MagicString from 'magic-string';
+import { transform } from 'sucrase';
+import { meter } from './meter.ts';
+import { parseModule, rangeOf, walk } from './syntax.ts';
+
+/**
+ * Turns a module into the text of `async (step) => [theExport]`. As a function it can be evaluated
+ * anew for each call, so that no call sees the state of another. Throws when it cannot be run.
+ */
+export function compileModule(source: string, exportName: string): string {
+  const script = transform(source, { transforms: ['typescript'], disableESTransforms: true }).code;
+  const program = parseModule(script);
+  const code = new MagicString(script);
+  const step = meter(program, code);
+  if (program.interpreter) code.remove(...rangeOf(program.interpreter));
+
+  const locals = new Map<string, string>();
+  for (const statement of program.body) {
+    if (statement.type === 'ExportNamedDeclaration') {
+      for (const [exported, local] of unexport(statement, code)) locals.set(exported, local);
+    } else if (statement.type === 'ExportDefaultDeclaration') {
+      locals.set('default', unexportDefault(statement, code, `${step}default`));
+    }
+  }
+  const local = locals.get(exportName);
+  if (!local) {
+    const found = locals.size > 0 ? `it exports ${[...locals.keys()].join(', ')}` : 'it exports nothing';
+    throw new Error(`It needs \`export function ${exportName}\` or \`export const ${exportName}\`; ${found}`);
+  }
+  return `async (${step}) => {${code.toString()}\n;return [${local}]}`;
+}
+
+function unexport(statement: ExportNamedDeclaration, code: MagicString): [exported: string, local: string][] {
+  const [start, end] = rangeOf(statement);
+  if (statement.declaration) {
+    code.update(start, start + 'export'.length, ';');
+    return declaredNames(statement.declaration).map((name) => [name, name]);
+  }
+  code.update(start, end, ';');
+  return statement.specifiers.flatMap((specifier) => {
+    if (specifier.type !== 'ExportSpecifier') return [];
+    const { exported, local } = specifier;
+    return local.type === 'Identifier'
+      ? [[exported.type === 'Identifier' ? exported.name : exported.value, local.name]]
+      : [];
+  });
+}
+
+function unexportDefault(statement: ExportDefaultDeclaration, code: MagicString, spareName: string): string {
+  const { declaration } = statement;
+  const [start, end] = rangeOf(statement);
+  const valueStart = (declaration.extra?.parenStart as number | undefined) ?? rangeOf(declaration)[0];
+  const [name] = declaredNames(declaration);
+  code.update(start, valueStart, name ? ';' : `;const ${spareName} = `).appendLeft(end, ';');
+  return name ?? spareName;
+}
+
+function declaredNames(declaration: Node): string[] {
+  if (declaration.type === 'FunctionDeclaration' || declaration.type === 'ClassDeclaration') {
+    return declaration.id ? [declaration.id.name] : [];
+  }
+  if (declaration.type !== 'VariableDeclaration') return [];
+  const names: string[] = [];
+  for (const { id } of declaration.declarations) {
+    walk(id, (node, parent) => {
+      if (parent?.type === 'AssignmentPattern' && parent.right === node) return false;
+      if (parent?.type === 'ObjectProperty' && parent.value !== node) return false;
+      if (node.type === 'Identifier') names.push(node.name);
+    });
+  }
+  return names;
+}

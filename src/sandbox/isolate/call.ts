@@ -1,0 +1,109 @@
+import { LIMITS } from '#core/limits.ts';
+import type { Outcome } from '#core/outcome.ts';
+import { decode, encode } from '#core/value.ts';
+import type { Call, Observation } from '../types.ts';
+import type { World } from './world.ts';
+
+/** A compiled module: evaluating it gives the export under test. */
+export type Program = (step: () => void) => Promise<[unknown]>;
+
+/** Turns of the event loop with nothing left to wait for, after which a promise will never settle. */
+const IDLE_TURNS = 20;
+/** A timer takes a real turn of the event loop, so it is charged like this many steps. */
+const TIMER_STEPS = 1_000;
+const EXHAUSTED = new RangeError('The step budget is spent');
+
+const realSetTimeout = setTimeout;
+const realClearTimeout = clearTimeout;
+
+export function showLogged(value: unknown): string {
+  return typeof value === 'string' ? value : JSON.stringify(encode(value));
+}
+
+function thrown(error: unknown): Outcome {
+  if (!(error instanceof Error)) return { status: 'threw', name: 'a value', message: showLogged(error) };
+  const message = String(error.message).slice(0, LIMITS.logChars);
+  // Running out of a resource must not satisfy a fixture that expects the tool to throw.
+  if (error instanceof RangeError && message === 'Maximum call stack size exceeded') {
+    return { status: 'stopped', cause: 'stack' };
+  }
+  if (
+    error instanceof RangeError &&
+    /^(Invalid string length|Array buffer allocation failed)$/.test(message)
+  ) {
+    return { status: 'stopped', cause: 'memory' };
+  }
+  return { status: 'threw', name: String(error.name), message };
+}
+
+async function evaluate(program: Program, call: Call, step: () => void): Promise<Outcome> {
+  let tool: unknown;
+  try {
+    [tool] = await program(step);
+  } catch (error) {
+    const outcome = thrown(error);
+    if (outcome.status !== 'threw') return outcome;
+    return { status: 'invalid', message: `Loading it threw ${outcome.name}: ${outcome.message}` };
+  }
+  if (typeof tool !== 'function') return { status: 'invalid', message: 'The export is not a function' };
+  let result: unknown;
+  try {
+    result = await tool(...call.args.map(decode));
+  } catch (error) {
+    return thrown(error);
+  }
+  return { status: 'returned', value: encode(result) };
+}
+
+/** `hostCalls` holds the guest's unanswered calls to the host, which it may wait for. */
+export async function observe(
+  program: Program,
+  call: Call,
+  world: World,
+  hostCalls: ReadonlySet<Promise<unknown>>,
+): Promise<Observation> {
+  let left = call.steps;
+  // Once spent, every later step throws too, so catching the error gains nothing.
+  const step = (): void => {
+    if (--left < 0) throw EXHAUSTED;
+  };
+
+  let outcome: Outcome | undefined;
+  const settled = evaluate(program, call, step)
+    .catch((): Outcome => ({ status: 'returned', value: { $opaque: 'a value that throws when it is read' } }))
+    .then((result) => void (outcome ??= result));
+  const turn = (): Promise<void> =>
+    new Promise((resolve) => {
+      const timer = realSetTimeout(resolve, 0);
+      void settled.then(() => resolve(realClearTimeout(timer)));
+    });
+
+  // Most calls settle within a few microtasks, and then need no timer.
+  for (let tick = 0; tick < 12 && !outcome; tick++) await undefined;
+  for (let idle = 0; !outcome && left >= 0 && idle < IDLE_TURNS; idle++) {
+    await turn();
+    if (outcome) break;
+    if (hostCalls.size > 0) {
+      await Promise.race([settled, ...hostCalls]);
+      idle = 0;
+      continue;
+    }
+    try {
+      if (!world.advance()) continue;
+    } catch (error) {
+      outcome = thrown(error);
+    }
+    left -= TIMER_STEPS;
+    idle = 0;
+  }
+
+  const steps = call.steps - Math.max(left, 0);
+  if (left < 0) outcome = { status: 'stopped', cause: 'steps' };
+  // Ends whatever the call left running.
+  left = -1;
+  return {
+    outcome: outcome ?? { status: 'stopped', cause: 'pending' },
+    steps,
+    ...(world.logs ? { logs: world.logs } : {}),
+  };
+}
