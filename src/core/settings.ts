@@ -33,6 +33,8 @@ export const settingsSchema = z.object({
   CODEMODE_PROMPT_TIMEOUT_MS: count(120_000),
   MOLT_MODEL_WAIT_MS: count(300_000),
   MOLT_TOKEN_BUDGET: count(500_000),
+  MOLT_MAX_OUTPUT_TOKENS: count(8_192),
+  MOLT_CONCURRENCY: count(8),
   MOLT_PUBLIC_URL: url,
   MOLT_ADMIN_TOKEN: text,
   MOLT_PROXY_SECRET: text,

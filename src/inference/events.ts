@@ -1,0 +1,54 @@
+import { createParser } from 'eventsource-parser';
+import { isFields, type Fields } from '#core/value.ts';
+import { Trouble } from './trouble.ts';
+
+const MOST_REPLY_BYTES = 32_000_000;
+
+/** Stands for the `[DONE]` that ends a stream, and follows a reply that came whole. */
+export const DONE = Symbol('done');
+export type UpstreamEvent = Fields | typeof DONE;
+
+export function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+function parseEvent(data: string): Fields {
+  const event = parseJson(data);
+  if (!isFields(event)) throw new Trouble('cut', 'its JSON is incomplete');
+  return event;
+}
+
+/** The events of a reply, whether it is a stream or one JSON document. Content types are too often wrong to ask. */
+export async function* readEvents(body: AsyncIterable<Uint8Array>): AsyncGenerator<UpstreamEvent> {
+  const decoder = new TextDecoder();
+  const received: string[] = [];
+  const parser = createParser({ onEvent: ({ data }) => received.push(data.trim()) });
+  function* drain(): Generator<UpstreamEvent> {
+    for (const data of received.splice(0)) {
+      if (data === '[DONE]') yield DONE;
+      else if (data.startsWith('{')) yield parseEvent(data);
+    }
+  }
+
+  let opening = '';
+  let whole = '';
+  let size = 0;
+  for await (const bytes of body) {
+    size += bytes.length;
+    if (size > MOST_REPLY_BYTES) throw new Trouble('unparsable', 'the reply is too long');
+    const text = decoder.decode(bytes, { stream: true });
+    opening ||= text.trimStart().charAt(0);
+    if (opening === '<') throw new Trouble('not_an_api', 'it sent a web page');
+    if (opening === '{') whole += text;
+    else parser.feed(text);
+    yield* drain();
+  }
+  if (whole) return yield* [parseEvent(whole), DONE] as const;
+  // Some servers leave out the blank line after their last event.
+  parser.feed('\n\n');
+  yield* drain();
+}

@@ -1,0 +1,69 @@
+import { Refusal } from '#core/errors.ts';
+import { LIMITS } from '#core/limits.ts';
+import { parseJson } from './events.ts';
+import { exchange } from './exchange.ts';
+import type { LedgerPort } from './ledger.ts';
+import { errorResponse, Outlet } from './outlet.ts';
+import { chat } from './protocols/chat.ts';
+import { messages } from './protocols/messages.ts';
+import type { Protocol } from './protocols/protocol.ts';
+import { checkRunToken } from './token.ts';
+import type { Inference } from './upstreams.ts';
+
+export interface ProxyDeps extends Inference {
+  ledgerOf(runId: string): LedgerPort;
+  waitUntil(work: Promise<unknown>): void;
+}
+
+const PROTOCOLS: Record<string, Protocol> = {
+  'POST /ai/v1/chat/completions': chat,
+  'POST /ai/v1/messages': messages,
+};
+
+/** Serves /ai/v1/*, the only way from a runner to a model. */
+export async function handleProxy(request: Request, deps: ProxyDeps): Promise<Response> {
+  const { headers, method, url } = request;
+  const secret = deps.settings.MOLT_PROXY_SECRET;
+  const token = headers.get('authorization')?.match(/^Bearer (.+)$/i)?.[1] ?? headers.get('x-api-key');
+  const claims = secret && token ? checkRunToken(secret, token) : null;
+  if (!claims) return errorResponse(401, "This address takes only a run's own token.");
+  const protocol = PROTOCOLS[`${method} ${new URL(url).pathname}`];
+  if (!protocol) return errorResponse(404, `The proxy serves only ${Object.keys(PROTOCOLS).join(' and ')}.`);
+
+  const outlet = new Outlet(request.signal);
+  const serve = async (): Promise<void> => {
+    try {
+      await exchange({
+        inference: deps,
+        protocol,
+        request: protocol.parse(await readJson(request)),
+        ledger: deps.ledgerOf(claims.run),
+        allowedModel: claims.model,
+        signal: outlet.signal,
+        send: (frames) => outlet.send(frames),
+      });
+    } catch (error) {
+      if (error instanceof Refusal) return outlet.fail(error.status, error.message);
+      console.error('The model proxy failed:', error);
+      outlet.fail(500, "The model proxy failed. The server's log has the cause.");
+    } finally {
+      outlet.close();
+    }
+  };
+  deps.waitUntil(serve());
+  return outlet.response;
+}
+
+async function readJson({ body }: Request): Promise<unknown> {
+  const chunks: Uint8Array[] = [];
+  let size = 0;
+  for await (const chunk of body ?? []) {
+    size += chunk.length;
+    if (size > LIMITS.requestBytes)
+      throw new Refusal(`The request is over ${LIMITS.requestBytes} bytes.`, 413);
+    chunks.push(chunk);
+  }
+  const json = parseJson(Buffer.concat(chunks).toString());
+  if (json === undefined) throw new Refusal('The request is not JSON.');
+  return json;
+}
