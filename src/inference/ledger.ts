@@ -108,7 +108,7 @@ export class Ledger implements LedgerPort {
   }
 
   async firstOutput(id: number): Promise<void> {
-    if (!this.#state.open[id]) return;
+    if (!this.#state.open[id] || !this.#isNewest(id)) return;
     this.#clock.heard(id);
     this.#failure = null;
   }
@@ -122,8 +122,10 @@ export class Ledger implements LedgerPort {
     this.#state.spent = addTokens(spent, charged);
     this.#state.answered ||= end === 'answered';
     this.#clock.stop(id, end === 'retry');
-    if (end !== 'abandoned') this.#failure = failure;
-    if (end !== 'queued') this.#retries = end === 'retry' ? this.#retries + 1 : 0;
+    if (this.#isNewest(id)) {
+      if (end !== 'abandoned') this.#failure = failure;
+      if (end !== 'queued') this.#retries = end === 'retry' ? this.#retries + 1 : 0;
+    }
     this.#save();
     if (totalTokens(charged) > 0) this.#options.onUsage(this.usage());
   }
@@ -158,7 +160,7 @@ export class Ledger implements LedgerPort {
   /** Ends the run's token. */
   close(): void {
     this.#state.closed = true;
-    this.#clock.stop(this.#state.requests, false);
+    this.#clock.pause();
     this.#keepReservations();
     this.#save();
   }
@@ -171,6 +173,11 @@ export class Ledger implements LedgerPort {
     // A budget that ran out on retries was lost to the outage, which stays the cause.
     if (this.#retries === 0 || !this.#failure) this.#failure = { reason: 'budget', message };
     return { ok: false, reason: 'budget', message };
+  }
+
+  /** The proxy learns late that a client has left, so an old request can end after its successor. */
+  #isNewest(id: number): boolean {
+    return id === this.#state.requests;
   }
 
   #committed(): Tokens {

@@ -1,7 +1,7 @@
 import { frame } from './protocols/protocol.ts';
 
-/** Well inside the idle timeouts of HTTP clients and of whatever stands between. */
-const KEEP_ALIVE_MS = 5_000;
+/** Keeps clients from timing out, and workerd notices that one has left only by writing to it. */
+const KEEP_ALIVE_MS = 2_000;
 
 /** One shape that both OpenAI's and Anthropic's clients read as an error. */
 function errorBody(message: string): object {

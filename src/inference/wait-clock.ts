@@ -35,7 +35,12 @@ export class WaitClock {
   stop(id: number, wasted: boolean): void {
     if (this.#current?.id !== id) return;
     const { startedAt, totalAtStart } = this.#current;
-    this.#total = wasted ? totalAtStart + Date.now() - startedAt : this.read();
+    this.pause();
+    if (wasted) this.#total = totalAtStart + Date.now() - startedAt;
+  }
+
+  pause(): void {
+    this.#total = this.read();
     this.#current = null;
   }
 }
