@@ -1,69 +1,11 @@
-import { build, type BuildOptions } from 'esbuild';
-import { mkdirSync, writeFileSync } from 'node:fs';
-import { guestConfig } from '#local/guest-process.ts';
-import { built, ROOT } from '#local/paths.ts';
+import { fingerprint, markBuilt } from './freshness.ts';
+import { TARGETS } from './targets.ts';
 
-const shared: BuildOptions = {
-  absWorkingDir: ROOT,
-  bundle: true,
-  format: 'esm',
-  target: 'es2024',
-  logLevel: 'warning',
-};
+// `node scripts/build.ts [target…]` builds into dist/. With no target it builds them all.
 
-const forWorkerd: BuildOptions = {
-  ...shared,
-  minify: true,
-  conditions: ['workerd', 'worker'],
-  external: ['cloudflare:*', 'node:*'],
-};
-
-const forNode: BuildOptions = {
-  ...shared,
-  platform: 'node',
-  // Bundled CommonJS packages require Node's built-in modules.
-  banner: {
-    js: "import { createRequire as $require } from 'node:module'; const require = $require(import.meta.url);",
-  },
-  external: ['miniflare', 'workerd', 'bufferutil', 'utf-8-validate'],
-};
-
-/** In the order in which they depend on each other. */
-export const TARGETS: Record<string, () => Promise<unknown>> = {
-  async guest() {
-    const isolate = await build({
-      ...forWorkerd,
-      entryPoints: ['src/sandbox/isolate/index.ts'],
-      alias: { 'guest:programs': './programs.js' },
-      external: ['cloudflare:*', './programs.js'],
-      write: false,
-    });
-    mkdirSync(built('built'), { recursive: true });
-    writeFileSync(
-      built('built', 'isolate.js'),
-      `export default ${JSON.stringify(isolate.outputFiles[0]?.text)};\n`,
-    );
-    await build({
-      ...forWorkerd,
-      entryPoints: ['src/sandbox/guest-worker.ts'],
-      outfile: built('guest', 'guest.js'),
-    });
-    writeFileSync(built('guest', 'guest.capnp'), guestConfig());
-  },
-  runner: () =>
-    build({ ...forNode, minify: true, entryPoints: ['container/main.ts'], outfile: built('runner.js') }),
-  async pages() {
-    const vite = await import('vite');
-    await (await vite.createBuilder({ root: ROOT, logLevel: 'warn' })).buildApp();
-  },
-  worker: () =>
-    build({ ...forWorkerd, entryPoints: ['src/worker/index.ts'], outfile: built('worker', 'worker.js') }),
-  cli: () =>
-    build({ ...forNode, entryPoints: { molt: 'src/cli/index.ts' }, outdir: built('bin'), splitting: true }),
-};
-
-if (import.meta.main) {
-  const wanted = process.argv.slice(2);
-  for (const [name, run] of Object.entries(TARGETS))
-    if (wanted.length === 0 || wanted.includes(name)) await run();
-}
+process.env.WRANGLER_SEND_METRICS = 'false';
+const wanted = process.argv.slice(2);
+const inputs = fingerprint();
+for (const [name, build] of Object.entries(TARGETS))
+  if (wanted.length === 0 || wanted.includes(name)) await build();
+if (wanted.length === 0) markBuilt(inputs);

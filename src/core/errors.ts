@@ -24,3 +24,8 @@ export function describeProblem({ field, message, line }: Problem): string {
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
+
+export function refusalResponse({ message, status, problems }: Refusal): Response {
+  const headers: HeadersInit = status === 401 ? { 'www-authenticate': 'Bearer realm="molt"' } : {};
+  return Response.json({ error: message, ...(problems.length > 0 ? { problems } : {}) }, { status, headers });
+}

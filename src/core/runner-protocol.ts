@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { AgentName, EditFormat, Model } from './agent.ts';
 import { LIMITS } from './limits.ts';
 import type { Outcome, Report } from './outcome.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { FAULT_KIND_NAMES } from './faults.ts';
 import { LIMITS } from './limits.ts';
 import type { Expectation } from './outcome.ts';

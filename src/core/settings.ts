@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { PROVIDERS } from './agent.ts';
 import { validate } from './validate.ts';
 

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { LIMITS } from './limits.ts';
 import { decode, isFields, tagOf, type Tag, type Value } from './value.ts';
 

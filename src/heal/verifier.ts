@@ -1,7 +1,9 @@
 import { sameValue } from '#core/compare.ts';
 import { clip, showValue } from '#core/describe.ts';
 import type { Expectation, Failure, Outcome, Report } from '#core/outcome.ts';
+import type { CallResult } from '#core/runner-protocol.ts';
 import { expectationOf, type Fixture } from '#core/scenario.ts';
+import type { Value } from '#core/value.ts';
 import type { Call, GuestJob, Observation, Sandbox } from '#sandbox/types.ts';
 
 /** A fixture, with the steps that a correct program needed for it once that is known. */
@@ -103,6 +105,13 @@ export class Verifier {
   async measure(source: string, cases: readonly Case[]): Promise<Report & { steps: number[] }> {
     const calls = cases.map(({ args }) => ({ args, steps: MOST_STEPS }));
     return this.#check(source, cases, calls, 3 * CHECK_DEADLINE_MS);
+  }
+
+  /** One call with arguments of the agent's choosing. */
+  async call(source: string, args: Value[]): Promise<CallResult> {
+    const [observed] = await this.observe([source], [{ args, steps: CHECK_STEPS.floor }], { logs: true });
+    const { outcome, logs = '' } = observed?.[0] as Observation;
+    return { outcome: abridge(outcome), logs };
   }
 
   /** Many sources in one isolate, on a tight budget. Each report details only its first failure. */

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import isolateSource from '#built/isolate.js';
 import { messageOf } from '#core/errors.ts';
 import { LIMITS } from '#core/limits.ts';

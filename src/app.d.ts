@@ -1,0 +1,31 @@
+import type { Caller } from '#auth/gate.ts';
+import type { Queue } from '#worker/queue.ts';
+import type { RunObject } from '#worker/run-object.ts';
+
+declare global {
+  namespace App {
+    interface Locals {
+      caller: Caller | null;
+    }
+  }
+
+  namespace Cloudflare {
+    /** The Worker's bindings. Its settings are read through src/core/settings.ts. */
+    interface Env {
+      DB: D1Database;
+      RUN: DurableObjectNamespace<RunObject>;
+      QUEUE: DurableObjectNamespace<Queue>;
+      ASSETS: Fetcher;
+      /** On Cloudflare only. */
+      LOADER?: WorkerLoader;
+      AI?: Ai;
+      /** On a local server only: its Node host, the name that it listens on, and its commands' token. */
+      MOLT_HOST_URL?: string;
+      MOLT_HOST_SECRET?: string;
+      MOLT_LISTEN_HOST?: string;
+      MOLT_LOCAL_TOKEN?: string;
+    }
+  }
+
+  type Env = Cloudflare.Env;
+}

@@ -1,0 +1,52 @@
+import { isIP } from 'node:net';
+import { Refusal } from '#core/errors.ts';
+import { readSettings } from '#core/settings.ts';
+import { sha256 } from '#core/signing.ts';
+import { databaseOf } from '#db/client.ts';
+import { sessionUser, type User } from './sessions.ts';
+
+/** Who is asking. `id` is null for the admin token, which belongs to no account. */
+export type Caller = Omit<User, 'id'> & { id: string | null };
+
+const READS = new Set(['GET', 'HEAD', 'OPTIONS']);
+
+/** The address that links use. */
+export function publicUrlOf(request: Request, env: Env): string {
+  return readSettings(env).MOLT_PUBLIC_URL ?? new URL(request.url).origin;
+}
+
+/** A web page can point its own name at a local server, so that answers only to names it knows. */
+export function checkHost(request: Request, env: Env): void {
+  if (!env.MOLT_HOST_URL) return;
+  const { hostname } = new URL(request.url);
+  const { MOLT_PUBLIC_URL } = readSettings(env);
+  const known = ['localhost', env.MOLT_LISTEN_HOST, MOLT_PUBLIC_URL && new URL(MOLT_PUBLIC_URL).hostname];
+  if (isIP(hostname.replace(/^\[|\]$/g, '')) || known.includes(hostname)) return;
+  throw new Refusal(
+    'Molt does not answer to this host name. To use it, set MOLT_PUBLIC_URL and restart.',
+    403,
+  );
+}
+
+/** Null for a visitor. Refuses a cookie that comes with another site's write or socket. */
+export async function identify(request: Request, env: Env): Promise<Caller | null> {
+  const bearer = /^Bearer +(.+)$/i.exec(request.headers.get('authorization') ?? '')?.[1];
+  if (bearer) {
+    // Comparing hashes keeps the time taken from telling anything about a token.
+    const tokens = [readSettings(env).MOLT_ADMIN_TOKEN, env.MOLT_LOCAL_TOKEN];
+    const valid = tokens.some((token) => token && sha256(token) === sha256(bearer));
+    return valid ? { id: null, name: 'Admin token', role: 'admin' } : null;
+  }
+  const user = await sessionUser(databaseOf(env), request);
+  if (user && (!READS.has(request.method) || request.headers.has('upgrade'))) {
+    const own = [new URL(request.url).origin, new URL(publicUrlOf(request, env)).origin];
+    if (!own.includes(request.headers.get('origin') ?? '')) {
+      throw new Refusal('This request came from another site. Behind a proxy, set MOLT_PUBLIC_URL.', 403);
+    }
+  }
+  return user;
+}
+
+export function signInRequired(): Refusal {
+  return new Refusal('Sign in, or send a valid token as `Authorization: Bearer …`.', 401);
+}

@@ -1,0 +1,20 @@
+import { existsSync } from 'node:fs';
+import { parseEnv } from 'node:util';
+import { DataFolder } from '#local/data-folder.ts';
+import { readTextFile } from './files.ts';
+
+export type Environment = Record<string, string | undefined>;
+
+export interface DataOption {
+  data?: string;
+}
+
+/** The process's variables over those of `.env`. The file's never reach a child process. */
+export function readEnvironment(): Environment {
+  const set = Object.entries(process.env).filter(([, value]) => value);
+  return { ...(existsSync('.env') && parseEnv(readTextFile('.env'))), ...Object.fromEntries(set) };
+}
+
+export function dataFolderOf({ data }: DataOption, environment: Environment): DataFolder {
+  return new DataFolder(data ?? (environment.MOLT_DATA || '.molt'));
+}

@@ -1,0 +1,22 @@
+import { readFileSync, statSync } from 'node:fs';
+import { messageOf, Refusal } from '#core/errors.ts';
+import { LIMITS } from '#core/limits.ts';
+
+/** A user's file as text, without its byte order mark. */
+export function readTextFile(path: string, mostBytes: number = LIMITS.requestBytes): string {
+  let bytes: Buffer;
+  try {
+    const stats = statSync(path);
+    if (stats.isDirectory()) throw new Error('it is a folder');
+    if (stats.size > mostBytes) throw new Error(`it is larger than ${mostBytes} bytes`);
+    bytes = readFileSync(path);
+  } catch (error) {
+    const missing = (error as NodeJS.ErrnoException).code === 'ENOENT';
+    throw new Refusal(`Cannot read ${path}: ${missing ? 'there is no such file' : messageOf(error)}.`);
+  }
+  try {
+    return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
+  } catch {
+    throw new Refusal(`${path} is not UTF-8 text. Save it as UTF-8.`);
+  }
+}

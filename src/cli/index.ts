@@ -1,0 +1,68 @@
+import { Command, CommanderError, InvalidArgumentError, Option } from 'commander';
+import { AGENT_NAMES, EDIT_FORMATS } from '#core/agent.ts';
+import { messageOf, Refusal } from '#core/errors.ts';
+import { version } from '../../package.json';
+import { EXIT, printJson, warn } from './output.ts';
+
+// Each command is loaded only when it runs, which keeps start-up short.
+
+const wholeNumber =
+  (most: number) =>
+  (text: string): number => {
+    if (/^\d+$/.test(text) && Number(text) <= most) return Number(text);
+    throw new InvalidArgumentError(`It must be a whole number from 0 to ${most}.`);
+  };
+
+const program = new Command('molt')
+  .description(
+    'An agent writes a tool, the loop breaks it, the agent repairs it, and a referee gives the verdict.',
+  )
+  .version(version)
+  .showHelpAfterError('Add --help to see the usage.')
+  .exitOverride();
+
+/** A command that uses a server. */
+const command = (usage: string, description: string): Command =>
+  program
+    .command(usage)
+    .description(description)
+    .option('--data <dir>', 'data folder (default: MOLT_DATA, or .molt)');
+
+const listening = (base: Command): Command =>
+  base
+    .option('--port <n>', 'port to listen on', wholeNumber(65_535), 7777)
+    .option('--host <host>', 'address to listen on', '127.0.0.1');
+
+listening(command('serve', 'start the app')).action(async (options) =>
+  (await import('./commands/serve.ts')).serve(options),
+);
+
+listening(
+  command('open [run]', 'print a one-time sign-in link, starting the app if it is not running'),
+).action(async (id, options) => (await import('./commands/open.ts')).open(id, options));
+
+command('run <file-or-name>', 'do one heal run, and write its receipt to proof/receipts/')
+  .addOption(new Option('--agent <name>', 'default: pi with a model, else baseline').choices(AGENT_NAMES))
+  .option('--model <provider/id>', 'default: CODEMODE_PROVIDER and CODEMODE_MODEL')
+  .option('--seed <n>', 'the same seed and source give the same fault', wholeNumber(2 ** 32 - 1))
+  .addOption(
+    new Option('--edit-format <format>', 'how pi edits files (default: anchors)').choices(EDIT_FORMATS),
+  )
+  .option('--json', 'print the receipt as JSON')
+  .action(async (scenario, options) => (await import('./commands/run.ts')).run(scenario, options));
+
+// A reader such as `head` may stop early, which is no reason to leave a run half done.
+for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  const asked = error instanceof CommanderError && error.exitCode === 0;
+  if (!asked) {
+    process.exitCode = EXIT.error;
+    if (error instanceof Refusal) warn(error.message);
+    else if (!(error instanceof CommanderError)) console.error(error);
+    const problems = error instanceof Refusal ? error.problems : [];
+    if (process.argv.includes('--json')) printJson({ error: messageOf(error), problems });
+  }
+}

@@ -1,0 +1,39 @@
+import { structuredPatch } from 'diff';
+
+export interface DiffLine {
+  change: 'added' | 'removed' | 'same' | 'gap';
+  /** In the old text for a removed line, else in the new. */
+  line: number;
+  text: string;
+}
+
+/** Past this many changed lines a diff takes long and says little. */
+const MOST_EDITS = 2_000;
+
+export function diffLines(before: string, after: string, context = 3): DiffLine[] {
+  const patch = structuredPatch('', '', before, after, '', '', {
+    context,
+    stripTrailingCr: true,
+    maxEditLength: MOST_EDITS,
+  });
+  const marked = (mark: string, text: string): string[] => text.split('\n').map((line) => mark + line);
+  const hunks = patch?.hunks ?? [
+    { oldStart: 1, newStart: 1, lines: [...marked('-', before), ...marked('+', after)] },
+  ];
+
+  const lines: DiffLine[] = [];
+  for (const hunk of hunks) {
+    let { oldStart: oldLine, newStart: newLine } = hunk;
+    if (lines.length > 0) lines.push({ change: 'gap', line: newLine, text: '' });
+    for (const entry of hunk.lines) {
+      const text = entry.slice(1);
+      if (entry[0] === '-') lines.push({ change: 'removed', line: oldLine++, text });
+      if (entry[0] === '+') lines.push({ change: 'added', line: newLine++, text });
+      if (entry[0] === ' ') {
+        oldLine++;
+        lines.push({ change: 'same', line: newLine++, text });
+      }
+    }
+  }
+  return lines;
+}

@@ -1,0 +1,39 @@
+import type { Failure } from './outcome.ts';
+import type { TurnEnd } from './runner-protocol.ts';
+
+export const HEAL_PHASES = ['build', 'fault', 'detect', 'heal', 'accept'] as const;
+export type HealPhase = (typeof HEAL_PHASES)[number];
+
+export interface Tally {
+  total: number;
+  failed: number;
+}
+
+/** One source put before the verifier. */
+export interface Check {
+  phase: HealPhase;
+  /** Counts from 1 in build and heal; null elsewhere. */
+  attempt: number | null;
+  ok: boolean;
+  source: string;
+  /** `failures` details the first few; their `index` counts the visible fixtures. */
+  visible: Tally & { failures: Failure[] };
+  /** Only ever a count. Null when the hidden fixtures were not run. */
+  hidden: Tally | null;
+}
+
+/** One turn of the agent at repairing the tool. */
+export interface Attempt {
+  attempt: number;
+  ok: boolean;
+  /** `timeout` and `budget` are the referee's findings; the rest is how the runner ended the turn. */
+  end: Exclude<TurnEnd, 'aborted'> | 'timeout' | 'budget';
+  ms: number;
+}
+
+export interface Sources {
+  built: string | null;
+  faulted: string | null;
+  /** The accepted repair. Every rejected one is in the checks. */
+  healed: string | null;
+}

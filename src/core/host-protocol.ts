@@ -1,0 +1,23 @@
+import type { Value } from './value.ts';
+
+// What the Worker and the local Node host exchange, over loopback HTTP with a bearer secret.
+
+/** The reply to `POST /runners`. `DELETE /runners/:id` ends the runner. */
+export interface RunnerLease {
+  id: string;
+  url: string;
+  secret: string;
+  proxyUrl: string;
+}
+
+/** A guest's call to its host. It is answered with `POST /replies/:id`. */
+export interface HostCall {
+  id: string;
+  method: string;
+  args: Value[];
+}
+
+export type HostReply = { value: Value } | { error: string };
+
+/** `POST /guests/with-host` answers with server-sent events: any number of calls, then the result. */
+export type GuestEvent<Result> = { call: HostCall } | { result: Result };

@@ -1,0 +1,64 @@
+import type { AgentInfo, Usage } from './agent.ts';
+import type { TranscriptEntry } from './events.ts';
+import type { Fault } from './faults.ts';
+import type { Attempt, Check, Sources } from './heal-record.ts';
+import type { Fixture, Scenario } from './scenario.ts';
+import type { Ending } from './verdict.ts';
+
+export const RECEIPT_FORMAT = 1;
+
+export interface PhaseRecord {
+  phase: string;
+  ok: boolean;
+  ms: number;
+  skipped?: true;
+}
+
+export interface Signature {
+  algorithm: 'Ed25519';
+  /** Both are base64url. */
+  publicKey: string;
+  value: string;
+}
+
+/** What the receipts of every kind of run have in common. */
+export interface Envelope extends Ending {
+  format: typeof RECEIPT_FORMAT;
+  id: string;
+  createdAt: string;
+  endedAt: string;
+  usage: Usage;
+  /** The phases that the run reached. */
+  phases: PhaseRecord[];
+  versions: { molt: string; runtime: string };
+  signature: Signature;
+}
+
+/** A scenario without its reference, its fault and its hidden fixtures. */
+export type PublicScenario = Pick<
+  Scenario,
+  'name' | 'prompt' | 'export' | 'file' | 'start' | 'attempts' | 'tolerance'
+> & {
+  fixtures: Fixture[];
+  /** `digest` is the SHA-256 of the hidden fixtures and the scenario's salt. */
+  hidden: { count: number; digest: string };
+};
+
+export interface HealDetails {
+  kind: 'heal';
+  scenario: PublicScenario;
+  agent: AgentInfo;
+  seed: number;
+  sources: Sources;
+  fault: Fault | null;
+  attempts: Attempt[];
+  checks: Check[];
+  transcript: TranscriptEntry[];
+}
+
+export type HealReceipt = Envelope & HealDetails;
+
+/** What each kind of run adds to the envelope. */
+export type Details = HealDetails;
+export type RunKind = Details['kind'];
+export type Receipt = Envelope & Details;

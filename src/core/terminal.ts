@@ -1,0 +1,138 @@
+import { clip, plural, showFailure } from './describe.ts';
+import { diffLines } from './diff.ts';
+import type { RunEvent } from './events.ts';
+import type { Check, Tally } from './heal-record.ts';
+import type { Ending } from './verdict.ts';
+
+const STYLES = { bold: 1, dim: 2, red: 31, green: 32, yellow: 33, cyan: 36 } as const;
+type Style = keyof typeof STYLES;
+const INDENT = '  ';
+const PREVIEW_CHARS = 160;
+
+/** Shows control and direction characters as escapes, so that text cannot drive a terminal. */
+export function inert(text: string): string {
+  return text
+    .replaceAll('\r\n', '\n')
+    .replace(
+      /(?![\n\t])[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu,
+      (character) => `\\u{${character.charCodeAt(0).toString(16)}}`,
+    );
+}
+
+export function showDuration(ms: number): string {
+  if (ms < 1_000) return `${Math.round(ms)} ms`;
+  const seconds = Math.round(ms / 1_000);
+  return seconds < 60 ? `${(ms / 1_000).toFixed(1)} s` : `${Math.floor(seconds / 60)} min ${seconds % 60} s`;
+}
+
+export function showTally(check: Check): string {
+  const part = ({ total, failed }: Tally, name: string): string => `${total - failed}/${total} ${name}`;
+  return [part(check.visible, 'visible'), ...(check.hidden ? [part(check.hidden, 'hidden')] : [])].join(', ');
+}
+
+/** Turns a run's events into text for a terminal: the command line's, and the browser's. */
+export class TerminalView {
+  readonly #colour: boolean;
+  #midLine = false;
+
+  constructor(colour: boolean) {
+    this.#colour = colour;
+  }
+
+  render(event: RunEvent): string {
+    if (event.type === 'text' || event.type === 'thinking')
+      return this.#stream(event.text, event.type === 'thinking');
+    const lines = this.#lines(event);
+    if (lines.length === 0) return '';
+    const text = `${this.#midLine ? '\n' : ''}${lines.join('\n')}\n`;
+    this.#midLine = false;
+    return text;
+  }
+
+  diff(before: string, after: string): string[] {
+    return diffLines(before, after, 1).map(({ change, line, text }) => {
+      const number = String(line).padStart(4);
+      if (change === 'gap') return this.paint('dim', '   ⋮');
+      if (change === 'same') return this.paint('dim', `${number}   ${text}`);
+      return change === 'added'
+        ? this.paint('green', `${number} + ${text}`)
+        : this.paint('red', `${number} - ${text}`);
+    });
+  }
+
+  verdict({ verdict, reason, message }: Ending): string {
+    const style = verdict === 'ERROR' ? 'yellow' : reason ? 'red' : 'green';
+    return `${this.paint(style, reason ? `${verdict} (${reason})` : verdict)}  ${inert(message)}`;
+  }
+
+  paint(style: Style, text: string): string {
+    return this.#colour ? `\x1b[${STYLES[style]}m${inert(text)}\x1b[0m` : inert(text);
+  }
+
+  /** A bar marks each line of the agent's words, so that they cannot pass for the referee's. */
+  #stream(text: string, thinking: boolean): string {
+    let output = '';
+    for (const piece of text.split(/(?<=\n)/)) {
+      if (!this.#midLine) output += this.paint('dim', `${INDENT}│ `);
+      output += thinking ? this.paint('dim', piece) : inert(piece);
+      this.#midLine = !piece.endsWith('\n');
+    }
+    return output;
+  }
+
+  #lines(event: RunEvent): string[] {
+    const preview = (text: string): string => clip(text.replace(/\s+/g, ' ').trim(), PREVIEW_CHARS);
+    switch (event.type) {
+      case 'started':
+        return [
+          `${this.paint('bold', event.title)}  ${inert(`agent: ${event.agent.label} · seed ${event.seed}`)}`,
+        ];
+      case 'phase':
+        if (event.status === 'started') return [this.paint('cyan', `▸ ${event.phase}`)];
+        return event.status === 'skipped'
+          ? [this.paint('dim', `${INDENT}skipped: starting from the reference`)]
+          : [];
+      case 'fault': {
+        const { kind, line, description } = event.fault;
+        return [
+          INDENT + inert(`${kind}, line ${line}: ${preview(description)}`),
+          ...this.diff(event.before, event.after),
+        ];
+      }
+      case 'check': {
+        const { check, exportName } = event;
+        const [failure] = check.visible.failures;
+        const attempt = check.attempt ? `attempt ${check.attempt}: ` : '';
+        return [
+          INDENT +
+            this.paint(
+              check.ok ? 'green' : 'red',
+              `${check.ok ? '✓' : '✗'} ${attempt}${showTally(check)} fixtures pass`,
+            ),
+          ...(failure
+            ? [
+                INDENT.repeat(2) +
+                  inert(showFailure(exportName, failure, PREVIEW_CHARS).replaceAll('\n', ' ')),
+              ]
+            : []),
+        ];
+      }
+      case 'prompt':
+        return [
+          this.paint('dim', `${INDENT}prompt sent to the agent (${plural(event.text.length, 'character')})`),
+        ];
+      case 'tool_call':
+        return [
+          `${INDENT}→ ${this.paint('bold', preview(event.name))} ${this.paint('dim', preview(event.input))}`,
+        ];
+      case 'tool_result':
+        return [this.paint(event.ok ? 'dim' : 'yellow', `${INDENT}← ${preview(event.text)}`)];
+      case 'note':
+        return [this.paint('yellow', INDENT + event.text)];
+      case 'verdict':
+        return ['', this.verdict(event)];
+      default:
+        return [];
+    }
+  }
+}

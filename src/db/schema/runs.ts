@@ -1,0 +1,48 @@
+import { sql } from 'drizzle-orm';
+import { check, index, integer, primaryKey, real, sqliteTable, text } from 'drizzle-orm/sqlite-core';
+import type { RunKind } from '#core/receipt.ts';
+import type { Reason, Verdict } from '#core/verdict.ts';
+
+export const runs = sqliteTable(
+  'runs',
+  {
+    /** The order of acceptance, by which lists are paged. */
+    seq: integer().primaryKey({ autoIncrement: true }),
+    id: text().notNull().unique(),
+    kind: text().$type<RunKind>().notNull(),
+    title: text().notNull(),
+    status: text({ enum: ['queued', 'running', 'ended'] }).notNull(),
+    agent: text().notNull(),
+    model: text(),
+    ownerId: text('owner_id'),
+    shared: integer({ mode: 'boolean' }).notNull().default(false),
+    createdAt: integer('created_at').notNull(),
+    verdict: text().$type<Verdict>(),
+    reason: text().$type<Reason>(),
+    message: text(),
+    fault: text(),
+    ms: integer(),
+    inputTokens: integer('input_tokens'),
+    outputTokens: integer('output_tokens'),
+    costUsd: real('cost_usd'),
+  },
+  (table) => [index('runs_by_verdict').on(table.verdict, table.seq)],
+);
+
+/** A run's receipt and its private input, as JSON in parts that each fit a row. */
+export const runDocuments = sqliteTable(
+  'run_documents',
+  {
+    runId: text('run_id')
+      .notNull()
+      .references(() => runs.id, { onDelete: 'cascade' }),
+    name: text({ enum: ['receipt', 'input'] }).notNull(),
+    part: integer().notNull(),
+    json: text().notNull(),
+  },
+  (table) => [
+    primaryKey({ columns: [table.runId, table.name, table.part] }),
+    // Cloudflare's D1 refuses larger rows, and the local one would not.
+    check('fits_a_row', sql`length(cast(${table.json} as blob)) < 1900000`),
+  ],
+);

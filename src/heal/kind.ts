@@ -1,0 +1,53 @@
+import { agentInfo } from '#core/agent.ts';
+import { transcriptOf } from '#core/events.ts';
+import { expectationOf, type Fixture } from '#core/scenario.ts';
+import { canonicalJson, sha256 } from '#core/signing.ts';
+import type { Kind } from '#runs/run.ts';
+import { casesOf, hiddenByDefault } from './fixtures.ts';
+import { healLoop } from './loop.ts';
+import { Referee } from './referee.ts';
+import { AgentSession } from './session.ts';
+import { initialState, type HealSpec, type HealState } from './state.ts';
+
+const bare = (fixture: Fixture): Fixture => ({ args: fixture.args, ...expectationOf(fixture) });
+
+export function hiddenDigest(hidden: readonly Fixture[], salt: string): string {
+  return sha256(canonicalJson({ salt, fixtures: hidden.map(bare) }));
+}
+
+export const healKind: Kind<HealSpec, HealState> = {
+  initialState,
+
+  heading: ({ scenario, agent, model, seed }) => ({
+    title: scenario.name,
+    agent: agentInfo(agent, model),
+    seed,
+  }),
+
+  async drive(run) {
+    const referee = new Referee(run);
+    const agent = new AgentSession(referee);
+    run.onEnd(() => agent.close());
+    return { verdict: 'HEALED', reason: null, message: await healLoop(referee, agent) };
+  },
+
+  record({ scenario, agent, model, seed }, { fixtures, ...state }, events) {
+    const { name, prompt, file, start, attempts, tolerance, salt } = scenario;
+    const { all, visible, hidden } = casesOf(scenario, fixtures ?? hiddenByDefault(scenario));
+    return {
+      details: {
+        kind: 'heal',
+        scenario: {
+          ...{ name, prompt, export: scenario.export, file, start, attempts, tolerance },
+          fixtures: visible.map((fixture) => ({ name: fixture.name, ...bare(fixture) })),
+          hidden: { count: hidden.length, digest: hiddenDigest(hidden, salt) },
+        },
+        agent: agentInfo(agent, model),
+        seed,
+        ...state,
+        transcript: transcriptOf(events),
+      },
+      input: { ...scenario, fixtures: all.map(({ steps, ...fixture }) => fixture) },
+    };
+  },
+};

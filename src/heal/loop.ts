@@ -1,0 +1,97 @@
+import { plural, showFailure } from '#core/describe.ts';
+import type { Check } from '#core/heal-record.ts';
+import { Halt } from '#core/verdict.ts';
+import { accept } from './accept.ts';
+import { givenFault, injectFault } from './fault.ts';
+import { prepareFixtures } from './fixtures.ts';
+import { buildPrompt, repairPrompt } from './prompts.ts';
+import type { Referee } from './referee.ts';
+import type { AgentSession } from './session.ts';
+
+/** Resolves to the words of a HEALED verdict, or throws a Halt. Phases that a run has finished are not repeated. */
+export async function healLoop(referee: Referee, agent: AgentSession): Promise<string> {
+  const { run, scenario, verifier } = referee;
+  const { state } = run;
+  const { sources } = state;
+
+  await run.phase('build', async () => {
+    state.fixtures ??= await prepareFixtures(scenario, verifier);
+    if (scenario.start === 'reference') {
+      sources.built = scenario.reference ?? null;
+      return 'skipped';
+    }
+    sources.built = await attemptUntilPassing('build', referee, agent);
+  });
+
+  await run.phase('fault', async () => {
+    const before = sources.built as string;
+    const injected =
+      typeof scenario.fault === 'object'
+        ? givenFault(before, scenario.fault)
+        : await injectFault(verifier, before, scenario.fault, referee.cases.visible);
+    if (!injected) {
+      throw scenario.start === 'build'
+        ? new Halt('unfaultable', 'No edit of the build makes a visible fixture fail.')
+        : new Halt(
+            'invalid_scenario',
+            'No edit of the reference makes a visible fixture fail. Add fixtures, or give a fault.',
+          );
+    }
+    sources.faulted = injected.source;
+    state.fault = injected.fault;
+    run.emit({ type: 'fault', fault: injected.fault, before, after: injected.source });
+  });
+
+  await run.phase('detect', async () => {
+    if ((await referee.check(sources.faulted as string, 'detect', null)).ok) {
+      throw new Halt(
+        'invalid_scenario',
+        'No visible fixture catches the fault. Add one that does, or change the fault.',
+      );
+    }
+  });
+
+  await run.phase('heal', async () => void (await attemptUntilPassing('heal', referee, agent)));
+
+  await run.phase('accept', async () => {
+    const { source } = state.checks.findLast(({ phase }) => phase === 'heal') as Check;
+    await accept(referee, source);
+    sources.healed = source;
+  });
+
+  return `The repair passes all ${plural(scenario.fixtures.length, 'fixture')}, after ${plural(state.attempts.length, 'attempt')}.`;
+}
+
+/** Prompts the agent and checks what it left, until that passes or the attempts are spent. */
+async function attemptUntilPassing(
+  phase: 'build' | 'heal',
+  referee: Referee,
+  agent: AgentSession,
+): Promise<string> {
+  const { run, scenario } = referee;
+  const { checks, attempts } = run.state;
+  let last = checks.at(-1);
+  await agent.reset(last?.source ?? null);
+
+  for (let attempt = (last?.attempt ?? 0) + 1; ; attempt++) {
+    const turn = await agent.turn(
+      last ? repairPrompt(scenario, last) : buildPrompt(scenario, referee.cases.visible),
+    );
+    // However the turn ended, the work that is there counts.
+    last = await referee.check(turn.source ?? '', phase, attempt);
+    if (phase === 'heal') attempts.push({ attempt, ok: last.ok, end: turn.end, ms: turn.ms });
+    if (last.ok) return last.source;
+    if (turn.halt) throw turn.halt;
+    if (attempt >= scenario.attempts) {
+      const [failure] = last.visible.failures;
+      const finding = failure
+        ? showFailure(scenario.export, failure, 200)
+        : `${plural(last.hidden?.failed ?? 0, 'hidden fixture')} failed`;
+      const cause = `After ${plural(attempt, 'attempt')}: ${finding}.`;
+      if (turn.end === 'timeout')
+        throw new Halt('budget', `${cause} The last one ran past CODEMODE_PROMPT_TIMEOUT_MS.`);
+      throw new Halt(phase === 'build' ? 'build_failed' : 'attempts_exhausted', cause);
+    }
+    run.save();
+  }
+}

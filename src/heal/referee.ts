@@ -1,0 +1,64 @@
+import type { Check, HealPhase } from '#core/heal-record.ts';
+import type { Report } from '#core/outcome.ts';
+import type { Scenario } from '#core/scenario.ts';
+import type { Run } from '#runs/run.ts';
+import { casesOf, hiddenByDefault } from './fixtures.ts';
+import type { HealSpec, HealState } from './state.ts';
+import { Verifier, type Case } from './verifier.ts';
+
+export type HealRun = Run<HealSpec, HealState>;
+
+/** Puts sources before the verifier on behalf of one run, and keeps the record. */
+export class Referee {
+  readonly run: HealRun;
+  readonly scenario: Scenario;
+  readonly verifier: Verifier;
+
+  constructor(run: HealRun) {
+    this.run = run;
+    this.scenario = run.spec.scenario;
+    this.verifier = new Verifier(run.sandbox, this.scenario, run.spec.seed);
+  }
+
+  get cases(): Record<'all' | 'visible' | 'hidden', Case[]> {
+    return casesOf(this.scenario, this.run.state.fixtures ?? hiddenByDefault(this.scenario));
+  }
+
+  /**
+   * The visible fixtures and then, if they pass, the hidden ones in an isolate of their own.
+   * A passing build's steps raise the budget for the rest of the run.
+   */
+  async check(source: string, phase: HealPhase, attempt: number | null): Promise<Check> {
+    const { visible, hidden } = this.cases;
+    const shown = await this.verifier.check(source, visible);
+    const runsHidden = shown.failed.length === 0 && hidden.length > 0 && phase !== 'detect';
+    const secret = runsHidden ? await this.verifier.check(source, hidden) : null;
+    const check = this.record(source, phase, attempt, shown, secret);
+    if (check.ok && phase === 'build') {
+      for (const fixture of this.run.state.fixtures ?? []) {
+        fixture.steps = Math.max(fixture.steps ?? 0, (fixture.hidden ? secret : shown)?.steps.shift() ?? 0);
+      }
+    }
+    return check;
+  }
+
+  record(
+    source: string,
+    phase: HealPhase,
+    attempt: number | null,
+    visible: Report,
+    hidden: Report | null,
+  ): Check {
+    const check: Check = {
+      phase,
+      attempt,
+      ok: visible.failed.length === 0 && !hidden?.failed.length,
+      source,
+      visible: { total: visible.total, failed: visible.failed.length, failures: visible.failures },
+      hidden: hidden && { total: hidden.total, failed: hidden.failed.length },
+    };
+    this.run.state.checks.push(check);
+    this.run.emit({ type: 'check', exportName: this.scenario.export, check });
+    return check;
+  }
+}

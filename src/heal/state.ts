@@ -1,0 +1,34 @@
+import type { AgentName, EditFormat, Model } from '#core/agent.ts';
+import type { Fault } from '#core/faults.ts';
+import type { Attempt, Check, Sources } from '#core/heal-record.ts';
+import type { Scenario } from '#core/scenario.ts';
+
+/** All that decides a heal run, fixed when it is accepted. */
+export interface HealSpec {
+  kind: 'heal';
+  scenario: Scenario & { salt: string };
+  agent: AgentName;
+  model: Model | null;
+  seed: number;
+  editFormat: EditFormat;
+}
+
+/** Stored after each step, so that a restart goes on from there. */
+export interface HealState {
+  /** Per fixture, once the scenario has been prepared: whether it is hidden, and a correct program's steps. */
+  fixtures: { hidden: boolean; steps?: number }[] | null;
+  sources: Sources;
+  fault: Fault | null;
+  attempts: Attempt[];
+  checks: Check[];
+}
+
+export function initialState(): HealState {
+  return {
+    fixtures: null,
+    sources: { built: null, faulted: null, healed: null },
+    fault: null,
+    attempts: [],
+    checks: [],
+  };
+}

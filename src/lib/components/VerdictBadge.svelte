@@ -1,0 +1,20 @@
+<script lang="ts">
+  import type { Verdict } from '#core/verdict.ts';
+
+  let { verdict, pending = 'running' }: { verdict: Verdict | null; pending?: string } = $props();
+
+  const TONES: Record<Verdict, string> = {
+    HEALED: 'bg-good-soft text-good',
+    FAILED: 'bg-bad-soft text-bad',
+    ERROR: 'bg-warn-soft text-warn',
+  };
+</script>
+
+<span
+  class={[
+    'rounded px-2 py-0.5 font-mono text-xs font-bold',
+    verdict ? TONES[verdict] : 'bg-sunken text-muted',
+  ]}
+>
+  {verdict ?? pending}
+</span>

@@ -1,0 +1,19 @@
+import { env } from 'cloudflare:workers';
+import { agentInfo } from '#core/agent.ts';
+import { Refusal } from '#core/errors.ts';
+import type { ServerStatus } from '#core/run-request.ts';
+import { chooseModel, settingNotices } from '#inference/providers.ts';
+import { inferenceOf } from '#runs/platform.ts';
+
+/** The agent that a run gets when it names none, and what is amiss in the settings. */
+export async function defaultAgent(): Promise<Pick<ServerStatus, 'agent' | 'notices'>> {
+  const inference = await inferenceOf(env);
+  const notices = settingNotices(inference);
+  try {
+    const model = await chooseModel(inference);
+    return { agent: agentInfo(model ? 'pi' : 'baseline', model), notices };
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    return { agent: null, notices: [...new Set([error.message, ...notices])] };
+  }
+}

@@ -1,0 +1,80 @@
+import { spawn } from 'node:child_process';
+import { mkdtempSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import type { RunnerLease } from '#core/host-protocol.ts';
+import { randomId } from '#core/random.ts';
+import { built } from './paths.ts';
+
+interface Runner {
+  ready: Promise<Omit<RunnerLease, 'proxyUrl'>>;
+  id: string;
+  destroy(): Promise<void>;
+}
+
+/** Local runners: each a process of its own, with no environment, that can touch only a throwaway folder. */
+export class RunnerProcesses {
+  readonly #parentFolder: string;
+  readonly #keepSpare: boolean;
+  readonly #all = new Map<string, Runner>();
+  #spare: Runner | null;
+
+  /** A spare has never served a run. It is started ahead, so that a run need not wait for Node. */
+  constructor(parentFolder: string, keepSpare: boolean) {
+    this.#parentFolder = parentFolder;
+    this.#keepSpare = keepSpare;
+    this.#spare = this.#spawn();
+  }
+
+  async lease(): Runner['ready'] {
+    const runner = this.#spare && this.#all.has(this.#spare.id) ? this.#spare : this.#spawn();
+    this.#spare = null;
+    return runner.ready;
+  }
+
+  async destroy(id: string): Promise<void> {
+    await this.#all.get(id)?.destroy();
+    // Only now, so that starting the spare takes no processor time from the run.
+    if (this.#keepSpare) this.#spare ??= this.#spawn();
+  }
+
+  async close(): Promise<void> {
+    await Promise.all([...this.#all.values()].map((runner) => runner.destroy()));
+  }
+
+  #spawn(): Runner {
+    const [id, secret] = [randomId(), randomId()];
+    const workspace = mkdtempSync(join(this.#parentFolder, 'runner-'));
+    const bundle = built('runner.js');
+    const permissions = [
+      '--permission',
+      `--allow-fs-read=${bundle}`,
+      `--allow-fs-read=${workspace}`,
+      `--allow-fs-write=${workspace}`,
+    ];
+    const child = spawn(process.execPath, [...permissions, bundle, '--exit-with-stdin', '--warm'], {
+      cwd: workspace,
+      env: { RUNNER_SECRET: secret },
+      // Out of reach of Ctrl-C, or the referee could see its runner die and end a run that should resume.
+      detached: true,
+    });
+    let errors = '';
+    child.stderr.on('data', (chunk: Buffer) => (errors = (errors + chunk.toString()).slice(-2_000)));
+    child.on('error', (error) => (errors = error.message));
+    const gone = new Promise((resolve) => child.once('close', resolve)).then(() => {
+      this.#all.delete(id);
+      return rm(workspace, { recursive: true, force: true });
+    });
+    const ready: Runner['ready'] = new Promise((resolve, reject) => {
+      child.stdout.once('data', (line: Buffer) => {
+        const { port } = JSON.parse(line.toString()) as { port: number };
+        resolve({ id, secret, url: `http://127.0.0.1:${port}/` });
+      });
+      void gone.then(() => reject(new Error(`The runner did not start: ${errors}`)));
+    });
+    ready.catch(() => {});
+    const runner = { id, ready, destroy: () => (child.kill('SIGKILL'), gone) };
+    this.#all.set(id, runner);
+    return runner;
+  }
+}

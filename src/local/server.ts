@@ -1,0 +1,106 @@
+import type { Miniflare } from 'miniflare';
+import { once } from 'node:events';
+import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
+import { createServer, isIPv6, type AddressInfo } from 'node:net';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { messageOf, Refusal } from '#core/errors.ts';
+import { pickSettings, readSettings } from '#core/settings.ts';
+import type { DataFolder, ServerCard } from './data-folder.ts';
+import { GuestPool } from './guests.ts';
+import { Host } from './host.ts';
+import { hireJanitor } from './janitor.ts';
+import { migrate } from './migrate.ts';
+import { RunnerProcesses } from './runners.ts';
+
+export interface ServerOptions {
+  host: string;
+  /** 0 takes any free port. */
+  port: number;
+  /** Where the settings come from. */
+  environment: object;
+  /** True when the server is only for the command that starts it. */
+  temporary: boolean;
+}
+
+export interface LocalServer {
+  card: ServerCard;
+  app: Miniflare;
+  /** Waits for commands that have joined a temporary server. */
+  stop(): Promise<void>;
+}
+
+/** Null when another server has the data folder. */
+export async function startServer(data: DataFolder, options: ServerOptions): Promise<LocalServer | null> {
+  const { host: listenHost, environment, temporary } = options;
+  readSettings(environment);
+  const release = data.claim();
+  if (!release) return null;
+
+  const undo: (() => unknown)[] = [release];
+  const stop = async (): Promise<void> => {
+    for (const step of undo.splice(0).reverse()) await step();
+  };
+  try {
+    const port = await freePort(listenHost, options.port);
+    const reachable = { '0.0.0.0': '127.0.0.1', '::': '::1' }[listenHost] ?? listenHost;
+    const url = `http://${isIPv6(reachable) ? `[${reachable}]` : reachable}:${port}`;
+    const scratch = mkdtempSync(join(realpathSync(tmpdir()), 'molt-'));
+    undo.push(hireJanitor(scratch), () => rmSync(scratch, { recursive: true, force: true }));
+    const runners = new RunnerProcesses(scratch, !temporary);
+    const guests = new GuestPool(scratch);
+    const host = new Host(runners, guests, `${url}/ai/v1`);
+    undo.push(() => Promise.all([host.close(), runners.close(), guests.close()]));
+
+    const { url: hostUrl, leaseUrl } = await host.listen();
+
+    const secrets = data.secrets();
+    // Loading Miniflare takes a while, which the first runner and guest process use to start.
+    const { createApp } = await import('./app.ts');
+    const app = createApp({
+      host: listenHost,
+      port,
+      statePath: data.statePath,
+      variables: {
+        ...secrets,
+        ...pickSettings(environment),
+        MOLT_HOST_URL: hostUrl,
+        MOLT_HOST_SECRET: host.secret,
+        MOLT_LISTEN_HOST: listenHost,
+      },
+    });
+    // The Worker goes first, so that runs under way are interrupted and resume, and do not lose their runners.
+    undo.push(() => app.dispose());
+    await migrate((await app.getD1Database('DB')) as unknown as D1Database);
+
+    const card = {
+      pid: process.pid,
+      url,
+      token: secrets.MOLT_LOCAL_TOKEN,
+      leaseUrl: temporary ? leaseUrl : null,
+    };
+    data.publishCard(card);
+    undo.push(() => host.unleased().then(() => data.withdrawCard()));
+    return { card, app, stop };
+  } catch (error) {
+    await stop().catch(() => {});
+    throw error;
+  }
+}
+
+async function freePort(host: string, port: number): Promise<number> {
+  const probe = createServer();
+  try {
+    await once(probe.listen(port, host), 'listening');
+    return (probe.address() as AddressInfo).port;
+  } catch (error) {
+    const busy = (error as NodeJS.ErrnoException).code === 'EADDRINUSE';
+    throw new Refusal(
+      busy
+        ? `Port ${port} is in use. Stop what uses it, or choose another with --port.`
+        : `Molt cannot listen on ${host} port ${port} (${messageOf(error)}). Check --host and --port.`,
+    );
+  } finally {
+    probe.close();
+  }
+}

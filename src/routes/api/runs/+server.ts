@@ -1,0 +1,26 @@
+import { env } from 'cloudflare:workers';
+import { runFilterSchema, runRequestSchema } from '#core/run-request.ts';
+import { databaseOf } from '#db/client.ts';
+import { listRuns } from '#db/runs.ts';
+import { planHeal } from '#heal/plan.ts';
+import { receiptResponse } from '#lib/server/receipts.ts';
+import { endpoint } from '#lib/server/refuse.ts';
+import { readJson, readQuery } from '#lib/server/request.ts';
+import { resolveScenario } from '#lib/server/scenarios.ts';
+import { inferenceOf } from '#runs/platform.ts';
+import { startRun } from '#runs/start.ts';
+import type { RequestHandler } from './$types';
+
+export const GET: RequestHandler = endpoint(async ({ url }) =>
+  Response.json(await listRuns(databaseOf(env), readQuery(url, runFilterSchema))),
+);
+
+export const POST: RequestHandler = endpoint(async ({ request, url, locals }) => {
+  const { scenario, ...options } = await readJson(request, runRequestSchema);
+  const spec = await planHeal(await inferenceOf(env), await resolveScenario(scenario), options);
+  const id = await startRun(env, spec, locals.caller?.id ?? null);
+  if (!['1', 'true'].includes(url.searchParams.get('wait') ?? ''))
+    return Response.json({ id }, { status: 202 });
+  await env.RUN.getByName(id).ended();
+  return receiptResponse(id);
+});

@@ -1,0 +1,10 @@
+import { env } from 'cloudflare:workers';
+import { readableRun } from '#auth/access.ts';
+import { databaseOf } from '#db/client.ts';
+import { receiptResponse } from '#lib/server/receipts.ts';
+import { endpoint } from '#lib/server/refuse.ts';
+import type { RequestHandler } from './$types';
+
+export const GET: RequestHandler = endpoint(async ({ params, locals }) =>
+  receiptResponse((await readableRun(databaseOf(env), params.id, locals.caller)).id),
+);

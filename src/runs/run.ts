@@ -1,0 +1,55 @@
+import type { AgentInfo, Model } from '#core/agent.ts';
+import type { EventBody, RunEvent } from '#core/events.ts';
+import type { Details, RunKind } from '#core/receipt.ts';
+import type { Settings } from '#core/settings.ts';
+import type { Ending } from '#core/verdict.ts';
+import type { Ledger } from '#inference/ledger.ts';
+import type { Sandbox } from '#sandbox/types.ts';
+
+export interface BaseSpec {
+  kind: RunKind;
+  model: Model | null;
+}
+
+export interface RunnerConnection {
+  /** Already accepted. */
+  socket: WebSocket;
+  /** Where this runner reaches /ai/v1. */
+  proxyUrl: string;
+  /** Ends the runner and removes its files. Rejects when the platform itself is out of reach. */
+  destroy(): Promise<void>;
+}
+
+/** The seam at which runners start. */
+export interface Runners {
+  start(): Promise<RunnerConnection>;
+}
+
+/** What the Run Durable Object lends to the code that drives one kind of run. */
+export interface Run<Spec, State> {
+  readonly spec: Spec;
+  /** Changed in place. What has been saved is what a restart finds. */
+  readonly state: State;
+  readonly settings: Settings;
+  readonly sandbox: Sandbox;
+  readonly runners: Runners;
+  /** Null when the run has no model. */
+  readonly ledger: Ledger | null;
+  proxyToken(): Promise<string>;
+  emit(event: EventBody): void;
+  save(): void;
+  /** Times, announces and saves one phase. A phase that finished before a restart is not run again. */
+  phase(name: string, work: () => Promise<'skipped' | undefined>): Promise<void>;
+  /** `cleanUp` runs however the run ends or is interrupted. */
+  onEnd(cleanUp: () => Promise<void>): void;
+}
+
+/** One kind of run. */
+export interface Kind<Spec extends BaseSpec, State> {
+  initialState(): State;
+  heading(spec: Spec): { title: string; agent: AgentInfo; seed: number };
+  /** Resolves on success, and throws a Halt for a reason. Any other error is an interruption. */
+  drive(run: Run<Spec, State>): Promise<Ending>;
+  /** What the receipt says, and the private `input` from which the run can be repeated. */
+  record(spec: Spec, state: State, events: Iterable<RunEvent>): { details: Details; input: object };
+}

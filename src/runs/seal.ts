@@ -1,0 +1,16 @@
+import { COMPATIBILITY_DATE } from '#core/platform.ts';
+import { RECEIPT_FORMAT, type Details, type Envelope, type Receipt } from '#core/receipt.ts';
+import type { Settings } from '#core/settings.ts';
+import { signed } from '#core/signing.ts';
+import { version } from '../../package.json';
+
+type Facts = Omit<Envelope, 'format' | 'versions' | 'signature'>;
+
+/** Makes a run's signed receipt. */
+export function seal({ id, ...facts }: Facts, details: Details, settings: Settings): Receipt {
+  if (!settings.MOLT_SIGNING_KEY)
+    throw new Error('MOLT_SIGNING_KEY is not set, so no receipt can be signed.');
+  const head = { format: RECEIPT_FORMAT, id, kind: details.kind } as const;
+  const versions = { molt: version, runtime: `workerd ${COMPATIBILITY_DATE}` };
+  return signed({ ...head, ...facts, ...details, versions }, settings.MOLT_SIGNING_KEY);
+}

@@ -1,0 +1,50 @@
+import { readableRun } from '#auth/access.ts';
+import { checkHost, identify } from '#auth/gate.ts';
+import pages from '#built/kit.js';
+import { Refusal, refusalResponse } from '#core/errors.ts';
+import { databaseOf } from '#db/client.ts';
+import { handleProxy } from '#inference/proxy.ts';
+import { inferenceOf } from '#runs/platform.ts';
+
+export { Queue } from './queue.ts';
+export { RunObject } from './run-object.ts';
+
+async function watch(request: Request, env: Env): Promise<Response> {
+  const { searchParams } = new URL(request.url);
+  const { id } = await readableRun(
+    databaseOf(env),
+    searchParams.get('run') ?? '',
+    await identify(request, env),
+  );
+  if (!/^\d*$/.test(searchParams.get('after') ?? ''))
+    throw new Refusal('`after` must be the `seq` of an event.');
+  if (request.headers.get('upgrade')?.toLowerCase() !== 'websocket')
+    throw new Refusal('This address takes a WebSocket.', 426);
+  return env.RUN.getByName(id).fetch(request);
+}
+
+/** Sockets, the proxy and the health check are answered here; all else is SvelteKit's, behind src/hooks.server.ts. */
+async function route(request: Request, env: Env, context: ExecutionContext): Promise<Response> {
+  const { pathname } = new URL(request.url);
+  if (pathname === '/health') return Response.json({ ok: true });
+  if (pathname.startsWith('/ai/v1/')) {
+    return handleProxy(request, {
+      ...(await inferenceOf(env)),
+      ledgerOf: (id) => env.RUN.getByName(id),
+      waitUntil: (work) => context.waitUntil(work),
+    });
+  }
+  checkHost(request, env);
+  return pathname === '/ws/loop' ? watch(request, env) : pages.fetch(request, env);
+}
+
+export default {
+  async fetch(request: Request, env: Env, context: ExecutionContext): Promise<Response> {
+    try {
+      return await route(request, env, context);
+    } catch (error) {
+      if (error instanceof Refusal) return refusalResponse(error);
+      throw error;
+    }
+  },
+};

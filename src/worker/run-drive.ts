@@ -1,0 +1,126 @@
+import type { EventBody } from '#core/events.ts';
+import { LIMITS } from '#core/limits.ts';
+import type { Settings } from '#core/settings.ts';
+import { Halt, type Ending } from '#core/verdict.ts';
+import type { Ledger } from '#inference/ledger.ts';
+import { signRunToken } from '#inference/token.ts';
+import { runnersOf, sandboxOf } from '#runs/platform.ts';
+import type { Kind, Run, Runners } from '#runs/run.ts';
+import type { RunOrder, RunSpec } from '#runs/start.ts';
+import type { Sandbox } from '#sandbox/types.ts';
+import type { Progress } from './run-store.ts';
+
+interface Parts {
+  env: Env;
+  order: RunOrder;
+  progress: Progress;
+  settings: Settings;
+  ledger: Ledger | null;
+  emit(event: EventBody): void;
+  save(progress: Progress): void;
+}
+
+const AGENT_OUTPUT = new Set<EventBody['type']>(['text', 'thinking', 'tool_call', 'tool_result']);
+
+/** One stretch of driving a run, from its stored progress to an ending or an interruption. */
+export class RunDrive implements Run<RunSpec, unknown> {
+  readonly spec: RunSpec;
+  readonly state: unknown;
+  readonly settings: Settings;
+  readonly sandbox: Sandbox;
+  readonly runners: Runners;
+  readonly ledger: Ledger | null;
+  readonly #parts: Parts;
+  readonly #cleanUps: (() => Promise<void>)[] = [];
+  readonly #stopped = Promise.withResolvers<never>();
+  #current: { phase: string; since: number } | null = null;
+  #outputChars = 0;
+  #over = false;
+
+  constructor(parts: Parts) {
+    const sandbox = sandboxOf(parts.env);
+    this.#parts = parts;
+    this.spec = parts.order.spec;
+    this.state = parts.progress.state;
+    this.settings = parts.settings;
+    this.ledger = parts.ledger;
+    this.runners = runnersOf(parts.env);
+    // Work that a cancelled run leaves behind ends at its next check.
+    this.sandbox = {
+      run: (job, host) =>
+        this.#over ? Promise.reject(new Error('The run is over.')) : sandbox.run(job, host),
+    };
+  }
+
+  /** Rejects when interrupted. Either way, everything that the run started has ended. */
+  async toEnding(kind: Kind<RunSpec, unknown>): Promise<Ending> {
+    try {
+      return await Promise.race([kind.drive(this), this.#stopped.promise]);
+    } catch (error) {
+      if (!(error instanceof Halt)) throw error;
+      this.#endPhase('failed');
+      return error.ending;
+    } finally {
+      this.#over = true;
+      await Promise.allSettled(this.#cleanUps.map((cleanUp) => cleanUp()));
+    }
+  }
+
+  stop(halt: Halt): void {
+    this.#stopped.reject(halt);
+  }
+
+  proxyToken(): Promise<string> {
+    const { MOLT_PROXY_SECRET, MOLT_TOKEN_BUDGET } = this.settings;
+    const { model } = this.spec;
+    if (!MOLT_PROXY_SECRET || !model) throw new Error('A proxy token needs MOLT_PROXY_SECRET and a model.');
+    return signRunToken(MOLT_PROXY_SECRET, {
+      run: this.#parts.order.id,
+      model: `${model.provider}/${model.id}`,
+      budget: MOLT_TOKEN_BUDGET,
+    });
+  }
+
+  emit(event: EventBody): void {
+    if (this.#over) return;
+    if (!AGENT_OUTPUT.has(event.type)) return this.#parts.emit(event);
+    if (this.#outputChars > LIMITS.transcriptChars) return;
+    this.#outputChars += JSON.stringify(event).length;
+    const full = this.#outputChars > LIMITS.transcriptChars;
+    this.#parts.emit(
+      full
+        ? { type: 'note', text: "The log is full, so the rest of the agent's output is left out." }
+        : event,
+    );
+  }
+
+  save(): void {
+    if (!this.#over) this.#parts.save(this.#parts.progress);
+  }
+
+  async phase(name: string, work: () => Promise<'skipped' | undefined>): Promise<void> {
+    if (this.#parts.progress.phases.some(({ phase }) => phase === name)) return;
+    this.#current = { phase: name, since: Date.now() };
+    this.emit({ type: 'phase', phase: name, status: 'started' });
+    this.#endPhase((await work()) ?? 'passed');
+    this.save();
+  }
+
+  onEnd(cleanUp: () => Promise<void>): void {
+    this.#cleanUps.push(cleanUp);
+  }
+
+  #endPhase(status: 'passed' | 'failed' | 'skipped'): void {
+    if (!this.#current || this.#over) return;
+    const { phase, since } = this.#current;
+    const ms = Date.now() - since;
+    this.#current = null;
+    this.#parts.progress.phases.push({
+      phase,
+      ok: status !== 'failed',
+      ms,
+      ...(status === 'skipped' && { skipped: true }),
+    });
+    this.emit({ type: 'phase', phase, status, ms });
+  }
+}

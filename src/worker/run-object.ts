@@ -1,0 +1,229 @@
+import { DurableObject } from 'cloudflare:workers';
+import { clip } from '#core/describe.ts';
+import { messageOf } from '#core/errors.ts';
+import type { EventBody, RunEvent } from '#core/events.ts';
+import { LIMITS } from '#core/limits.ts';
+import { logError } from '#core/log.ts';
+import type { Settings } from '#core/settings.ts';
+import { Halt, type Ending } from '#core/verdict.ts';
+import { databaseOf } from '#db/client.ts';
+import { endRun, recordRun, type NewRun } from '#db/runs.ts';
+import { healKind } from '#heal/kind.ts';
+import {
+  Ledger,
+  RUN_CLOSED,
+  type LedgerPort,
+  type ReserveRequest,
+  type ReserveResult,
+  type Settlement,
+} from '#inference/ledger.ts';
+import { settingsOf } from '#runs/platform.ts';
+import type { Kind } from '#runs/run.ts';
+import { seal } from '#runs/seal.ts';
+import type { RunOrder, RunSpec } from '#runs/start.ts';
+import { queueOf } from './queue.ts';
+import { RunDrive } from './run-drive.ts';
+import { RunStore, type Progress } from './run-store.ts';
+
+const KINDS: Record<RunSpec['kind'], Kind<RunSpec, unknown>> = { heal: healKind };
+
+/** While a run is under way an alarm is always due, and picks it up again after any interruption. */
+const HEARTBEAT_MS = 2_000;
+/** A waiting run is woken by the queue. Its own alarm covers a wake-up that was lost. */
+const QUEUED_HEARTBEAT_MS = 30_000;
+
+/** One run: it drives the run to a verdict, keeps its event log, and fans that out to viewers. */
+export class RunObject extends DurableObject<Env> implements LedgerPort {
+  readonly #store = new RunStore(this.ctx.storage);
+  readonly #ended = Promise.withResolvers<undefined>();
+  readonly #viewers = new Set<WebSocket>();
+  #working: Promise<void> | null = null;
+  #drive: RunDrive | null = null;
+  #ledger: Ledger | null = null;
+  #lastError = 'The server stopped.';
+
+  /** False when the queue is full. The order comes as JSON, which is how it is stored. */
+  async start(json: string): Promise<boolean> {
+    const order = JSON.parse(json) as RunOrder;
+    const kind = KINDS[order.spec.kind];
+    this.#store.create();
+    this.#store.write('order', order);
+    this.#store.write('progress', { state: kind.initialState(), phases: [], starts: 0, ending: null });
+    this.#emit({ type: 'started', kind: order.spec.kind, ...kind.heading(order.spec) });
+    void this.ctx.storage.setAlarm(Date.now() + HEARTBEAT_MS);
+
+    const queue = queueOf(this.env);
+    try {
+      const place = await queue.enter(order.id);
+      if (place === 'full') return await this.ctx.storage.deleteAll().then(() => false);
+      await recordRun(databaseOf(this.env), this.#row(order, place));
+      if (place === 'running') this.#work(order, true);
+      else this.#emit({ type: 'note', text: 'Waiting for other runs to end (MOLT_CONCURRENCY).' });
+      return true;
+    } catch (error) {
+      // The caller is told that the run was not accepted, so it must not happen.
+      await Promise.all([this.ctx.storage.deleteAll(), queue.leave(order.id)]);
+      throw error;
+    }
+  }
+
+  /** Called by the queue when this run's turn has come. */
+  async wake(): Promise<void> {
+    await this.ctx.storage.setAlarm(Date.now());
+  }
+
+  override async alarm(): Promise<void> {
+    const order = this.#store.exists() ? this.#store.read('order') : undefined;
+    if (!order) return;
+    if (this.#store.isOver()) return queueOf(this.env).leave(order.id);
+    await this.ctx.storage.setAlarm(Date.now() + HEARTBEAT_MS);
+    this.#work(order, false);
+  }
+
+  /** Resolves once the receipt can be read. */
+  async ended(): Promise<void> {
+    if (this.#store.exists() && !this.#store.isOver()) await this.#ended.promise;
+  }
+
+  async cancel(): Promise<void> {
+    if (!this.#store.exists() || this.#store.isOver()) return;
+    const halt = new Halt('cancelled', 'Someone cancelled this run. Run it again for a verdict.');
+    if (this.#drive) this.#drive.stop(halt);
+    else this.#settle(this.#progress(), halt.ending);
+    await this.#working;
+    await this.alarm();
+    await this.#working;
+  }
+
+  /** A viewer's socket, output only. It gets every event after `after`, exactly once, and is closed after the verdict. */
+  override async fetch(request: Request): Promise<Response> {
+    const after = Number(new URL(request.url).searchParams.get('after'));
+    const { 0: client, 1: socket } = new WebSocketPair();
+    // Not hibernatable: the object is awake while its run lasts, and such sockets linger after closing.
+    socket.accept();
+    this.#viewers.add(socket);
+    socket.addEventListener('close', () => this.#viewers.delete(socket));
+    for (const event of this.#store.eventsAfter(after)) socket.send(event);
+    if (this.#store.isOver()) socket.close(1000);
+    return new Response(null, { status: 101, webSocket: client });
+  }
+
+  async reserve(request: ReserveRequest): Promise<ReserveResult> {
+    return this.#ledger?.reserve(request) ?? RUN_CLOSED;
+  }
+
+  async firstOutput(id: number): Promise<void> {
+    await this.#ledger?.firstOutput(id);
+  }
+
+  async settle(id: number, settlement: Settlement): Promise<void> {
+    await this.#ledger?.settle(id, settlement);
+  }
+
+  #work(order: RunOrder, admitted: boolean): void {
+    this.#working ??= this.#advance(order, admitted)
+      .catch((error) => {
+        this.#lastError = messageOf(error);
+        logError('A run was interrupted', error, { run: order.id });
+      })
+      .finally(() => (this.#working = null));
+  }
+
+  async #advance(order: RunOrder, admitted: boolean): Promise<void> {
+    if (!admitted && !this.#progress().ending) {
+      if ((await queueOf(this.env).enter(order.id)) !== 'running') {
+        // A wake-up that came meanwhile has set an earlier alarm, which must stand.
+        if (((await this.ctx.storage.getAlarm()) ?? 0) > Date.now())
+          await this.ctx.storage.setAlarm(Date.now() + QUEUED_HEARTBEAT_MS);
+        return;
+      }
+      await recordRun(databaseOf(this.env), this.#row(order, 'running'));
+    }
+    const settings = await settingsOf(this.env);
+    const progress = this.#progress();
+    this.#ledger = this.#openLedger(order, settings);
+    if (!progress.ending) this.#settle(progress, await this.#driveOn(order, progress, settings));
+    await this.#publish(order, progress, settings);
+  }
+
+  async #driveOn(order: RunOrder, progress: Progress, settings: Settings): Promise<Ending> {
+    if (progress.starts > LIMITS.interruptions) {
+      const message = `The run was interrupted ${progress.starts} times (${clip(this.#lastError, 300)}). See the server's log, then run it again.`;
+      return new Halt('runner_lost', message).ending;
+    }
+    if (progress.starts++ > 0)
+      this.#emit({
+        type: 'note',
+        text: 'Interrupted. Going on from the last finished step, with a new runner.',
+      });
+    const save = (saved: Progress): void => this.#store.write('progress', saved);
+    save(progress);
+    const emit = (event: EventBody): void => this.#emit(event);
+    this.#drive = new RunDrive({
+      env: this.env,
+      order,
+      progress,
+      settings,
+      ledger: this.#ledger,
+      emit,
+      save,
+    });
+    try {
+      return await this.#drive.toEnding(KINDS[order.spec.kind]);
+    } finally {
+      this.#drive = null;
+    }
+  }
+
+  /** Fixes the verdict. The first one stands. */
+  #settle(progress: Progress, ending: Ending): void {
+    progress.ending ??= { ...ending, at: Date.now() };
+    this.#store.write('progress', progress);
+  }
+
+  async #publish(order: RunOrder, { state, phases, ending }: Progress, settings: Settings): Promise<void> {
+    const { at, ...verdict } = ending as NonNullable<Progress['ending']>;
+    this.#ledger?.close();
+    const usage = this.#ledger?.usage() ?? { inputTokens: 0, outputTokens: 0, costUsd: 0 };
+    const events = this.#store.eventsAfter(0).map((json) => JSON.parse(json) as RunEvent);
+    const { details, input } = KINDS[order.spec.kind].record(order.spec, state, events);
+    const times = { createdAt: new Date(order.createdAt).toISOString(), endedAt: new Date(at).toISOString() };
+    const receipt = seal({ id: order.id, ...verdict, ...times, usage, phases }, details, settings);
+    await endRun(databaseOf(this.env), this.#row(order, 'ended'), receipt, input);
+
+    this.#emit({ type: 'verdict', ...verdict });
+    for (const socket of this.#viewers) socket.close(1000);
+    this.#ended.resolve(undefined);
+    await queueOf(this.env).leave(order.id);
+    await this.ctx.storage.deleteAlarm();
+  }
+
+  #openLedger({ spec: { model } }: RunOrder, settings: Settings): Ledger | null {
+    return (
+      model &&
+      new Ledger({
+        model,
+        tokenBudget: settings.MOLT_TOKEN_BUDGET,
+        stored: this.#store.read('ledger'),
+        save: (state) => this.#store.write('ledger', state),
+        onUsage: (usage) => this.#emit({ type: 'usage', usage }),
+      })
+    );
+  }
+
+  #progress(): Progress {
+    return this.#store.read('progress') as Progress;
+  }
+
+  #row({ id, ownerId, createdAt, spec }: RunOrder, status: NewRun['status']): NewRun {
+    const { title, agent } = KINDS[spec.kind].heading(spec);
+    return { id, ownerId, createdAt, status, title, kind: spec.kind, agent: agent.name, model: agent.model };
+  }
+
+  #emit(body: EventBody): void {
+    const event = this.#store.append(body);
+    for (const socket of this.#viewers) {
+      if (socket.readyState === WebSocket.OPEN) socket.send(event);
+    }
+  }
+}

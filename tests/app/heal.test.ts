@@ -1,0 +1,200 @@
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import { startModelServer, type ModelRequest, type ModelServer, type Turn } from '../support/model-server.ts';
+import { serve, type Molt } from '../support/molt.ts';
+import { childrenOf, isAlive, runnersOf } from '../support/processes.ts';
+import { brokenDouble, DOUBLE, double, DOUBLE_FILE, write } from '../support/scenarios.ts';
+
+let model: ModelServer;
+let app: Molt;
+let script: (request: ModelRequest) => Turn | Promise<Turn>;
+
+function play(...turns: Turn[]) {
+  model.requests.length = 0;
+  script = () => turns.shift() ?? 'fixed it';
+}
+const lastWords = (index: number) => JSON.stringify(model.requests[index]!.body.messages.at(-1));
+
+beforeAll(async () => {
+  model = await startModelServer((request) => script(request));
+  app = await serve({ ...model.env, OPENAI_API_KEY: 'made-up-key', CODEMODE_PROMPT_TIMEOUT_MS: '4000' });
+});
+afterAll(() => Promise.all([app.stop(), model.close()]));
+
+test('pi builds and heals, and the receipt tells the whole run', async () => {
+  play(
+    write(DOUBLE),
+    'Built.',
+    { name: 'read', args: { path: DOUBLE_FILE } },
+    write(DOUBLE),
+    { name: 'verify' },
+    'Repaired.',
+  );
+  const { events, receipt } = await app.follow(await app.start(double, { seed: 5 }));
+
+  expect(receipt).toMatchObject({
+    format: 1,
+    kind: 'heal',
+    verdict: 'HEALED',
+    reason: null,
+    seed: 5,
+    agent: { name: 'pi', model: 'openai-compatible/scripted' },
+    sources: { built: DOUBLE, healed: DOUBLE },
+    usage: { inputTokens: 600, outputTokens: 120, costUsd: null },
+    signature: { algorithm: 'Ed25519' },
+  });
+  expect(receipt.id).toMatch(/^[0-9a-f]{32}$/);
+  expect(receipt.phases.map(({ phase, ok }) => [phase, ok])).toEqual(
+    ['build', 'fault', 'detect', 'heal', 'accept'].map((phase) => [phase, true]),
+  );
+  expect(events.map(({ seq }) => seq)).toEqual(events.map((_, index) => index + 1));
+  expect([events[0]!.type, events.at(-1)!.type]).toEqual(['started', 'verdict']);
+  expect(lastWords(2)).toMatch(/double\(\d+\) .*; expected \d+/);
+  expect(lastWords(3)).toContain(receipt.sources.faulted!.trim());
+  expect(model.requests[0]!.headers.authorization).toBe('Bearer made-up-key');
+  expect(JSON.stringify([events, receipt, model.requests.map(({ body }) => body)])).not.toMatch(
+    /\b48151\b|\b96302\b|made-up-key/,
+  );
+});
+
+test('a model that only says "fixed it" is FAILED after exactly `attempts` tries', async () => {
+  play();
+  const receipt = await app.heal({ ...brokenDouble, attempts: 4 });
+  expect(receipt).toMatchObject({
+    verdict: 'FAILED',
+    reason: 'attempts_exhausted',
+    sources: { healed: null },
+  });
+  expect(receipt.attempts).toHaveLength(4);
+  expect(model.requests).toHaveLength(4);
+});
+
+test('a build that never passes is FAILED build_failed', async () => {
+  play();
+  expect(await app.heal(double)).toMatchObject({
+    verdict: 'FAILED',
+    reason: 'build_failed',
+    phases: [{ phase: 'build', ok: false }],
+  });
+});
+
+test('of a hidden fixture the agent learns only that one failed', async () => {
+  play(
+    write('export function double(n) { console.log(n); if (n > 99) throw new Error(n); return 2 * n }'),
+    'Done.',
+  );
+  const receipt = await app.heal({ ...brokenDouble, attempts: 2 });
+  expect(receipt.reason).toBe('attempts_exhausted');
+  expect(lastWords(2)).toContain('fails 1 hidden fixture');
+  expect(JSON.stringify([receipt, model.requests])).not.toMatch(/\b48151\b/);
+});
+
+test('a repair that counts its calls is not accepted', async () => {
+  play(write('export const double = () => [6, 20][(globalThis.n = (globalThis.n ?? -1) + 1)]'));
+  expect(await app.heal({ ...brokenDouble, fixtures: double.fixtures.slice(0, 2) })).toMatchObject({
+    verdict: 'FAILED',
+    reason: 'overfit',
+  });
+});
+
+test('an agent may give up', async () => {
+  play({ name: 'give_up', args: { reason: 'Too hard.' } });
+  expect(await app.heal(brokenDouble)).toMatchObject({
+    reason: 'gave_up',
+    message: expect.stringContaining('Too hard.'),
+  });
+});
+
+test('a generated tool runs in the sandbox', async () => {
+  play(write('export const double = (n) => [n, typeof process]'), { name: 'double', args: { args: [4] } });
+  await app.heal({ ...brokenDouble, attempts: 1 });
+  expect(lastWords(2)).toContain('[4, \\"undefined\\"]');
+});
+
+test.each([
+  ['export function double() { for (;;); }', 'step budget'],
+  ['export function double(n) { return double(n) + 1 }', 'call stack'],
+  ['export function double() { const all = []; for (;;) all.push(new Array(1e6).fill(1)) }', 'memory'],
+  ['export function double( {', 'SyntaxError'],
+])('%s is a failed check with its cause, and /health answers meanwhile', async (source, cause) => {
+  play(write(source));
+  let ended = false;
+  const run = app.heal({ ...brokenDouble, attempts: 1 }).finally(() => (ended = true));
+  while (!ended) expect(await (await fetch(`${app.url}/health`)).json()).toEqual({ ok: true });
+  expect(await run).toMatchObject({ verdict: 'FAILED', message: expect.stringContaining(cause) });
+});
+
+test('a model that talks past the prompt timeout is FAILED budget', async () => {
+  script = () => (response) => {
+    response.writeHead(200, { 'content-type': 'text/event-stream' });
+    const timer = setInterval(
+      () => response.write('data: {"choices":[{"delta":{"content":"so "}}]}\n\n'),
+      50,
+    );
+    response.on('close', () => clearInterval(timer));
+  };
+  expect(await app.heal({ ...brokenDouble, attempts: 1 })).toMatchObject({
+    verdict: 'FAILED',
+    reason: 'budget',
+    attempts: [{ end: 'timeout' }],
+  });
+});
+
+/** Starts a run whose model never answers, and resolves once the runner is waiting for it. */
+async function stuckRun() {
+  const asked = Promise.withResolvers<undefined>();
+  script = () => (asked.resolve(undefined), new Promise(() => {}));
+  const id = await app.start(brokenDouble);
+  await asked.promise;
+  return id;
+}
+
+test('a lost runner is ERROR, with what to do next', async () => {
+  const id = await stuckRun();
+  expect((await app.api('GET', `/receipts/${id}.json`)).status).toBe(404);
+  for (const { pid } of runnersOf(app.child.pid)) process.kill(pid, 'SIGKILL');
+  expect((await app.follow(id)).receipt).toMatchObject({
+    verdict: 'ERROR',
+    reason: 'runner_lost',
+    message: expect.stringContaining('run it again'),
+  });
+});
+
+test('a cancelled run is ERROR, and its runner is destroyed', async () => {
+  const id = await stuckRun();
+  const runners = runnersOf(app.child.pid);
+  await app.json('POST', `/api/runs/${id}/cancel`);
+  expect(await app.json('GET', `/receipts/${id}.json`)).toMatchObject({
+    verdict: 'ERROR',
+    reason: 'cancelled',
+  });
+  expect(runners.some(({ pid }) => !isAlive(pid))).toBe(true);
+  expect(runnersOf(app.child.pid).length).toBeLessThanOrEqual(1);
+});
+
+test('after kill -9 no process is left, and the run goes on from its last step with its usage', async () => {
+  const asked = Promise.withResolvers<undefined>();
+  const turns: Turn[] = [write(DOUBLE), 'Built.'];
+  script = () => turns.shift() ?? (asked.resolve(undefined), new Promise(() => {}));
+  const id = await app.start(double);
+  await asked.promise;
+
+  const children = childrenOf(app.child.pid);
+  await app.stop('SIGKILL');
+  await expect.poll(() => children.filter(({ pid }) => isAlive(pid)), { timeout: 20_000 }).toEqual([]);
+  play(write(DOUBLE), 'Repaired.');
+  app = await serve(model.env, { cwd: app.cwd });
+
+  const { receipt } = await app.follow(id);
+  expect(receipt.verdict).toBe('HEALED');
+  expect(receipt.checks.map(({ phase }) => phase)).toEqual(['build', 'detect', 'heal', 'accept']);
+  expect(receipt.usage.inputTokens).toBeGreaterThanOrEqual(400);
+});
+
+test('an unreachable model is ERROR, naming the setting', async () => {
+  await model.close();
+  expect(await app.heal(double)).toMatchObject({
+    verdict: 'ERROR',
+    reason: 'model_unavailable',
+    message: expect.stringContaining('OPENAI_BASE_URL'),
+  });
+});

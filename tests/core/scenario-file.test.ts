@@ -1,0 +1,66 @@
+import { expect, test } from 'vitest';
+import { parseScenarioFile } from '#core/scenario-file.ts';
+import { scenarioSchema } from '#core/scenario.ts';
+
+const FILE = `name: add-one
+prompt: Add one.
+reference: |
+  export const addOne = (n) => n + 1;
+fixtures:
+  - { args: [1], expect: 2 }
+  - { args: [.nan], expect: { $number: NaN } }
+`;
+
+test('defaults are filled in, and the result is a valid scenario itself', () => {
+  const scenario = parseScenarioFile(FILE);
+  expect(scenario).toMatchObject({
+    export: 'addOne',
+    file: 'src/tools/generated/add-one.ts',
+    start: 'build',
+    fault: 'any',
+    attempts: 3,
+  });
+  expect(scenario.fixtures[1]).toEqual({ args: [{ $number: 'NaN' }], expect: { $number: 'NaN' } });
+  expect(scenarioSchema.parse(scenario)).toEqual(scenario);
+});
+
+test('JSON, CRLF and a byte order mark give the same scenario', () => {
+  const scenario = parseScenarioFile(FILE);
+  expect(parseScenarioFile(JSON.stringify(scenario, null, '\t'))).toEqual(scenario);
+  expect(parseScenarioFile(`\ufeff${FILE.replaceAll('\n', '\r\n')}`)).toEqual(scenario);
+});
+
+test('a given fault implies starting from the reference', () => {
+  expect(parseScenarioFile(`${FILE}fault: { find: '+', replace: '-' }`).start).toBe('reference');
+});
+
+test.each([
+  ['  - { args: 3, expect: 2 }', 'line 8: fixtures[2].args: must be a list'],
+  ['  - { args: [3] }', 'line 8: fixtures[2]: needs exactly one of expect and throws'],
+  ['  - { args: [3], expected: 4 }', 'line 8: fixtures[2].expected: is not a known field'],
+  [
+    '  - { args: [{ $bigint: 12 }], expect: 4 }',
+    'line 8: fixtures[2].args[0].$bigint: takes digits in quotes',
+  ],
+  ['fault: off-by-two', 'line 8: fault: must be any, off-by-one'],
+  [
+    'fault: { find: nowhere, replace: x }',
+    'line 8: fault.find: must occur once in the reference, and occurs 0 times',
+  ],
+  ['attempts: 0', 'line 8: attempts:'],
+  ['file: ../outside.ts', 'line 8: file: must be a relative path'],
+  ['name: twice', 'line 8: Map keys must be unique'],
+  ['export: [unclosed', 'line 8:'],
+])('%s is refused with its field and line', (line, message) => {
+  expect(() => parseScenarioFile(FILE + line)).toThrow(message);
+});
+
+test('an empty file and a missing field are named', () => {
+  expect(() => parseScenarioFile('')).toThrow('must hold fields');
+  expect(() => parseScenarioFile(FILE.replace('prompt: Add one.\n', ''))).toThrow('prompt: is required');
+});
+
+test('aliases cannot blow a small file up', () => {
+  const levels = Array.from({ length: 12 }, (_, n) => `x${n + 1}: &x${n + 1} [${Array(9).fill(`*x${n}`)}]`);
+  expect(() => parseScenarioFile(['x0: &x0 [1]', ...levels].join('\n'))).toThrow(/alias/i);
+});
