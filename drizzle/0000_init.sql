@@ -36,6 +36,7 @@ CREATE TABLE `runs` (
 	`agent` text NOT NULL,
 	`model` text,
 	`owner_id` text,
+	`suite_id` text,
 	`shared` integer DEFAULT false NOT NULL,
 	`created_at` integer NOT NULL,
 	`verdict` text,

@@ -11,6 +11,7 @@ const STAGES: Record<string, string[][]> = {
     ['eslint', '--max-warnings', '0', '.'],
   ],
   types: [
+    ['svelte-kit', 'sync'],
     ['tsc', '--noEmit'],
     ['svelte-check', '--fail-on-warnings'],
   ],

@@ -48,6 +48,12 @@ command('run <file-or-name>', 'do one heal run, and write its receipt to proof/r
   .addOption(
     new Option('--edit-format <format>', 'how pi edits files (default: anchors)').choices(EDIT_FORMATS),
   )
+  .addOption(
+    new Option('--conversation <kind>', 'whether the repair remembers the build (default: kept)').choices([
+      'kept',
+      'fresh',
+    ]),
+  )
   .option('--json', 'print the receipt as JSON')
   .action(async (scenario, options) => (await import('./commands/run.ts')).run(scenario, options));
 

@@ -1,4 +1,5 @@
-import type { Failure } from './outcome.ts';
+import type { Failure, Outcome } from './outcome.ts';
+import type { Value } from './value.ts';
 import type { TurnEnd } from './runner-protocol.ts';
 
 export const HEAL_PHASES = ['build', 'fault', 'detect', 'heal', 'accept'] as const;
@@ -36,4 +37,15 @@ export interface Sources {
   faulted: string | null;
   /** The accepted repair. Every rejected one is in the checks. */
   healed: string | null;
+}
+
+/** What the overfit check made of a source that passes every fixture. */
+export interface OverfitFinding {
+  /** The last three are FAILED `overfit`. */
+  status: 'clear' | 'too_few_witnesses' | 'special_cased' | 'lookup_table' | 'order_dependent';
+  phase: 'build' | 'accept';
+  /** The finding in a sentence or two. */
+  message: string;
+  /** A fresh input that shows it: what the correct program, the faulted one and the agent's code did. */
+  witness: { args: Value[]; correct: Outcome; faulted: Outcome | null; actual: Outcome } | null;
 }

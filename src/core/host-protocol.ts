@@ -2,14 +2,6 @@ import type { Value } from './value.ts';
 
 // What the Worker and the local Node host exchange, over loopback HTTP with a bearer secret.
 
-/** The reply to `POST /runners`. `DELETE /runners/:id` ends the runner. */
-export interface RunnerLease {
-  id: string;
-  url: string;
-  secret: string;
-  proxyUrl: string;
-}
-
 /** A guest's call to its host. It is answered with `POST /replies/:id`. */
 export interface HostCall {
   id: string;

@@ -1,7 +1,9 @@
 import type { AgentInfo, Usage } from './agent.ts';
+import type { CodeDetails } from './code-record.ts';
+import type { RepoDetails } from './repo-record.ts';
 import type { TranscriptEntry } from './events.ts';
 import type { Fault } from './faults.ts';
-import type { Attempt, Check, Sources } from './heal-record.ts';
+import type { Attempt, Check, OverfitFinding, Sources } from './heal-record.ts';
 import type { Fixture, Scenario } from './scenario.ts';
 import type { Ending } from './verdict.ts';
 
@@ -39,6 +41,8 @@ export type PublicScenario = Pick<
   Scenario,
   'name' | 'prompt' | 'export' | 'file' | 'start' | 'attempts' | 'tolerance'
 > & {
+  /** The saved version that ran, or null for a scenario that was not a saved one. */
+  version: number | null;
   fixtures: Fixture[];
   /** `digest` is the SHA-256 of the hidden fixtures and the scenario's salt. */
   hidden: { count: number; digest: string };
@@ -53,12 +57,14 @@ export interface HealDetails {
   fault: Fault | null;
   attempts: Attempt[];
   checks: Check[];
+  /** Null when the run did not get as far as the overfit check. */
+  overfit: OverfitFinding | null;
   transcript: TranscriptEntry[];
 }
 
 export type HealReceipt = Envelope & HealDetails;
 
 /** What each kind of run adds to the envelope. */
-export type Details = HealDetails;
+export type Details = HealDetails | CodeDetails | RepoDetails;
 export type RunKind = Details['kind'];
 export type Receipt = Envelope & Details;

@@ -14,6 +14,8 @@ export const runOptionsSchema = z.strictObject({
     .max(2 ** 32 - 1)
     .optional(),
   editFormat: z.enum(EDIT_FORMATS).optional(),
+  /** `fresh` heals with no memory of the build, so that repair is measured and not recall. */
+  conversation: z.enum(['kept', 'fresh']).optional(),
 });
 export type RunOptions = z.infer<typeof runOptionsSchema>;
 

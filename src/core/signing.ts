@@ -1,4 +1,4 @@
-import { createHash, createPrivateKey, createPublicKey, sign, type KeyObject } from 'node:crypto';
+import { createHash, createPrivateKey, createPublicKey, sign, verify, type KeyObject } from 'node:crypto';
 import stringify from 'safe-stable-stringify';
 import type { Signature } from './receipt.ts';
 
@@ -27,4 +27,17 @@ export function publicKeyOf(secret: string): string {
 export function signed<Body extends object>(body: Body, secret: string): Body & { signature: Signature } {
   const value = sign(null, Buffer.from(canonicalJson(body)), privateKeyOf(secret)).toString('base64url');
   return { ...body, signature: { algorithm: 'Ed25519', publicKey: publicKeyOf(secret), value } };
+}
+
+/** Whether the key that a document names did sign it. Whether to trust that key is another question. */
+export function signatureHolds({ signature, ...body }: { signature: Signature }): boolean {
+  try {
+    const key = createPublicKey({
+      format: 'jwk',
+      key: { kty: 'OKP', crv: 'Ed25519', x: signature.publicKey },
+    });
+    return verify(null, Buffer.from(canonicalJson(body)), key, Buffer.from(signature.value, 'base64url'));
+  } catch {
+    return false;
+  }
 }

@@ -9,14 +9,22 @@ export const REASONS = {
   gave_up: { verdict: 'FAILED', label: 'The agent gave up' },
   budget: { verdict: 'FAILED', label: 'The run used up its budget' },
   unfaultable: { verdict: 'FAILED', label: 'The build survives every fault' },
+  verify_failed: { verdict: 'FAILED', label: 'The change did not pass verification' },
+  runtime: { verdict: 'FAILED', label: 'The code threw an error' },
+  capability_denied: { verdict: 'FAILED', label: 'The code used a capability that it was not granted' },
+  sandbox_violation: { verdict: 'FAILED', label: 'The code tried to leave the sandbox' },
+  timeout: { verdict: 'FAILED', label: 'The code ran too long' },
   model_unavailable: { verdict: 'ERROR', label: 'The model was unavailable' },
   runner_lost: { verdict: 'ERROR', label: 'The runner was lost' },
   invalid_scenario: { verdict: 'ERROR', label: 'The scenario cannot be run' },
+  toolchain_missing: { verdict: 'ERROR', label: 'A tool that the task needs is missing' },
+  repo_unavailable: { verdict: 'ERROR', label: 'The repository could not be read or published to' },
+  spending_cap: { verdict: 'ERROR', label: 'The spending cap was reached' },
   cancelled: { verdict: 'ERROR', label: 'The run was cancelled' },
 } as const;
 export type Reason = keyof typeof REASONS;
 
-export const VERDICTS = ['HEALED', 'FAILED', 'ERROR'] as const;
+export const VERDICTS = ['HEALED', 'OK', 'PUBLISHED', 'NO_CHANGES', 'FAILED', 'ERROR'] as const;
 export type Verdict = (typeof VERDICTS)[number];
 
 export interface Ending {

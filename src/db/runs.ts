@@ -36,7 +36,7 @@ export async function endRun(db: Database, run: NewRun, receipt: Receipt, input:
     message,
     ms,
     ...usage,
-    fault: receipt.fault?.kind,
+    fault: receipt.kind === 'heal' ? receipt.fault?.kind : null,
   } as const;
   const parts = (name: DocumentName, document: object): (typeof runDocuments.$inferInsert)[] =>
     chunksOf(JSON.stringify(document)).map((json, part) => ({ runId: run.id, name, part, json }));

@@ -31,14 +31,14 @@ export const healKind: Kind<HealSpec, HealState> = {
     return { verdict: 'HEALED', reason: null, message: await healLoop(referee, agent) };
   },
 
-  record({ scenario, agent, model, seed }, { fixtures, ...state }, events) {
+  record({ scenario, version, agent, model, seed }, { fixtures, ...state }, events) {
     const { name, prompt, file, start, attempts, tolerance, salt } = scenario;
     const { all, visible, hidden } = casesOf(scenario, fixtures ?? hiddenByDefault(scenario));
     return {
       details: {
         kind: 'heal',
         scenario: {
-          ...{ name, prompt, export: scenario.export, file, start, attempts, tolerance },
+          ...{ name, prompt, export: scenario.export, file, start, attempts, tolerance, version },
           fixtures: visible.map((fixture) => ({ name: fixture.name, ...bare(fixture) })),
           hidden: { count: hidden.length, digest: hiddenDigest(hidden, salt) },
         },

@@ -14,6 +14,7 @@ export async function planHeal(
   inference: Inference,
   scenario: Scenario,
   options: RunOptions,
+  version: number | null = null,
 ): Promise<HealSpec> {
   if (options.agent === 'baseline' && options.model) {
     throw new Refusal('The baseline agent uses no model. Leave out the model, or choose the agent pi.');
@@ -36,9 +37,11 @@ export async function planHeal(
   return {
     kind: 'heal',
     scenario: { ...scenario, start: model ? scenario.start : 'reference', salt: scenario.salt ?? randomId() },
+    version,
     agent: model ? 'pi' : 'baseline',
     model,
     seed: options.seed ?? Math.floor(Math.random() * 1_000_000),
     editFormat: options.editFormat ?? 'anchors',
+    conversation: options.conversation ?? 'kept',
   };
 }

@@ -75,7 +75,11 @@ export class AgentSession {
 
   /** Leaves the workspace holding only this source. */
   reset(source: string | null): Promise<void> {
-    return this.#link.send({ type: 'reset', source, forget: false });
+    return this.#link.send({
+      type: 'reset',
+      source,
+      forget: this.#referee.run.spec.conversation === 'fresh',
+    });
   }
 
   close(): Promise<void> {

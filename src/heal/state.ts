@@ -1,16 +1,19 @@
 import type { AgentName, EditFormat, Model } from '#core/agent.ts';
 import type { Fault } from '#core/faults.ts';
-import type { Attempt, Check, Sources } from '#core/heal-record.ts';
+import type { Attempt, Check, OverfitFinding, Sources } from '#core/heal-record.ts';
+import type { RunOptions } from '#core/run-request.ts';
 import type { Scenario } from '#core/scenario.ts';
 
 /** All that decides a heal run, fixed when it is accepted. */
 export interface HealSpec {
   kind: 'heal';
   scenario: Scenario & { salt: string };
+  version: number | null;
   agent: AgentName;
   model: Model | null;
   seed: number;
   editFormat: EditFormat;
+  conversation: NonNullable<RunOptions['conversation']>;
 }
 
 /** Stored after each step, so that a restart goes on from there. */
@@ -21,6 +24,7 @@ export interface HealState {
   fault: Fault | null;
   attempts: Attempt[];
   checks: Check[];
+  overfit: OverfitFinding | null;
 }
 
 export function initialState(): HealState {
@@ -30,5 +34,6 @@ export function initialState(): HealState {
     fault: null,
     attempts: [],
     checks: [],
+    overfit: null,
   };
 }

@@ -2,7 +2,7 @@ import { spawn } from 'node:child_process';
 import { mkdtempSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { RunnerLease } from '#core/host-protocol.ts';
+import type { RunnerLease } from '#core/runner-lease.ts';
 import { randomId } from '#core/random.ts';
 import { built } from './paths.ts';
 

@@ -8,6 +8,8 @@ import { messageOf, Refusal } from '#core/errors.ts';
 import { pickSettings, readSettings } from '#core/settings.ts';
 import type { DataFolder, ServerCard } from './data-folder.ts';
 import { GuestPool } from './guests.ts';
+import { guestRoutes } from './host-guests.ts';
+import { runnerRoutes } from './host-runners.ts';
 import { Host } from './host.ts';
 import { hireJanitor } from './janitor.ts';
 import { migrate } from './migrate.ts';
@@ -49,7 +51,7 @@ export async function startServer(data: DataFolder, options: ServerOptions): Pro
     undo.push(hireJanitor(scratch), () => rmSync(scratch, { recursive: true, force: true }));
     const runners = new RunnerProcesses(scratch, !temporary);
     const guests = new GuestPool(scratch);
-    const host = new Host(runners, guests, `${url}/ai/v1`);
+    const host = new Host({ ...runnerRoutes(runners, `${url}/ai/v1`), ...guestRoutes(guests) });
     undo.push(() => Promise.all([host.close(), runners.close(), guests.close()]));
 
     const { url: hostUrl, leaseUrl } = await host.listen();

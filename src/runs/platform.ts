@@ -2,7 +2,9 @@ import { readSettings, type Settings } from '#core/settings.ts';
 import type { Inference } from '#inference/providers.ts';
 import { loaderSandbox } from '#sandbox/load.ts';
 import type { Sandbox } from '#sandbox/types.ts';
-import { hostOf, hostRunners, hostSandbox } from './host-client.ts';
+import { hostOf } from './host-client.ts';
+import { hostRunners } from './host-runners.ts';
+import { hostSandbox } from './host-sandbox.ts';
 import type { Runners } from './run.ts';
 import { runnerLost } from './runner-link.ts';
 

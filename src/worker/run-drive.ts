@@ -6,7 +6,8 @@ import type { Ledger } from '#inference/ledger.ts';
 import { signRunToken } from '#inference/token.ts';
 import { runnersOf, sandboxOf } from '#runs/platform.ts';
 import type { Kind, Run, Runners } from '#runs/run.ts';
-import type { RunOrder, RunSpec } from '#runs/start.ts';
+import type { RunSpec } from '#runs/kinds.ts';
+import type { RunOrder } from '#runs/start.ts';
 import type { Sandbox } from '#sandbox/types.ts';
 import type { Progress } from './run-store.ts';
 

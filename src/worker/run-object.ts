@@ -8,7 +8,6 @@ import type { Settings } from '#core/settings.ts';
 import { Halt, type Ending } from '#core/verdict.ts';
 import { databaseOf } from '#db/client.ts';
 import { endRun, recordRun, type NewRun } from '#db/runs.ts';
-import { healKind } from '#heal/kind.ts';
 import {
   Ledger,
   RUN_CLOSED,
@@ -18,14 +17,12 @@ import {
   type Settlement,
 } from '#inference/ledger.ts';
 import { settingsOf } from '#runs/platform.ts';
-import type { Kind } from '#runs/run.ts';
+import { KINDS } from '#runs/kinds.ts';
 import { seal } from '#runs/seal.ts';
-import type { RunOrder, RunSpec } from '#runs/start.ts';
+import type { RunOrder } from '#runs/start.ts';
 import { queueOf } from './queue.ts';
 import { RunDrive } from './run-drive.ts';
 import { RunStore, type Progress } from './run-store.ts';
-
-const KINDS: Record<RunSpec['kind'], Kind<RunSpec, unknown>> = { heal: healKind };
 
 /** While a run is under way an alarm is always due, and picks it up again after any interruption. */
 const HEARTBEAT_MS = 2_000;
@@ -44,6 +41,7 @@ export class RunObject extends DurableObject<Env> implements LedgerPort {
 
   /** False when the queue is full. The order comes as JSON, which is how it is stored. */
   async start(json: string): Promise<boolean> {
+    if (this.#store.exists()) return true;
     const order = JSON.parse(json) as RunOrder;
     const kind = KINDS[order.spec.kind];
     this.#store.create();
@@ -93,6 +91,12 @@ export class RunObject extends DurableObject<Env> implements LedgerPort {
     await this.#working;
     await this.alarm();
     await this.#working;
+  }
+
+  /** Ends the run if need be, and forgets it. */
+  async erase(): Promise<void> {
+    await this.cancel();
+    await this.ctx.storage.deleteAll();
   }
 
   /** A viewer's socket, output only. It gets every event after `after`, exactly once, and is closed after the verdict. */
@@ -215,9 +219,19 @@ export class RunObject extends DurableObject<Env> implements LedgerPort {
     return this.#store.read('progress') as Progress;
   }
 
-  #row({ id, ownerId, createdAt, spec }: RunOrder, status: NewRun['status']): NewRun {
+  #row({ id, ownerId, suiteId, createdAt, spec }: RunOrder, status: NewRun['status']): NewRun {
     const { title, agent } = KINDS[spec.kind].heading(spec);
-    return { id, ownerId, createdAt, status, title, kind: spec.kind, agent: agent.name, model: agent.model };
+    return {
+      id,
+      ownerId,
+      suiteId,
+      createdAt,
+      status,
+      title,
+      kind: spec.kind,
+      agent: agent.name,
+      model: agent.model,
+    };
   }
 
   #emit(body: EventBody): void {

@@ -6,8 +6,10 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, expect, test } from 'vitest';
 import { Verifier } from '#heal/verifier.ts';
 import { GuestPool } from '#local/guests.ts';
+import { guestRoutes } from '#local/host-guests.ts';
 import { Host } from '#local/host.ts';
-import { hostOf, hostSandbox } from '#runs/host-client.ts';
+import { hostOf } from '#runs/host-client.ts';
+import { hostSandbox } from '#runs/host-sandbox.ts';
 import { compileModule } from '#sandbox/compile.ts';
 
 const pool = new GuestPool();
@@ -119,7 +121,7 @@ test('one source that brings a batch down fails alone', async () => {
 });
 
 test('a guest reaches its caller through the host callback, and waiting is not counted', async () => {
-  const host = new Host(null as never, pool, '');
+  const host = new Host(guestRoutes(pool));
   const { url } = await host.listen();
   const sandbox = hostSandbox(hostOf({ MOLT_HOST_URL: url, MOLT_HOST_SECRET: host.secret } as Env));
   const source =

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { request } from '#client/http.ts';
 import { followRun, startHeal } from '#client/runs.ts';
 import { messageOf } from '#core/errors.ts';
-import type { Receipt } from '#core/receipt.ts';
+import type { HealReceipt, Receipt } from '#core/receipt.ts';
 import type { RunOptions, RunRequest } from '#core/run-request.ts';
 import { parseScenarioFile } from '#core/scenario-file.ts';
 import { TerminalView } from '#core/terminal.ts';
@@ -56,7 +56,9 @@ export async function run(
     await reviewSettings(server, options.agent !== 'baseline' && !options.model);
     const id = await startHeal(server, { scenario, ...options });
     cancelOnInterrupt(server, id);
-    const receipt = await followRun(server, id, (event) => progress.write(view.render(event)));
+    const receipt = (await followRun(server, id, (event) =>
+      progress.write(view.render(event)),
+    )) as HealReceipt;
 
     const { faulted } = receipt.sources;
     const last = receipt.checks.findLast(({ phase }) => phase === 'heal')?.source;

@@ -15,6 +15,7 @@ export const runs = sqliteTable(
     agent: text().notNull(),
     model: text(),
     ownerId: text('owner_id'),
+    suiteId: text('suite_id'),
     shared: integer({ mode: 'boolean' }).notNull().default(false),
     createdAt: integer('created_at').notNull(),
     verdict: text().$type<Verdict>(),

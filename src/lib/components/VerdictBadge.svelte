@@ -5,6 +5,9 @@
 
   const TONES: Record<Verdict, string> = {
     HEALED: 'bg-good-soft text-good',
+    OK: 'bg-good-soft text-good',
+    PUBLISHED: 'bg-good-soft text-good',
+    NO_CHANGES: 'bg-sunken text-muted',
     FAILED: 'bg-bad-soft text-bad',
     ERROR: 'bg-warn-soft text-warn',
   };

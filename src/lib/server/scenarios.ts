@@ -16,10 +16,13 @@ export function bundledScenarios(): Scenario[] {
 }
 
 /** A request's `scenario`: the thing itself, or its name. */
-export async function resolveScenario(given: string | object): Promise<Scenario> {
-  if (typeof given !== 'string') return validate('The scenario', scenarioSchema, given);
+export async function resolveScenario(
+  given: string | object,
+): Promise<{ scenario: Scenario; version: number | null }> {
+  if (typeof given !== 'string')
+    return { scenario: validate('The scenario', scenarioSchema, given), version: null };
   const scenario = bundledScenarios().find(({ name }) => name === given);
-  if (scenario) return scenario;
+  if (scenario) return { scenario, version: null };
   const names = bundledScenarios().map(({ name }) => name);
   throw new Refusal(
     `No scenario is named ${JSON.stringify(given.slice(0, 100))}. These are: ${names.join(', ')}.`,

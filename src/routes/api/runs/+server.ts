@@ -16,9 +16,10 @@ export const GET: RequestHandler = endpoint(async ({ url }) =>
 );
 
 export const POST: RequestHandler = endpoint(async ({ request, url, locals }) => {
-  const { scenario, ...options } = await readJson(request, runRequestSchema);
-  const spec = await planHeal(await inferenceOf(env), await resolveScenario(scenario), options);
-  const id = await startRun(env, spec, locals.caller?.id ?? null);
+  const { scenario: given, ...options } = await readJson(request, runRequestSchema);
+  const { scenario, version } = await resolveScenario(given);
+  const spec = await planHeal(await inferenceOf(env), scenario, options, version);
+  const id = await startRun(env, spec, { ownerId: locals.caller?.id ?? null });
   if (!['1', 'true'].includes(url.searchParams.get('wait') ?? ''))
     return Response.json({ id }, { status: 202 });
   await env.RUN.getByName(id).ended();

@@ -1,6 +1,6 @@
 import { env } from 'cloudflare:workers';
 import { readableRun } from '#auth/access.ts';
-import type { Receipt } from '#core/receipt.ts';
+import type { HealReceipt } from '#core/receipt.ts';
 import { databaseOf } from '#db/client.ts';
 import { receiptJson } from '#lib/server/receipts.ts';
 import { orErrorPage } from '#lib/server/refuse.ts';
@@ -9,5 +9,5 @@ import type { PageServerLoad } from './$types';
 export const load: PageServerLoad = (event) =>
   orErrorPage(event, async () => {
     const { id } = await readableRun(databaseOf(env), event.params.id, event.locals.caller);
-    return { receipt: JSON.parse(await receiptJson(id)) as Receipt };
+    return { receipt: JSON.parse(await receiptJson(id)) as HealReceipt };
   });

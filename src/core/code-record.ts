@@ -1,0 +1,4 @@
+/** What a code run adds to the receipt's envelope. */
+export interface CodeDetails {
+  kind: 'code';
+}

@@ -1,0 +1,4 @@
+/** What a repository task adds to the receipt's envelope. */
+export interface RepoDetails {
+  kind: 'repo';
+}

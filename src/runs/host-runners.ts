@@ -1,0 +1,23 @@
+import type { RunnerLease } from '#core/runner-lease.ts';
+import type { Host } from './host-client.ts';
+import type { Runners } from './run.ts';
+
+export function hostRunners(host: Host): Runners {
+  return {
+    async start() {
+      const { id, url, secret, proxyUrl } = await (await host('POST', '/runners')).json<RunnerLease>();
+      const destroy = async (): Promise<void> => void (await host('DELETE', `/runners/${id}`));
+      try {
+        const { webSocket } = await fetch(url, {
+          headers: { upgrade: 'websocket', authorization: `Bearer ${secret}` },
+        });
+        if (!webSocket) throw new Error('The runner refused the connection.');
+        webSocket.accept();
+        return { socket: webSocket, proxyUrl, destroy };
+      } catch (error) {
+        await destroy();
+        throw error;
+      }
+    },
+  };
+}
