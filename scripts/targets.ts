@@ -8,6 +8,8 @@ const shared: BuildOptions = {
   bundle: true,
   format: 'esm',
   target: 'es2024',
+  // The project's tsconfig extends one that exists only once the pages have been built.
+  tsconfigRaw: {},
   logLevel: 'warning',
 };
 
