@@ -1,18 +1,27 @@
 <script lang="ts">
-  import { diffLines } from '#core/diff.ts';
+  import { highlightDiff } from './highlight-diff.ts';
+  import type { Language } from './highlight.ts';
+  import Tokens from './Tokens.svelte';
 
-  let { before, after }: { before: string; after: string } = $props();
+  interface Props {
+    before: string;
+    after: string;
+    language?: Language;
+    /** Unchanged lines shown around each change. */
+    context?: number;
+  }
+  let { before, after, language = 'javascript', context = 3 }: Props = $props();
 
-  const lines = $derived(diffLines(before, after));
+  const rows = $derived(highlightDiff(before, after, language, context));
   const MARKS = { added: '+', removed: '−', same: '', gap: '⋮' };
 </script>
 
 <div class="py-2 font-mono text-[13px] leading-5">
-  {#each lines as { change, line, text }, index (index)}
+  {#each rows as { change, line, tokens }, index (index)}
     <div class={['flex', change === 'added' && 'bg-good-soft', change === 'removed' && 'bg-bad-soft']}>
-      <span class="text-muted w-10 shrink-0 text-right select-none">{change === 'gap' ? '' : line}</span>
+      <span class="text-muted w-9 shrink-0 text-right select-none">{change === 'gap' ? '' : line}</span>
       <span class="w-6 shrink-0 text-center select-none">{MARKS[change]}</span>
-      <code class="min-w-0 pr-3 wrap-anywhere whitespace-pre-wrap">{text}</code>
+      <Tokens {tokens} />
     </div>
   {:else}
     <p class="text-muted px-4 font-sans">Nothing changed.</p>

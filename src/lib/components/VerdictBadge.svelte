@@ -15,7 +15,7 @@
 
 <span
   class={[
-    'rounded px-2 py-0.5 font-mono text-xs font-bold',
+    'inline-block shrink-0 rounded px-2 py-0.5 font-mono text-xs font-bold whitespace-nowrap',
     verdict ? TONES[verdict] : 'bg-sunken text-muted',
   ]}
 >

@@ -1,0 +1,53 @@
+<script lang="ts">
+  import { onMount } from 'svelte';
+  import { request } from '#client/http.ts';
+  import type { AgentInfo, AgentName } from '#core/agent.ts';
+  import { messageOf } from '#core/errors.ts';
+
+  /** Each is undefined while the server's default is wanted, so both can go into a request as they are. */
+  let { agent = $bindable(), model = $bindable() }: { agent?: AgentName; model?: string } = $props();
+
+  const id = $props.id();
+  let offer = $state<{ default: AgentInfo | null; models: string[] }>({ default: null, models: [] });
+  let problem = $state('');
+  const shown = $derived(agent ?? (model ? 'pi' : (offer.default?.name ?? 'pi')));
+
+  onMount(async () => {
+    try {
+      offer = await request({ baseUrl: '' }, 'GET', '/api/models');
+    } catch (error) {
+      problem = messageOf(error);
+    }
+  });
+
+  function choose(name: AgentName): void {
+    agent = name;
+    if (name === 'baseline') model = undefined;
+  }
+</script>
+
+<div class="flex flex-wrap gap-3">
+  <div class="field">
+    <label for="{id}-agent">Agent</label>
+    <select id="{id}-agent" class="input" bind:value={() => shown, choose}>
+      <option value="pi">pi</option>
+      <option value="baseline">baseline, no model</option>
+    </select>
+  </div>
+  {#if shown === 'pi'}
+    <label class="field min-w-48 flex-1">
+      Model
+      <input
+        class="input"
+        list="{id}-models"
+        spellcheck="false"
+        placeholder={offer.default?.model ?? 'provider/id'}
+        bind:value={() => model ?? '', (text) => (model = text.trim() || undefined)}
+      />
+    </label>
+    <datalist id="{id}-models">
+      {#each offer.models as name (name)}<option value={name}></option>{/each}
+    </datalist>
+  {/if}
+  {#if problem}<p class="field-error w-full" role="alert">The models could not be listed. {problem}</p>{/if}
+</div>

@@ -1,0 +1,33 @@
+import { classHighlighter, highlightCode } from '@lezer/highlight';
+import { parser } from '@lezer/javascript';
+import { inert } from '#core/terminal.ts';
+
+/** `javascript` includes TypeScript. */
+export type Language = 'javascript' | 'json' | 'text';
+
+export interface Token {
+  text: string;
+  classes: string;
+}
+
+/** A longer text is shown whole but plain: its tokens would make the page slow. */
+const MOST_HIGHLIGHTED_CHARS = 60_000;
+
+/** Each line's tokens. Control and direction characters become escapes, so that code reads as it runs. */
+export function highlight(source: string, language: Language): Token[][] {
+  const text = inert(source);
+  if (language === 'text' || text.length > MOST_HIGHLIGHTED_CHARS)
+    return text.split('\n').map((line) => [{ text: line, classes: '' }]);
+  const tree = parser
+    .configure(language === 'json' ? { top: 'SingleExpression' } : { dialect: 'ts' })
+    .parse(text);
+  const lines: Token[][] = [[]];
+  highlightCode(
+    text,
+    tree,
+    classHighlighter,
+    (piece, classes) => lines.at(-1)?.push({ text: piece, classes }),
+    () => lines.push([]),
+  );
+  return lines;
+}
