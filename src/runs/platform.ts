@@ -1,4 +1,5 @@
-import { readSettings, type Settings } from '#core/settings.ts';
+import type { Settings } from '#core/settings.ts';
+import { configurationOf } from '#db/settings.ts';
 import type { Inference } from '#inference/providers.ts';
 import { loaderSandbox } from '#sandbox/load.ts';
 import type { Sandbox } from '#sandbox/types.ts';
@@ -20,7 +21,7 @@ export function runnersOf(env: Env): Runners {
 }
 
 export async function settingsOf(env: Env): Promise<Settings> {
-  return readSettings(env);
+  return (await configurationOf(env)).settings;
 }
 
 export async function inferenceOf(env: Env): Promise<Inference> {

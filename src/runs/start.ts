@@ -2,6 +2,7 @@ import { Refusal } from '#core/errors.ts';
 import { LIMITS } from '#core/limits.ts';
 import { randomId } from '#core/random.ts';
 import type { RunSpec } from './kinds.ts';
+import { priced } from './spending.ts';
 
 export interface RunOrder {
   id: string;
@@ -18,7 +19,8 @@ export async function startRun(
   spec: RunSpec,
   { id = randomId(), ...origin }: Pick<RunOrder, 'ownerId' | 'suiteId'> & { id?: string },
 ): Promise<string> {
-  const order: RunOrder = { id, ...origin, createdAt: Date.now(), spec };
+  const pricedSpec = spec.model ? { ...spec, model: await priced(env, spec.model) } : spec;
+  const order: RunOrder = { id, ...origin, createdAt: Date.now(), spec: pricedSpec };
   if (await env.RUN.getByName(id).start(JSON.stringify(order))) return id;
   throw new Refusal(`${LIMITS.queue} runs are already waiting. Try again when some have ended.`, 429);
 }

@@ -1,5 +1,6 @@
 import { DurableObject } from 'cloudflare:workers';
 import { LIMITS } from '#core/limits.ts';
+import { forgetConfiguration } from '#db/settings.ts';
 import { settingsOf } from '#runs/platform.ts';
 
 export function queueOf(env: Env): DurableObjectStub<Queue> {
@@ -36,13 +37,21 @@ export class Queue extends DurableObject<Env> {
     this.#admit(MOLT_CONCURRENCY, run);
   }
 
+  /** Applies limits that an admin has just changed, to waiting runs and to those under way. */
+  async applyLimits(): Promise<void> {
+    forgetConfiguration();
+    this.#admit((await settingsOf(this.env)).MOLT_CONCURRENCY);
+    const running = this.#sql.exec<{ run: string }>('SELECT run FROM places WHERE running = 1').toArray();
+    await Promise.allSettled(running.map(({ run }) => this.env.RUN.getByName(run).applyCaps()));
+  }
+
   #count(running: boolean): number {
     return this.#sql
       .exec<{ count: number }>('SELECT count(*) AS count FROM places WHERE running = ?', Number(running))
       .one().count;
   }
 
-  #admit(concurrency: number, caller: string): void {
+  #admit(concurrency: number, caller?: string): void {
     const admitted = this.#sql.exec<{ run: string }>(
       'UPDATE places SET running = 1 WHERE seq IN (SELECT seq FROM places WHERE running = 0 ORDER BY seq LIMIT ?) RETURNING run',
       Math.max(0, concurrency - this.#count(true)),

@@ -8,6 +8,7 @@ import type { Settings } from '#core/settings.ts';
 import { Halt, type Ending } from '#core/verdict.ts';
 import { databaseOf } from '#db/client.ts';
 import { endRun, recordRun, type NewRun } from '#db/runs.ts';
+import { forgetConfiguration } from '#db/settings.ts';
 import {
   Ledger,
   RUN_CLOSED,
@@ -19,6 +20,7 @@ import {
 import { settingsOf } from '#runs/platform.ts';
 import { KINDS } from '#runs/kinds.ts';
 import { seal } from '#runs/seal.ts';
+import { capReached, cappedLedger } from '#runs/spending.ts';
 import type { RunOrder } from '#runs/start.ts';
 import { queueOf } from './queue.ts';
 import { RunDrive } from './run-drive.ts';
@@ -37,6 +39,7 @@ export class RunObject extends DurableObject<Env> implements LedgerPort {
   #working: Promise<void> | null = null;
   #drive: RunDrive | null = null;
   #ledger: Ledger | null = null;
+  #port: LedgerPort | null = null;
   #lastError = 'The server stopped.';
 
   /** False when the queue is full. The order comes as JSON, which is how it is stored. */
@@ -93,6 +96,13 @@ export class RunObject extends DurableObject<Env> implements LedgerPort {
     await this.#working;
   }
 
+  /** Called by the queue when the spending caps have changed. */
+  async applyCaps(): Promise<void> {
+    forgetConfiguration();
+    const halt = await capReached(this.env, this.#drive?.spec.model ?? null);
+    if (halt) this.#drive?.stop(halt);
+  }
+
   /** Ends the run if need be, and forgets it. */
   async erase(): Promise<void> {
     await this.cancel();
@@ -113,15 +123,15 @@ export class RunObject extends DurableObject<Env> implements LedgerPort {
   }
 
   async reserve(request: ReserveRequest): Promise<ReserveResult> {
-    return this.#ledger?.reserve(request) ?? RUN_CLOSED;
+    return this.#port?.reserve(request) ?? RUN_CLOSED;
   }
 
   async firstOutput(id: number): Promise<void> {
-    await this.#ledger?.firstOutput(id);
+    await this.#port?.firstOutput(id);
   }
 
   async settle(id: number, settlement: Settlement): Promise<void> {
-    await this.#ledger?.settle(id, settlement);
+    await this.#port?.settle(id, settlement);
   }
 
   #work(order: RunOrder, admitted: boolean): void {
@@ -144,9 +154,12 @@ export class RunObject extends DurableObject<Env> implements LedgerPort {
       await recordRun(databaseOf(this.env), this.#row(order, 'running'));
     }
     const settings = await settingsOf(this.env);
+    const capped = await capReached(this.env, order.spec.model);
     const progress = this.#progress();
     this.#ledger = this.#openLedger(order, settings);
-    if (!progress.ending) this.#settle(progress, await this.#driveOn(order, progress, settings));
+    this.#port = this.#ledger && cappedLedger(this.env, this.#ledger, (halt) => this.#drive?.stop(halt));
+    if (!progress.ending)
+      this.#settle(progress, capped?.ending ?? (await this.#driveOn(order, progress, settings)));
     await this.#publish(order, progress, settings);
   }
 
