@@ -17,7 +17,7 @@ import { tidyReply } from './tidy-reply.ts';
 
 type Ending = Awaited<ReturnType<Agent['turn']>>;
 
-function piTool({ name, description, parameters, prepare, run }: Tool): AgentTool {
+export function piTool({ name, description, parameters, prepare, run }: Tool): AgentTool {
   return {
     name,
     label: name,
@@ -31,7 +31,7 @@ function piTool({ name, description, parameters, prepare, run }: Tool): AgentToo
   };
 }
 
-function activityOf(event: AgentEvent): Activity | null {
+export function activityOf(event: AgentEvent): Activity | null {
   if (event.type === 'tool_execution_start') {
     return { type: 'tool_call', name: event.toolName, input: JSON.stringify(event.args ?? {}) };
   }

@@ -32,7 +32,7 @@ export function piModel({ id, api, baseUrl, contextWindow, maxOutputTokens }: Ru
     // Anthropic's SDK adds the /v1 itself.
     baseUrl: api === 'anthropic-messages' ? baseUrl.replace(/\/v1$/, '') : baseUrl,
     reasoning: false,
-    input: ['text'],
+    input: ['text', 'image'],
     cost: { input: 0, output: 0, cacheRead: 0, cacheWrite: 0 },
     contextWindow,
     maxTokens: maxOutputTokens,

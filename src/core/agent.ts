@@ -1,6 +1,10 @@
 export const AGENT_NAMES = ['pi', 'baseline'] as const;
 export type AgentName = (typeof AGENT_NAMES)[number];
 
+/** The agents that work on repository tasks. */
+export const HARNESSES = ['pi', 'codex', 'claude', 'auggie', 'command'] as const;
+export type Harness = (typeof HARNESSES)[number];
+
 export const PROVIDERS = ['cloudflare-workers-ai', 'anthropic', 'openai-compatible'] as const;
 export type Provider = (typeof PROVIDERS)[number];
 
@@ -22,14 +26,14 @@ export interface Model {
 
 /** Who worked on a run, as screens and receipts state it. */
 export interface AgentInfo {
-  name: AgentName;
+  name: AgentName | Harness;
   /** `provider/id`, or null for the baseline. */
   model: string | null;
   /** "pi, anthropic/claude-…" or "baseline, no model". */
   label: string;
 }
 
-export function agentInfo(name: AgentName, model: Model | null): AgentInfo {
+export function agentInfo(name: AgentInfo['name'], model: Model | null): AgentInfo {
   const id = model && `${model.provider}/${model.id}`;
   return { name, model: id, label: `${name}, ${id ?? 'no model'}` };
 }

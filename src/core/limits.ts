@@ -17,6 +17,10 @@ export const LIMITS = {
   candidatesPerRun: 12_000,
   /** Agent output kept in a run's event log. */
   transcriptChars: 4_000_000,
+  /** In one repository task: repositories, one's packed history, and one's patch. */
+  taskRepos: 10,
+  repoBytes: 2_000_000_000,
+  patchBytes: 2_000_000,
   /** Runs that may wait for a place. */
   queue: 10_000,
   /** Times that a run may be interrupted before it ends as ERROR. */
