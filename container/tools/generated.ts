@@ -15,11 +15,15 @@ interface Export {
   exportName: string;
 }
 
-/** The scenario's own function, written yet or not, then those of the other modules in its folder. */
+/**
+ * The scenario's own function, then those of the other modules in its folder. It is offered only
+ * once it is written: a small model would otherwise call it, and never write it.
+ */
 function findExports({ setup, workspace }: ToolContext): Export[] {
   const folder = posix.dirname(setup.file);
-  const others = workspace
-    .files()
+  const files = workspace.files();
+  const own = files.includes(setup.file) ? [{ path: setup.file, exportName: setup.exportName }] : [];
+  const others = files
     .filter((path) => path !== setup.file && posix.dirname(path) === folder && /\.m?[jt]s$/.test(path))
     .flatMap((path) =>
       Array.from(workspace.read(path).matchAll(EXPORTED_FUNCTION), ([, declared, assigned]) => ({
@@ -27,7 +31,7 @@ function findExports({ setup, workspace }: ToolContext): Export[] {
         exportName: declared ?? assigned ?? '',
       })),
     );
-  return [{ path: setup.file, exportName: setup.exportName }, ...others].slice(0, MOST_GENERATED_TOOLS);
+  return [...own, ...others].slice(0, MOST_GENERATED_TOOLS);
 }
 
 /** Providers allow only these characters in a tool's name, and 64 of them. */
@@ -43,7 +47,7 @@ export function generatedTools(context: ToolContext, reservedNames: string[]): T
   const taken = new Set(reservedNames);
   return findExports(context).map(({ path, exportName }) => ({
     name: freeName(exportName, taken),
-    description: `Run ${exportName}(...args) from ${path}, once it is written.`,
+    description: `Run ${exportName}(...args) from ${path}.`,
     parameters: object({}, { args: { type: 'array', items: {} } }),
     prepare(given) {
       if ('args' in given || Object.keys(given).length === 0) return given;

@@ -49,8 +49,14 @@ test('a run can choose search and replace, and go without verify', async () => {
   expect(JSON.stringify(run.requests[0]!.body)).not.toMatch(/verify|anchor/i);
 });
 
-test('the system prompt and tools are short, and each request extends the one before', async () => {
+test("the scenario's own function is offered only once it is written", async () => {
   const run = await startRun([write(FILE, WRONG)]);
+  await run.prompt();
+  expect(run.requests.map((request) => toolNames(request)?.includes('double'))).toEqual([false, true]);
+});
+
+test('the system prompt and tools are short, and each request extends the one before', async () => {
+  const run = await startRun([write(FILE, WRONG)], { source: WRONG });
   await run.prompt();
   const [first, second] = run.requests.map(({ body }) => body);
   expect(toolNames(run.requests[0]!)).toEqual([
