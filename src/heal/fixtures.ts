@@ -7,6 +7,10 @@ import type { Case, Verifier } from './verifier.ts';
 
 export type Prepared = NonNullable<HealState['fixtures']>;
 
+export const UNCAUGHT_FAULT = 'No visible fixture catches the fault. Add one that does, or change the fault.';
+export const UNFAULTABLE_REFERENCE =
+  'No edit of the reference makes a visible fixture fail. Add fixtures, or give a fault.';
+
 const choosesHidden = ({ fixtures }: Scenario): boolean =>
   fixtures.some(({ hidden }) => hidden !== undefined);
 
@@ -28,7 +32,7 @@ export function casesOf(
 
 /** Confirms that the reference passes, measures its steps, and settles which fixtures are hidden. */
 export async function prepareFixtures(scenario: Scenario, verifier: Verifier): Promise<Prepared> {
-  const { reference, fault, fixtures } = scenario;
+  const { reference, fixtures } = scenario;
   const prepared = hiddenByDefault(scenario);
   if (reference === undefined) return prepared;
 
@@ -44,9 +48,24 @@ export async function prepareFixtures(scenario: Scenario, verifier: Verifier): P
       `The reference fails fixtures[${failure.index}]. ${detail}. Correct the reference or the fixture.`,
     );
   }
-  const measured = prepared.map((fixture, index) => ({ ...fixture, steps: steps[index] }));
+  return settleFixtures(scenario, verifier, steps);
+}
 
-  if (typeof fault === 'object' && !choosesHidden(scenario) && fixtures.length >= 3) {
+/** Gives each fixture the reference's steps. Where hiding is by default, it spares one that catches a given fault. */
+export async function settleFixtures(
+  scenario: Scenario,
+  verifier: Verifier,
+  steps: number[],
+): Promise<Prepared> {
+  const { reference, fault, fixtures } = scenario;
+  const measured = hiddenByDefault(scenario).map((fixture, index) => ({ ...fixture, steps: steps[index] }));
+
+  if (
+    reference !== undefined &&
+    typeof fault === 'object' &&
+    !choosesHidden(scenario) &&
+    fixtures.length >= 3
+  ) {
     const { all, visible } = casesOf(scenario, measured);
     const { source } = givenFault(reference, fault);
     if ((await verifier.check(source, visible)).failed.length === 0) {

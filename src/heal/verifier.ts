@@ -26,6 +26,9 @@ const REPORTED_CHARS = 5_000;
 const FAILURES_IN_DETAIL = 10;
 const SPLIT = 8;
 
+/** A report, with what each case did and the steps that it took. */
+export type Measured = Report & { outcomes: Outcome[]; steps: number[] };
+
 type Options = Pick<GuestJob, 'stopAtRunaway' | 'logs' | 'deadlineMs'>;
 
 export function meets(expected: Expectation, outcome: Outcome, tolerance: number): boolean {
@@ -96,13 +99,13 @@ export class Verifier {
     return observations;
   }
 
-  /** One source in an isolate of its own, on the full budget. `steps` is what each case took. */
-  async check(source: string, cases: readonly Case[]): Promise<Report & { steps: number[] }> {
+  /** One source in an isolate of its own, on the full budget. */
+  async check(source: string, cases: readonly Case[]): Promise<Measured> {
     return this.#check(source, cases, callsFor(cases, CHECK_STEPS), CHECK_DEADLINE_MS + extraMs(cases));
   }
 
   /** Like `check`, for the author's reference, whose steps set the budget for everything after it. */
-  async measure(source: string, cases: readonly Case[]): Promise<Report & { steps: number[] }> {
+  async measure(source: string, cases: readonly Case[]): Promise<Measured> {
     const calls = cases.map(({ args }) => ({ args, steps: MOST_STEPS }));
     return this.#check(source, cases, calls, 3 * CHECK_DEADLINE_MS);
   }
@@ -123,12 +126,7 @@ export class Verifier {
     return observations.map((observed) => this.#report(cases, observed, 1));
   }
 
-  async #check(
-    source: string,
-    cases: readonly Case[],
-    calls: Call[],
-    deadlineMs: number,
-  ): Promise<Report & { steps: number[] }> {
+  async #check(source: string, cases: readonly Case[], calls: Call[], deadlineMs: number): Promise<Measured> {
     const [observed = []] = await this.observe([source], calls, {
       stopAtRunaway: true,
       logs: true,
@@ -136,6 +134,7 @@ export class Verifier {
     });
     return {
       ...this.#report(cases, observed, FAILURES_IN_DETAIL),
+      outcomes: observed.map(({ outcome }) => outcome),
       steps: observed.map(({ steps }) => steps),
     };
   }

@@ -1,0 +1,106 @@
+import { showFailure, showOutcome } from '#core/describe.ts';
+import { messageOf, type Problem } from '#core/errors.ts';
+import type { Outcome } from '#core/outcome.ts';
+import type { ScenarioCheck } from '#core/scenario-check.ts';
+import { expectationOf, type Scenario } from '#core/scenario.ts';
+import type { Sandbox } from '#sandbox/types.ts';
+import { givenFault, injectFault, type Faulted } from '../fault.ts';
+import {
+  casesOf,
+  hiddenByDefault,
+  settleFixtures,
+  UNCAUGHT_FAULT,
+  UNFAULTABLE_REFERENCE,
+} from '../fixtures.ts';
+import { mutantsOf, type Mutant } from '../mutate/index.ts';
+import { abridge, meets, Verifier, type Case } from '../verifier.ts';
+import { describeSurvivor, sampleOf, survivorsOf } from './mutants.ts';
+import { suggestFixtures } from './suggest.ts';
+
+/** A check gives the same answer each time. Its fault is that of a run with this seed. */
+const SEED = 1;
+
+/** The check of a scenario that cannot be scored. */
+export function unscored(problems: readonly Problem[]): ScenarioCheck {
+  return {
+    ok: problems.length === 0,
+    problems: [...problems],
+    fixtures: [],
+    fault: null,
+    mutants: { total: 0, caught: 0, survivors: [] },
+    suggestions: [],
+  };
+}
+
+/** Confirms that the reference passes and that the fault is caught, and scores the fixtures on every mutant. */
+export async function checkScenario(sandbox: Sandbox, scenario: Scenario): Promise<ScenarioCheck> {
+  const { reference } = scenario;
+  if (reference === undefined) return unscored([]);
+  const verifier = new Verifier(sandbox, scenario, SEED);
+
+  const { outcomes, steps, failed } = await verifier.measure(reference, scenario.fixtures);
+  const [first] = outcomes;
+  if (first?.status === 'invalid') return unscored([{ field: 'reference', message: showOutcome(first) }]);
+  const fixturesOf = (prepared: { hidden: boolean }[]): ScenarioCheck['fixtures'] =>
+    prepared.map(({ hidden }, at) => ({
+      ok: !failed.includes(at),
+      hidden,
+      actual: abridge(outcomes[at] as Outcome),
+    }));
+  if (failed.length > 0)
+    return { ...unscored(failuresOf(scenario, outcomes)), fixtures: fixturesOf(hiddenByDefault(scenario)) };
+
+  const prepared = await settleFixtures(scenario, verifier, steps);
+  const [cases, fixtures] = [casesOf(scenario, prepared), fixturesOf(prepared)];
+  let mutants: Mutant[];
+  try {
+    mutants = sampleOf(mutantsOf(reference), reference);
+  } catch (error) {
+    return {
+      ...unscored([{ field: 'reference', message: `cannot be edited: ${messageOf(error)}` }]),
+      fixtures,
+    };
+  }
+
+  const [{ faulted, problems }, survivors] = await Promise.all([
+    tryFault(verifier, scenario, reference, cases.visible),
+    survivorsOf(verifier, mutants, cases.all),
+  ]);
+  return {
+    ok: problems.length === 0,
+    problems,
+    fixtures,
+    fault: faulted && { ...faulted.fault, source: faulted.source },
+    mutants: {
+      total: mutants.length,
+      caught: mutants.length - survivors.length,
+      survivors: survivors.map((mutant) => describeSurvivor(reference, mutant)),
+    },
+    suggestions: await suggestFixtures(verifier, reference, survivors, cases),
+  };
+}
+
+function failuresOf(scenario: Scenario, outcomes: Outcome[]): Problem[] {
+  return scenario.fixtures.flatMap((fixture, index) => {
+    const [expected, actual] = [expectationOf(fixture), outcomes[index] as Outcome];
+    const skipped = actual.status === 'stopped' && actual.cause === 'skipped';
+    if (skipped || meets(expected, actual, scenario.tolerance)) return [];
+    const failure = showFailure(scenario.export, { index, args: fixture.args, expected, actual }, 300);
+    return [{ field: `fixtures[${index}]`, message: `The reference fails it: ${failure}` }];
+  });
+}
+
+async function tryFault(
+  verifier: Verifier,
+  { fault }: Scenario,
+  reference: string,
+  visible: Case[],
+): Promise<{ faulted: Faulted | null; problems: Problem[] }> {
+  if (typeof fault !== 'object') {
+    const faulted = await injectFault(verifier, reference, fault, visible);
+    return { faulted, problems: faulted ? [] : [{ field: 'fixtures', message: UNFAULTABLE_REFERENCE }] };
+  }
+  const faulted = givenFault(reference, fault);
+  const { failed } = await verifier.check(faulted.source, visible);
+  return { faulted, problems: failed.length > 0 ? [] : [{ field: 'fault', message: UNCAUGHT_FAULT }] };
+}

@@ -1,0 +1,27 @@
+import { env } from 'cloudflare:workers';
+import * as z from 'zod';
+import { Refusal } from '#core/errors.ts';
+import { checkScenario, unscored } from '#heal/check/index.ts';
+import { endpoint } from '#lib/server/refuse.ts';
+import { readJson } from '#lib/server/request.ts';
+import { resolveScenario } from '#lib/server/scenarios.ts';
+import { sandboxOf } from '#runs/platform.ts';
+import type { RequestHandler } from './$types';
+
+const bodySchema = z.object({
+  scenario: z.union([z.string(), z.record(z.string(), z.unknown())], {
+    error: 'must be a scenario or its name',
+  }),
+});
+
+export const POST: RequestHandler = endpoint(async ({ request }) => {
+  const body = await readJson(request, bodySchema);
+  try {
+    const { scenario } = await resolveScenario(body.scenario);
+    return Response.json(await checkScenario(sandboxOf(env), scenario));
+  } catch (error) {
+    // Finding a scenario invalid is this route's job, not a failure of the request.
+    if (error instanceof Refusal && error.problems.length > 0) return Response.json(unscored(error.problems));
+    throw error;
+  }
+});
