@@ -1,52 +1,87 @@
-import { isCollection, isMap, isNode, isScalar, LineCounter, parseDocument, type Document } from 'yaml';
-import { messageOf } from './errors.ts';
-import { LIMITS } from './limits.ts';
+import { Document, isCollection, visit } from 'yaml';
+import type { Problem } from './errors.ts';
 import { scenarioSchema, type Scenario } from './scenario.ts';
-import { refuseProblems, validate, type FieldPath } from './validate.ts';
+import { signatureOf, type Signature } from './signature.ts';
+import { refuseProblems, validate } from './validate.ts';
+import { isFields } from './value.ts';
+import { checkEncoding, readYaml, type YamlSource } from './yaml-source.ts';
 
 /** Reads YAML or JSON. Throws a Refusal that names the field and line of each problem. */
 export function parseScenarioFile(text: string, subject = 'The scenario'): Scenario {
-  const lines = new LineCounter();
-  const document = parseDocument(text.replaceAll('\r\n', '\n'), {
-    lineCounter: lines,
-    prettyErrors: false,
-    stringKeys: true,
-    merge: true,
-  });
-  // A warning, such as an unknown tag, means that a value would be read as something else.
-  const errors = [...document.errors, ...document.warnings];
-  if (errors.length > 0) {
-    throw refuseProblems(
-      subject,
-      errors.map(({ message, pos }) => ({ field: '', message, line: lines.linePos(pos[0]).line })),
-    );
-  }
-  let data: unknown;
-  try {
-    data = document.toJS({ maxAliasCount: LIMITS.yamlAliases });
-  } catch (error) {
-    throw refuseProblems(subject, [{ field: '', message: messageOf(error) }]);
-  }
-  if (!isMap(document.contents)) {
+  checkEncoding(text, subject);
+  const source = readYaml(text, subject);
+  if (!isFields(source.data)) {
     throw refuseProblems(subject, [
       { field: '', message: 'must hold fields such as name, prompt and fixtures', line: 1 },
     ]);
   }
-  return validate(subject, scenarioSchema, data, (path) => lines.linePos(offsetOf(document, path)).line);
+  const scenario = validate(subject, scenarioSchema, source.data, source.lineOf);
+  const problems = retypedValues(scenario, source);
+  if (problems.length > 0) throw refuseProblems(subject, problems);
+  return scenario;
 }
 
-/** Where the field starts, or its nearest parent when the field is missing. */
-function offsetOf(document: Document, path: FieldPath): number {
-  let node: unknown = document.contents;
-  let offset = document.contents?.range?.[0] ?? 0;
-  for (const key of path) {
-    if (!isCollection(node)) break;
-    const start = isMap(node)
-      ? node.items.find((pair) => isScalar(pair.key) && pair.key.value === key)?.key
-      : node.get(key, true);
-    if (!isNode(start)) break;
-    offset = start.range?.[0] ?? offset;
-    node = node.get(key, true);
+/** Finds an unquoted `1e3`, `1.10` or `NULL` where the tool takes or returns text, and an empty `expect:`. */
+function retypedValues(scenario: Scenario, { spellingOf, lineOf }: YamlSource): Problem[] {
+  const { fixtures } = scenario;
+  const problems: Problem[] = [];
+  let signature: Signature | null | undefined;
+
+  function takesText(position: number | 'expect'): boolean {
+    signature ??= signatureOf(scenario);
+    const declared = position === 'expect' ? signature?.returns : signature?.parameters[position]?.type;
+    if (declared) return declared === 'text';
+    return fixtures.some(
+      (fixture) => typeof (position === 'expect' ? expectOf(fixture) : fixture.args[position]) === 'string',
+    );
   }
-  return offset;
+
+  for (const [index, fixture] of fixtures.entries()) {
+    for (const [position, value] of [...fixture.args.entries(), ['expect', expectOf(fixture)] as const]) {
+      if (value !== null && typeof value !== 'number' && typeof value !== 'boolean') continue;
+      const path = ['fixtures', index, ...(position === 'expect' ? [position] : ['args', position])];
+      const written = spellingOf(path) ?? String(value);
+      if (written === String(value) || written === '~' || (written !== '' && !takesText(position))) continue;
+      problems.push({
+        field: `fixtures[${index}].${position === 'expect' ? position : `args[${position}]`}`,
+        message: written
+          ? `${written} would be read as ${value}, where the tool uses text. Write "${written}" or ${value}`
+          : 'is empty. Write null, or "" for empty text',
+        line: lineOf(path),
+      });
+    }
+  }
+  return problems;
+}
+
+function expectOf(fixture: Scenario['fixtures'][number]): unknown {
+  return 'expect' in fixture ? fixture.expect : undefined;
+}
+
+const FIXTURE_LINE_CHARS = 90;
+
+/** A scenario, finished or not, as a person would write it: code in blocks, and a short fixture on one line. */
+export function scenarioYaml(scenario: object): string {
+  const document = new Document(scenario, { aliasDuplicateObjects: false });
+  const fixtures = document.get('fixtures');
+  if (isCollection(fixtures)) {
+    visit(fixtures, {
+      Collection(_, node, path) {
+        if (path.length > 1) node.flow = true;
+        if (path.length === 1) node.flow = JSON.stringify(node).length <= FIXTURE_LINE_CHARS;
+      },
+      Scalar(key, node) {
+        if (key !== 'key' && typeof node.value === 'string') node.type = 'QUOTE_DOUBLE';
+      },
+    });
+  }
+  // `checkEncoding` would take a bare U+FFFD for damage.
+  visit(document, {
+    Scalar(_, node) {
+      if (String(node.value).includes('\ufffd')) node.type = 'QUOTE_DOUBLE';
+    },
+  });
+  return document
+    .toString({ lineWidth: 0, doubleQuotedAsJSON: true, blockQuote: 'literal', flowCollectionPadding: false })
+    .replaceAll('\ufffd', '\\uFFFD');
 }

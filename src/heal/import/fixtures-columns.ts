@@ -1,0 +1,148 @@
+import { clip, plural } from '#core/describe.ts';
+import { Refusal } from '#core/errors.ts';
+import { signatureOf, type Tool, type ValueType } from '#core/signature.ts';
+
+const ROLES = {
+  args: ['args', 'arguments'],
+  expect: [
+    'expect',
+    'expected',
+    'expectedvalue',
+    'expectedoutput',
+    'expectedresult',
+    'output',
+    'result',
+    'returns',
+  ],
+  throws: ['throws', 'error', 'expectederror'],
+  hidden: ['hidden'],
+  name: ['name', 'label', 'description'],
+  note: ['note', 'notes', 'comment', 'comments'],
+};
+type Role = keyof typeof ROLES;
+
+const TYPE_NAMES = new Map<string, ValueType>([
+  ...(['text', 'number', 'boolean', 'bigint', 'date', 'value'] as const).map((type) => [type, type] as const),
+  ['string', 'text'],
+  ['json', 'value'],
+]);
+
+export interface Column {
+  heading: string;
+  /** A number is the position of the argument that the column holds. */
+  role: Role | number;
+  /** Null when neither the heading, nor the reference, nor the scenario's fixtures tell. */
+  type: ValueType | null;
+  /** Whether the heading gave the type, as in `zip:text`. */
+  stated: boolean;
+  optional: boolean;
+}
+
+const keyOf = (name: string): string => name.toLowerCase().replace(/[\s_-]/g, '');
+
+function splitHeading(heading: string): { key: string; type: ValueType | undefined } {
+  const [, name = '', suffix = ''] = /^(.*):([^:]*)$/s.exec(heading) ?? [];
+  const type = TYPE_NAMES.get(keyOf(suffix));
+  return { key: keyOf(type ? name : heading), type };
+}
+
+function roleOf(key: string): Role | undefined {
+  return (Object.keys(ROLES) as Role[]).find((role) => ROLES[role].includes(key));
+}
+
+/** Matches headings to what a tool takes and returns. */
+export class Headings {
+  readonly #tool: Tool;
+  readonly #signature;
+  readonly #parameterKeys: string[];
+
+  constructor(tool: Tool) {
+    this.#tool = tool;
+    this.#signature = signatureOf(tool);
+    this.#parameterKeys = this.#signature?.parameters.map(({ name }) => keyOf(name)) ?? [];
+  }
+
+  /** A header names an expectation, or starts with every parameter. */
+  isHeader(cells: string[]): boolean {
+    const keys = cells.map((cell) => splitHeading(cell).key).filter(Boolean);
+    const parameters = this.#parameterKeys;
+    if (parameters.length > 0 && parameters.every((key, index) => key === keys[index])) return true;
+    return keys.some(
+      (key) => roleOf(key) === 'args' || (keys.length > 1 && /^(expect|throws)$/.test(roleOf(key) ?? '')),
+    );
+  }
+
+  /** For rows with no header: the parameters and then the result, if the tool has that many. */
+  assumed(width: number): string[] | null {
+    const names = this.#signature?.parameters.map(({ name }) => name);
+    return names && (width === names.length || width === names.length + 1)
+      ? [...names, 'expect'].slice(0, width)
+      : null;
+  }
+
+  columns(headings: string[]): Column[] {
+    const parts = headings.map(splitHeading);
+    const roles = this.#roles(
+      parts.map(({ key }) => key),
+      headings,
+    );
+    return roles.map((role, index) => {
+      const heading = clip(headings[index]?.trim() ?? '', 40);
+      if (role !== 'note' && roles.indexOf(role) !== index)
+        throw new Refusal(
+          `The columns ${headings[roles.indexOf(role)]} and ${heading} mean the same. Remove one`,
+        );
+      const stated = parts[index]?.type;
+      const optional = typeof role === 'number' && (this.#signature?.parameters[role]?.optional ?? false);
+      return { heading, role, type: stated ?? this.#typeOf(role), stated: stated !== undefined, optional };
+    });
+  }
+
+  #roles(keys: string[], headings: string[]): Column['role'][] {
+    const listed = keys.some((key) => roleOf(key) === 'args' && !this.#parameterKeys.includes(key));
+    const roles = keys.map((key) => {
+      const position = listed ? -1 : this.#parameterKeys.indexOf(key);
+      return position >= 0 ? position : roleOf(key);
+    });
+    const unknown = [...roles.keys()].filter((index) => roles[index] === undefined);
+    const named = roles.filter((role) => typeof role === 'number').length;
+    const parameters = this.#signature?.parameters;
+    const names = parameters?.map(({ name }) => name).join(', ');
+
+    // With every parameter named, one column more can only be the result.
+    if (unknown.length === 1 && named > 0 && named === parameters?.length && !roles.includes('expect'))
+      return roles.map((role) => role ?? 'expect');
+    const room = listed ? 0 : !parameters || parameters.at(-1)?.rest ? Infinity : parameters.length - named;
+    if (unknown.length > room) {
+      const extra = unknown.map((index) => clip(headings[index] ?? '', 40)).join(', ');
+      const takes = listed
+        ? 'args holds the arguments'
+        : `the tool takes ${plural(parameters?.length ?? 0, 'argument')} (${names})`;
+      throw new Refusal(
+        `There is no use for the columns ${extra}: ${takes}. Rename them, remove them, or head them "notes"`,
+      );
+    }
+    if (!listed && named + unknown.length === 0 && parameters?.length !== 0)
+      throw new Refusal('No column holds an argument. Add one named args, or one for each argument');
+
+    let next = 0;
+    return roles.map((role) => {
+      if (role !== undefined) return role;
+      while (roles.includes(next)) next++;
+      return next++;
+    });
+  }
+
+  #typeOf(role: Column['role']): ValueType | null {
+    const isArgument = typeof role === 'number';
+    if (!isArgument && role !== 'expect') return null;
+    const declared = isArgument ? this.#signature?.parameters[role]?.type : this.#signature?.returns;
+    if (declared) return declared;
+    const examples = (this.#tool.fixtures ?? [])
+      .filter((fixture) => 'expect' in fixture)
+      .map((fixture) => (isArgument ? fixture.args[role] : fixture.expect))
+      .filter((example) => example !== undefined && example !== null);
+    const [type, ...others] = new Set(examples.map((example) => typeof example));
+    return others.length === 0 ? (TYPE_NAMES.get(type ?? '') ?? null) : null;
+  }
+}
