@@ -1,7 +1,27 @@
+import { env } from 'cloudflare:workers';
+import * as z from 'zod';
 import { Refusal } from '#core/errors.ts';
+import {
+  saveRequestSchema,
+  type ScenarioDetail,
+  type ScenarioFilter,
+  type ScenarioPage,
+} from '#core/saved-scenario.ts';
 import { parseScenarioFile } from '#core/scenario-file.ts';
 import { scenarioSchema, type Scenario } from '#core/scenario.ts';
 import { validate } from '#core/validate.ts';
+import { databaseOf } from '#db/client.ts';
+import {
+  findHead,
+  listSaved,
+  listVersions,
+  namesInUse,
+  PROMPT_EXCERPT_CHARS,
+  readVersion,
+  saveScenario,
+  setArchived,
+} from '#db/scenarios.ts';
+import { readJson, readText } from './request.ts';
 
 const FILES = import.meta.glob<string>('/scenarios/*.yaml', {
   query: '?raw',
@@ -9,23 +29,114 @@ const FILES = import.meta.glob<string>('/scenarios/*.yaml', {
   eager: true,
 });
 
+const PAGE_SIZE = 50;
+
 let bundled: Scenario[] | undefined;
 
 export function bundledScenarios(): Scenario[] {
   return (bundled ??= Object.entries(FILES).map(([path, text]) => parseScenarioFile(text, path)));
 }
 
-/** A request's `scenario`: the thing itself, or its name. */
+const bundledNamed = (name: string): Scenario | undefined =>
+  bundledScenarios().find((scenario) => scenario.name === name);
+
+/** Finds `name` or `name@version`. A saved scenario comes before a bundled one, unless it is archived. */
+async function find(given: string): Promise<Pick<ScenarioDetail, 'scenario' | 'version' | 'archived'>> {
+  const [, name = given, pinned] = /^(.+)@(\d{1,9})$/.exec(given) ?? [];
+  const db = databaseOf(env);
+  const head = await findHead(db, name);
+  const fallback = pinned || (head && !head.archived) ? undefined : bundledNamed(name);
+  if (fallback) return { scenario: fallback, version: null, archived: false };
+  if (!head) {
+    const names = bundledScenarios().map(({ name }) => name);
+    throw new Refusal(
+      `No scenario is named ${JSON.stringify(given.slice(0, 100))}. Save it first, or use a bundled one: ${names.join(', ')}.`,
+      404,
+    );
+  }
+  const version = Number(pinned ?? head.version);
+  const scenario = await readVersion(db, name, version);
+  if (!scenario) throw new Refusal(`${name} has no version ${version}. Its newest is ${head.version}.`, 404);
+  return { scenario, version, archived: head.archived };
+}
+
+/** A request's `scenario`: the thing itself, which has no version, or its name. */
 export async function resolveScenario(
   given: string | object,
 ): Promise<{ scenario: Scenario; version: number | null }> {
   if (typeof given !== 'string')
     return { scenario: validate('The scenario', scenarioSchema, given), version: null };
-  const scenario = bundledScenarios().find(({ name }) => name === given);
-  if (scenario) return { scenario, version: null };
-  const names = bundledScenarios().map(({ name }) => name);
-  throw new Refusal(
-    `No scenario is named ${JSON.stringify(given.slice(0, 100))}. These are: ${names.join(', ')}.`,
-    404,
-  );
+  const { scenario, version, archived } = await find(given);
+  if (archived && given === scenario.name)
+    throw new Refusal(`${given} is archived. Restore it, or name a version, as in ${given}@${version}.`, 409);
+  return { scenario, version };
+}
+
+export async function readScenario(given: string): Promise<ScenarioDetail> {
+  const found = await find(given);
+  const { name } = found.scenario;
+  return { name, ...found, versions: await listVersions(databaseOf(env), name) };
+}
+
+/** Saved and bundled scenarios together, in order of name. */
+export async function listScenarios(filter: ScenarioFilter): Promise<ScenarioPage> {
+  const { q = '', cursor = '', archived } = filter;
+  const db = databaseOf(env);
+  const [saved, shadowed] = await Promise.all([
+    listSaved(db, filter, PAGE_SIZE + 1),
+    namesInUse(
+      db,
+      bundledScenarios().map(({ name }) => name),
+    ),
+  ]);
+  const shipped = (archived ? [] : bundledScenarios())
+    .filter(({ name }) => name > cursor && !shadowed.includes(name))
+    .filter(({ name, prompt }) => `${name} ${prompt}`.toLowerCase().includes(q.toLowerCase()))
+    .map(({ name, prompt, fixtures }) => ({
+      name,
+      version: null,
+      prompt: prompt.slice(0, PROMPT_EXCERPT_CHARS),
+      fixtures: fixtures.length,
+      archived: false,
+      savedAt: null,
+    }));
+  const all = [...saved, ...shipped].sort((a, b) => (a.name < b.name ? -1 : 1));
+  const scenarios = all.slice(0, PAGE_SIZE);
+  return { scenarios, next: all.length > PAGE_SIZE ? (scenarios.at(-1)?.name ?? null) : null };
+}
+
+/** A body is a scenario, `{ scenario, basedOn }`, or a YAML file. */
+async function readSave(request: Request): Promise<{ scenario: Scenario; basedOn?: number }> {
+  if (request.headers.get('content-type')?.includes('yaml'))
+    return { scenario: parseScenarioFile(await readText(request)) };
+  const body = await readJson(request, z.looseObject({}));
+  const save = validate('The request', saveRequestSchema, 'scenario' in body ? body : { scenario: body });
+  return { ...save, scenario: validate('The scenario', scenarioSchema, save.scenario) };
+}
+
+/** Saves the request's scenario. `name` is the one in its address, if that has one. */
+export async function saveResponse(
+  request: Request,
+  author: string | undefined,
+  name?: string,
+): Promise<Response> {
+  const { scenario, basedOn } = await readSave(request);
+  if (name !== undefined && name !== scenario.name)
+    throw new Refusal(`The address names another scenario than the body, which is ${scenario.name}.`);
+  const saved = await saveScenario(databaseOf(env), scenario, { author, basedOn });
+  return Response.json(saved, { status: saved.created ? 201 : 200 });
+}
+
+export async function archiveResponse(name: string, archived: boolean): Promise<Response> {
+  const db = databaseOf(env);
+  if (!(await findHead(db, name))) {
+    const { version } = await find(name);
+    throw new Refusal(
+      version === null
+        ? `${name} is bundled with Molt. Only a saved scenario can be archived.`
+        : 'A scenario is archived with all its versions. Leave the version out.',
+    );
+  }
+  await setArchived(db, name, archived);
+  return Response.json({ name, archived });
 }
