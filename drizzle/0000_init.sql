@@ -50,4 +50,8 @@ CREATE TABLE `runs` (
 );
 --> statement-breakpoint
 CREATE UNIQUE INDEX `runs_id_unique` ON `runs` (`id`);--> statement-breakpoint
-CREATE INDEX `runs_by_verdict` ON `runs` (`verdict`,`seq`);
+CREATE INDEX `runs_by_time` ON `runs` (`created_at`);--> statement-breakpoint
+CREATE INDEX `runs_by_status` ON `runs` (`status`);--> statement-breakpoint
+CREATE INDEX `runs_by_suite` ON `runs` (`suite_id`);--> statement-breakpoint
+CREATE INDEX `runs_by_title` ON `runs` (`title`);--> statement-breakpoint
+CREATE INDEX `passed_runs` ON `runs` (`title`,`kind`,`model`) WHERE verdict is not null and reason is null;

@@ -1,8 +1,10 @@
-import { and, desc, eq, lt, ne, sql } from 'drizzle-orm';
+import { and, desc, eq, ne } from 'drizzle-orm';
 import { chunksOf } from '#core/chunks.ts';
+import { Refusal } from '#core/errors.ts';
 import type { Receipt } from '#core/receipt.ts';
-import type { RunFilter, RunPage, RunSummary } from '#core/run-request.ts';
+import type { RunPage, RunSummary } from '#core/run-request.ts';
 import type { Database } from './client.ts';
+import { bodyOf, matching, runSearch, type RunQuery } from './run-search.ts';
 import { runDocuments, runs } from './schema/runs.ts';
 
 export type RunRow = typeof runs.$inferSelect;
@@ -10,11 +12,12 @@ export type NewRun = typeof runs.$inferInsert;
 type DocumentName = (typeof runDocuments.$inferSelect)['name'];
 
 const PAGE_SIZE = 50;
+const SUGGESTING_RUNS = 300;
 
 export function summaryOf(row: RunRow): RunSummary {
-  const { id, kind, title, status, agent, model, verdict, reason, message, shared, ms } = row;
+  const { id, kind, title, status, agent, model, verdict, reason, message, fault, shared, ms } = row;
   const createdAt = new Date(row.createdAt).toISOString();
-  return { id, kind, title, status, agent, model, verdict, reason, message, shared, createdAt, ms };
+  return { id, kind, title, status, agent, model, verdict, reason, message, fault, shared, createdAt, ms };
 }
 
 /** Lists a run, or updates the status of one that has not ended. */
@@ -40,6 +43,8 @@ export async function endRun(db: Database, run: NewRun, receipt: Receipt, input:
   } as const;
   const parts = (name: DocumentName, document: object): (typeof runDocuments.$inferInsert)[] =>
     chunksOf(JSON.stringify(document)).map((json, part) => ({ runId: run.id, name, part, json }));
+  const body = bodyOf(receipt);
+  const seq = db.select({ seq: runs.seq }).from(runs).where(eq(runs.id, run.id));
   await db.batch([
     db
       .insert(runs)
@@ -48,6 +53,7 @@ export async function endRun(db: Database, run: NewRun, receipt: Receipt, input:
     ...[...parts('receipt', receipt), ...parts('input', input)].map((part) =>
       db.insert(runDocuments).values(part).onConflictDoNothing(),
     ),
+    ...(body ? [db.update(runSearch).set({ body }).where(eq(runSearch.rowid, seq))] : []),
   ]);
 }
 
@@ -69,20 +75,65 @@ export async function setShared(db: Database, id: string, shared: boolean): Prom
   await db.update(runs).set({ shared }).where(eq(runs.id, id));
 }
 
-export async function listRuns(db: Database, { verdict, q, cursor }: RunFilter): Promise<RunPage> {
-  const text = sql`lower(concat_ws(' ', ${runs.id}, ${runs.title}, ${runs.agent}, ${runs.model}, ${runs.reason}, ${runs.message}))`;
+/** Triggers and the foreign key remove its documents and its place in the search index. */
+export async function deleteRun(db: Database, id: string): Promise<void> {
+  await db.delete(runs).where(eq(runs.id, id));
+}
+
+/** A visitor's cursor is a run's id, because `seq` would count the private runs in between. */
+async function seqOfCursor(db: Database, cursor: string, sharedOnly: boolean): Promise<number> {
+  if (!sharedOnly && /^\d{1,15}$/.test(cursor)) return Number(cursor);
+  const run = await findRun(db, cursor);
+  if (run?.shared && run.status === 'ended') return run.seq;
+  throw new Refusal('This page of the list is gone. Start again from the first page.');
+}
+
+export async function listRuns(db: Database, { cursor, ...filter }: RunQuery): Promise<RunPage> {
+  const before = cursor ? await seqOfCursor(db, cursor, filter.sharedOnly ?? false) : undefined;
   const rows = await db
     .select()
     .from(runs)
-    .where(
-      and(
-        verdict && eq(runs.verdict, verdict),
-        q ? sql`instr(${text}, lower(${q})) > 0` : undefined,
-        cursor ? lt(runs.seq, Number(cursor)) : undefined,
-      ),
-    )
-    .orderBy(desc(runs.seq))
-    .limit(PAGE_SIZE + 1);
-  const page = rows.slice(0, PAGE_SIZE);
-  return { runs: page.map(summaryOf), next: rows.length > PAGE_SIZE ? String(page.at(-1)?.seq) : null };
+    .where(matching(filter, { before, limit: PAGE_SIZE + 1 }))
+    .orderBy(desc(runs.seq));
+  const last = rows.length > PAGE_SIZE ? rows[PAGE_SIZE - 1] : undefined;
+  return {
+    runs: rows.slice(0, PAGE_SIZE).map(summaryOf),
+    next: last ? (filter.sharedOnly ? last.id : String(last.seq)) : null,
+  };
+}
+
+/** The runs on either side of one, in the list that `query` gives. */
+export async function neighboursOf(
+  db: Database,
+  { seq }: RunRow,
+  query: RunQuery,
+): Promise<Record<'newer' | 'older', RunSummary | null>> {
+  const [newer, older] = await db.batch([
+    db
+      .select()
+      .from(runs)
+      .where(matching(query, { after: seq, limit: 1 })),
+    db
+      .select()
+      .from(runs)
+      .where(matching(query, { before: seq, limit: 1 })),
+  ]);
+  return { newer: newer.map(summaryOf)[0] ?? null, older: older.map(summaryOf)[0] ?? null };
+}
+
+/** Values worth offering in the filters: those of recent heal runs. */
+export async function filterSuggestions(
+  db: Database,
+  sharedOnly: boolean,
+): Promise<Record<'scenario' | 'model' | 'suite', string[]>> {
+  const rows = await db
+    .selectDistinct({ title: runs.title, model: runs.model, suiteId: runs.suiteId })
+    .from(runs)
+    .where(matching({ kind: 'heal', sharedOnly }, { limit: SUGGESTING_RUNS }));
+  const distinct = (values: string[]): string[] => [...new Set(values)].sort();
+  return {
+    scenario: distinct(rows.map(({ title }) => title)),
+    model: distinct(rows.map(({ model }) => model ?? 'none')),
+    suite: sharedOnly ? [] : distinct(rows.flatMap(({ suiteId }) => suiteId ?? [])),
+  };
 }

@@ -27,7 +27,16 @@ export const runs = sqliteTable(
     outputTokens: integer('output_tokens'),
     costUsd: real('cost_usd'),
   },
-  (table) => [index('runs_by_verdict').on(table.verdict, table.seq)],
+  // Lists are filtered through `run_search`, an FTS5 table that triggers keep in step with this one.
+  (table) => [
+    index('runs_by_time').on(table.createdAt),
+    index('runs_by_status').on(table.status),
+    index('runs_by_suite').on(table.suiteId),
+    index('runs_by_title').on(table.title),
+    index('passed_runs')
+      .on(table.title, table.kind, table.model)
+      .where(sql`verdict is not null and reason is null`),
+  ],
 );
 
 /** A run's receipt and its private input, as JSON in parts that each fit a row. */

@@ -1,0 +1,22 @@
+import { env } from 'cloudflare:workers';
+import { readableRun } from '#auth/access.ts';
+import type { Caller } from '#auth/gate.ts';
+import { Refusal } from '#core/errors.ts';
+import { databaseOf } from '#db/client.ts';
+import type { RunRow } from '#db/runs.ts';
+
+export function mayManage({ ownerId }: RunRow, caller: Caller | null): boolean {
+  return caller !== null && (caller.role === 'admin' || (ownerId !== null && ownerId === caller.id));
+}
+
+/** A run that the caller may share, cancel or delete. */
+export async function managedRun(id: string, caller: Caller | null): Promise<RunRow> {
+  const run = await readableRun(databaseOf(env), id, caller);
+  if (mayManage(run, caller)) return run;
+  throw new Refusal('Only the member who started this run, or an admin, may do this.', 403);
+}
+
+/** A code run is over before it is stored, and has no Durable Object. */
+export function objectOf({ id, kind }: RunRow): ReturnType<Env['RUN']['getByName']> | null {
+  return kind === 'code' ? null : env.RUN.getByName(id);
+}
