@@ -1,6 +1,7 @@
 import { env } from 'cloudflare:workers';
 import { readableRun } from '#auth/access.ts';
 import { Refusal } from '#core/errors.ts';
+import { runOptionsSchema } from '#core/run-request.ts';
 import { databaseOf } from '#db/client.ts';
 import { planHeal } from '#heal/plan.ts';
 import { inputJson, readReceipt } from '#lib/server/receipts.ts';
@@ -16,7 +17,7 @@ export const POST: RequestHandler = endpoint(async ({ params, locals }) => {
   if (receipt.kind !== 'heal')
     throw new Refusal(`Only a heal run can be run again, and this is a ${receipt.kind} run.`);
   const { agent, seed, scenario } = receipt;
-  const options = { agent: agent.name, model: agent.model ?? undefined, seed };
+  const options = runOptionsSchema.parse({ agent: agent.name, model: agent.model ?? undefined, seed });
   const spec = await planHeal(
     await inferenceOf(env),
     JSON.parse(await inputJson(id)),
