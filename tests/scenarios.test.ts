@@ -2,7 +2,8 @@ import { afterAll, describe, expect, it } from 'vitest';
 import { givenFault, injectFault } from '#heal/fault.ts';
 import { Verifier } from '#heal/verifier.ts';
 import { GuestPool } from '#local/guests.ts';
-import { bundledScenarios, measured } from './faults/bundled.ts';
+import { measured } from './baseline/in-process.ts';
+import { bundledScenarios } from './faults/bundled.ts';
 
 const pool = new GuestPool();
 afterAll(() => pool.close());

@@ -4,7 +4,8 @@ import { FAULT_KIND_NAMES } from '#core/faults.ts';
 import { givenFault, injectFault } from '#heal/fault.ts';
 import { Verifier } from '#heal/verifier.ts';
 import { GuestPool } from '#local/guests.ts';
-import { bundledScenarios, measured } from './bundled.ts';
+import { measured } from '../baseline/in-process.ts';
+import { bundledScenarios } from './bundled.ts';
 
 const pool = new GuestPool();
 afterAll(() => pool.close());
