@@ -83,8 +83,8 @@ export interface FailureGroup {
   reason: Reason;
   /** `new` passed before with the same model, and has not since. `recovered` has passed since. */
   state: 'new' | 'never_passed' | 'no_verdict' | 'recovered';
-  /** For `new`, the last run that passed. */
-  lastPass: string | null;
+  /** For `new`, the last run that passed and the newest that failed after it. */
+  regression: { passed: string; failed: string } | null;
   /** Newest first. */
   runs: RunSummary[];
 }

@@ -57,7 +57,7 @@ export async function triage(
       title: worst.title,
       reason: worst.reason as Reason,
       state: stateOf(worst),
-      lastPass: stateOf(worst) === 'new' ? worst.passId : null,
+      regression: stateOf(worst) === 'new' ? { passed: worst.passId as string, failed: worst.id } : null,
       runs: failures.map(summaryOf),
     }));
   return { groups, more: rows.length > MOST_FAILURES };

@@ -11,5 +11,5 @@ export const load: PageServerLoad = async () => {
     .map(({ name, prompt, fixtures }) => ({ name, prompt, fixtures: fixtures.length }))
     // The docs start a new user on this one.
     .sort((a, b) => Number(b.name === 'wordcount') - Number(a.name === 'wordcount'));
-  return { ...status, scenarios, runs };
+  return { ...status, scenarios, runs: runs.slice(0, 10) };
 };

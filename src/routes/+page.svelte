@@ -1,55 +1,52 @@
 <script lang="ts">
   import { goto } from '$app/navigation';
-  import { onMount } from 'svelte';
-  import { request } from '#client/http.ts';
   import { plural } from '#core/describe.ts';
-  import { messageOf } from '#core/errors.ts';
-  import VerdictBadge from '#lib/components/VerdictBadge.svelte';
+  import { Action, call } from '#lib/components/action.svelte.ts';
+  import { refreshWhile } from '#lib/gallery/refresh.svelte.ts';
+  import RunRows from '#lib/gallery/RunRows.svelte';
   import type { PageProps } from './$types';
 
   let { data }: PageProps = $props();
-  let problem = $state('');
-  // The buttons do nothing until this script runs.
-  let busy = $state(true);
-  onMount(() => (busy = false));
 
-  async function run(scenario: string): Promise<void> {
-    busy = true;
-    try {
-      const { id } = await request<{ id: string }>({ baseUrl: '' }, 'POST', '/api/runs', { scenario });
-      await goto(`/runs/${id}`);
-    } catch (error) {
-      problem = messageOf(error);
-    } finally {
-      busy = false;
-    }
-  }
+  const action = new Action();
+  const run = (scenario: string): Promise<void> =>
+    action.run(async () => goto(`/runs/${(await call('POST', '/api/runs', { scenario })).id}`));
+  refreshWhile(() => data.runs);
 </script>
 
 <svelte:head><title>Molt</title></svelte:head>
 
-<div>
-  <h1 class="text-2xl font-semibold">Scenarios</h1>
-  <p class="text-muted mt-1">
-    The loop breaks a tool, the agent repairs it, and a referee gives the verdict.
-    {#if data.agent}Agent: <strong class="text-ink font-medium">{data.agent.label}</strong>.{/if}
-  </p>
+<div class="flex flex-wrap items-end justify-between gap-3">
+  <div>
+    <h1 class="title">Break a tool, and watch it heal</h1>
+    <p class="text-muted mt-1 wrap-anywhere">
+      Molt injects a fault, the agent repairs it, and a referee that the agent cannot influence gives the
+      verdict.
+    </p>
+    {#if data.agent}
+      <p class="text-muted mt-1 text-sm wrap-anywhere">
+        Agent: <strong class="text-ink font-medium">{data.agent.label}</strong>.
+        {#if !data.agent.model}<a class="link" href="/docs/models">Connect a model</a>{/if}
+      </p>
+    {/if}
+  </div>
+  <a class="button" href="/editor">Write a scenario</a>
 </div>
 
 {#each data.notices as notice (notice)}<p class="notice">{notice}</p>{/each}
-{#if problem}<p class="notice" role="alert">{problem}</p>{/if}
+{#if action.problem}<p class="notice notice-bad" role="alert">{action.problem}</p>{/if}
 
-<ul class="grid gap-3 sm:grid-cols-2 lg:grid-cols-4">
-  {#each data.scenarios as { name, prompt, fixtures } (name)}
-    <li class="panel flex flex-col gap-2 p-4">
-      <h2 class="font-mono font-semibold">{name}</h2>
+<ul class="grid gap-3 sm:grid-cols-2 lg:grid-cols-4" aria-label="Scenarios">
+  {#each data.scenarios as { name, prompt, fixtures }, index (name)}
+    <li class="panel flex min-w-0 flex-col gap-2 p-4">
+      <h2 class="font-mono font-semibold"><a class="hover:underline" href="/scenarios/{name}">{name}</a></h2>
       <p class="text-muted line-clamp-3 text-sm">{prompt}</p>
       <div class="mt-auto flex items-center justify-between pt-1">
-        <span class="text-muted text-xs">{plural(fixtures, 'fixture')}</span>
+        <span class="hint">{plural(fixtures, 'fixture')}</span>
         <button
-          class="button button-primary"
+          class={['button', index === 0 && 'button-primary']}
           aria-label="Run {name}"
-          disabled={busy}
+          aria-disabled={action.busy}
           onclick={() => run(name)}
         >
           Run
@@ -60,22 +57,13 @@
 </ul>
 
 <section>
-  <h2 class="mb-2 text-lg font-semibold">Recent runs</h2>
-  <ul class="panel divide-line divide-y">
-    {#each data.runs as { id, title, verdict, status, agent, model, message } (id)}
-      <li>
-        <a
-          href="/{verdict ? 'receipts' : 'runs'}/{id}"
-          class="hover:bg-sunken flex items-center gap-3 px-4 py-2.5 text-sm"
-        >
-          <VerdictBadge {verdict} pending={status} />
-          <span class="shrink-0 font-mono font-medium">{title}</span>
-          <span class="text-muted hidden min-w-0 flex-1 truncate sm:block">{message}</span>
-          <span class="text-muted ml-auto truncate">{agent}, {model ?? 'no model'}</span>
-        </a>
-      </li>
-    {:else}
-      <li class="text-muted px-4 py-6 text-center text-sm">No runs yet. Press Run on a scenario.</li>
-    {/each}
-  </ul>
+  <div class="flex items-baseline justify-between">
+    <h2 class="heading">Recent runs</h2>
+    <a class="link text-sm" href="/gallery">All runs</a>
+  </div>
+  <div class="panel">
+    {#if data.runs.length > 0}<RunRows runs={data.runs} />{:else}<p class="empty">
+        No runs yet. Press Run on a scenario.
+      </p>{/if}
+  </div>
 </section>

@@ -1,34 +1,43 @@
-<script lang="ts" module>
-  export type PhaseStates = Record<
-    string,
-    { status: 'started' | 'passed' | 'failed' | 'skipped'; ms?: number }
-  >;
-</script>
-
 <script lang="ts">
+  import type { EventBody } from '#core/events.ts';
   import { HEAL_PHASES } from '#core/heal-record.ts';
+  import type { RunKind } from '#core/receipt.ts';
   import { showDuration } from '#core/terminal.ts';
 
-  let { states }: { states: PhaseStates } = $props();
+  type Step = Omit<Extract<EventBody, { type: 'phase' }>, 'type'>;
 
+  /** `steps` is in order of time. A phase's last step is its state. */
+  let { kind, steps }: { kind: RunKind; steps: Step[] } = $props();
+
+  const names = $derived([
+    ...new Set([...(kind === 'heal' ? HEAL_PHASES : []), ...steps.map(({ phase }) => phase)]),
+  ]);
   const BARS = {
     started: 'border-accent',
     passed: 'border-good',
     failed: 'border-bad',
-    skipped: 'border-muted',
+    skipped: 'border-edge',
   };
+  const labelOf = ({ status, ms = 0 }: Step): string =>
+    ({
+      started: 'running',
+      passed: `✓ ${showDuration(ms)}`,
+      failed: `✗ ${showDuration(ms)}`,
+      skipped: 'skipped',
+    })[status];
 </script>
 
-<ol class="grid grid-cols-5 gap-2" aria-label="Phases">
-  {#each HEAL_PHASES as phase (phase)}
-    {const state = $derived(states[phase])}
-    <li class={['border-t-4 pt-1.5 text-sm', state ? BARS[state.status] : 'border-line']}>
-      <span class="font-medium">{phase}</span>
-      <span class="text-muted block text-xs">
-        {#if !state}–{:else if state.status === 'passed'}{showDuration(
-            state.ms ?? 0,
-          )}{:else if state.status === 'started'}running{:else}{state.status}{/if}
-      </span>
-    </li>
-  {/each}
-</ol>
+{#if names.length > 0}
+  <ol class="grid grid-cols-[repeat(auto-fit,minmax(3.75rem,1fr))] gap-2" aria-label="Phases">
+    {#each names as name (name)}
+      {const step = $derived(steps.findLast(({ phase }) => phase === name))}
+      <li
+        class={['border-t-4 pt-1.5 text-sm wrap-anywhere', step ? BARS[step.status] : 'border-line']}
+        aria-current={step?.status === 'started' ? 'step' : undefined}
+      >
+        <span class="font-medium">{name}</span>
+        <span class="text-muted text-xs max-md:block md:ml-1">{step ? labelOf(step) : '–'}</span>
+      </li>
+    {/each}
+  </ol>
+{/if}

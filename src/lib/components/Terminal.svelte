@@ -5,7 +5,7 @@
   import type { RunEvent } from '#core/events.ts';
   import { TerminalView } from '#core/terminal.ts';
 
-  /** `events` only ever grows. */
+  /** `events` is always the start of the same run's log. */
   let { events }: { events: RunEvent[] } = $props();
 
   function show(element: HTMLElement): () => void {
@@ -22,17 +22,32 @@
     });
     const fit = new FitAddon();
     terminal.loadAddon(fit);
-    // It takes no input, so every key keeps its usual meaning.
-    terminal.attachCustomKeyEventHandler(() => false);
+    // It takes no input. Shift with Page Up or Page Down scrolls, and other keys keep their usual meaning.
+    terminal.attachCustomKeyEventHandler(({ shiftKey, key }) => shiftKey && key.startsWith('Page'));
     terminal.open(element);
+    terminal.textarea?.setAttribute(
+      'aria-label',
+      'Terminal output. Shift with Page Up or Page Down scrolls.',
+    );
     fit.fit();
-    const observer = new ResizeObserver(() => fit.fit());
+    const observer = new ResizeObserver(() => element.clientWidth > 0 && fit.fit());
     observer.observe(element);
 
-    const view = new TerminalView(true);
+    let view = new TerminalView(true);
     let written = 0;
     $effect(() => {
-      for (const event of events.slice(written)) terminal.write(view.render(event));
+      if (events.length < written) {
+        // A reset in the stream itself, since earlier writes may still be waiting.
+        terminal.write('\x1bc');
+        view = new TerminalView(true);
+        written = 0;
+      }
+      terminal.write(
+        events
+          .slice(written)
+          .map((event) => view.render(event))
+          .join(''),
+      );
       written = events.length;
     });
     return () => {

@@ -1,11 +1,21 @@
+import type { RequestEvent } from '@sveltejs/kit';
 import { env } from 'cloudflare:workers';
 import { readableRun } from '#auth/access.ts';
-import type { Caller } from '#auth/gate.ts';
+import { publicUrlOf, type Caller } from '#auth/gate.ts';
 import { Refusal } from '#core/errors.ts';
+import type { RunSummary } from '#core/run-request.ts';
 import { databaseOf } from '#db/client.ts';
-import type { RunRow } from '#db/runs.ts';
+import { summaryOf, type RunRow } from '#db/runs.ts';
 
-export function mayManage({ ownerId }: RunRow, caller: Caller | null): boolean {
+interface RunHeader {
+  run: RunSummary;
+  /** The permalink. */
+  url: string;
+  member: boolean;
+  manager: boolean;
+}
+
+function mayManage({ ownerId }: RunRow, caller: Caller | null): boolean {
   return caller !== null && (caller.role === 'admin' || (ownerId !== null && ownerId === caller.id));
 }
 
@@ -19,4 +29,14 @@ export async function managedRun(id: string, caller: Caller | null): Promise<Run
 /** A code run is over before it is stored, and has no Durable Object. */
 export function objectOf({ id, kind }: RunRow): ReturnType<Env['RUN']['getByName']> | null {
   return kind === 'code' ? null : env.RUN.getByName(id);
+}
+
+/** What the header of a run's page and of its receipt needs. */
+export function headerOf(run: RunRow, { request, locals: { caller } }: RequestEvent): RunHeader {
+  return {
+    run: summaryOf(run),
+    url: `${publicUrlOf(request, env)}/receipts/${run.id}`,
+    member: caller !== null,
+    manager: mayManage(run, caller),
+  };
 }

@@ -1,13 +1,39 @@
 import { env } from 'cloudflare:workers';
+import * as z from 'zod';
 import { readableRun } from '#auth/access.ts';
-import type { HealReceipt } from '#core/receipt.ts';
+import { runFilterSchema } from '#core/run-request.ts';
 import { databaseOf } from '#db/client.ts';
-import { receiptJson } from '#lib/server/receipts.ts';
+import { neighboursOf } from '#db/runs.ts';
+import { readReceipt, signatureStatus } from '#lib/server/receipts.ts';
 import { orErrorPage } from '#lib/server/refuse.ts';
+import { readQuery } from '#lib/server/request.ts';
+import { headerOf } from '#lib/server/runs.ts';
 import type { PageServerLoad } from './$types';
+
+const placeSchema = runFilterSchema.extend({ via: z.enum(['gallery', 'triage']) });
 
 export const load: PageServerLoad = (event) =>
   orErrorPage(event, async () => {
-    const { id } = await readableRun(databaseOf(env), event.params.id, event.locals.caller);
-    return { receipt: JSON.parse(await receiptJson(id)) as HealReceipt };
+    const db = databaseOf(env);
+    const { caller } = event.locals;
+    const run = await readableRun(db, event.params.id, caller);
+    // Other sites add parameters of their own to links, and those must not spoil a permalink.
+    const listed = placeSchema.shape.via.safeParse(event.url.searchParams.get('via')).success;
+    const place = listed ? readQuery(event.url, placeSchema) : null;
+    // In triage, a run's neighbours are those of its group.
+    const group = place?.via === 'triage' && {
+      kind: run.kind,
+      scenario: run.title,
+      reason: run.reason ?? undefined,
+    };
+    const [receipt, neighbours] = await Promise.all([
+      readReceipt(run.id),
+      place && neighboursOf(db, run, { ...place, ...group, sharedOnly: !caller }),
+    ]);
+    return {
+      header: headerOf(run, event),
+      receipt,
+      signature: await signatureStatus(receipt),
+      list: place && neighbours && { place, ...neighbours },
+    };
   });

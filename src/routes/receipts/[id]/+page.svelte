@@ -1,73 +1,72 @@
 <script lang="ts">
-  import { showFailure } from '#core/describe.ts';
-  import { showTally } from '#core/terminal.ts';
-  import Diff from '#lib/components/Diff.svelte';
-  import Phases, { type PhaseStates } from '#lib/components/Phases.svelte';
-  import VerdictBadge from '#lib/components/VerdictBadge.svelte';
+  import { clip } from '#core/describe.ts';
+  import { Action } from '#lib/components/action.svelte.ts';
+  import { runLink, withQuery } from '#lib/gallery/links.ts';
+  import Actions from '#lib/receipt/Actions.svelte';
+  import ReceiptView from '#lib/receipt/ReceiptView.svelte';
   import type { PageProps } from './$types';
 
   let { data }: PageProps = $props();
 
-  const { id, verdict, reason, message, scenario, agent, seed, fault, sources, checks, phases } = $derived(
-    data.receipt,
-  );
-  const repair = $derived(checks.findLast(({ phase }) => phase === 'heal')?.source);
-  const states: PhaseStates = $derived(
-    Object.fromEntries(
-      phases.map(({ phase, ok, ms, skipped }) => [
-        phase,
-        { ms, status: skipped ? 'skipped' : ok ? 'passed' : 'failed' },
-      ]),
-    ),
-  );
+  const { receipt, signature, list, header } = $derived(data);
+  const { run, url } = $derived(header);
+  const id = $derived(run.id);
+  const title = $derived(`${receipt.verdict}: ${run.title}`);
+  const description = $derived(clip(receipt.message, 300));
+  const back = $derived(list ? withQuery(`/${list.place.via}`, { ...list.place, via: '' }) : undefined);
+
+  const action = new Action();
+  let replaying = $state.raw<{ id: string; module: typeof import('#lib/run/Replay.svelte') }>();
+  const play = (): Promise<void> =>
+    action.run(async () => (replaying = { id, module: await import('#lib/run/Replay.svelte') }));
 </script>
 
-<svelte:head><title>{verdict}: {scenario.name} · Molt</title></svelte:head>
+<svelte:head>
+  <title>{title} · Molt</title>
+  <link rel="canonical" href={url} />
+  <meta name="description" content={description} />
+  <meta property="og:site_name" content="Molt" />
+  <meta property="og:type" content="article" />
+  <meta property="og:title" content={title} />
+  <meta property="og:description" content={description} />
+  <meta property="og:url" content={url} />
+  <meta name="twitter:card" content="summary" />
+</svelte:head>
 
-<div>
-  <div class="flex flex-wrap items-center gap-3">
-    <h1 class="font-mono text-2xl font-semibold">{scenario.name}</h1>
-    <VerdictBadge {verdict} />
-    <span class="text-muted text-sm">{agent.label} · seed {seed}{reason ? ` · ${reason}` : ''}</span>
-    <a href="/receipts/{id}.json" class="button ml-auto" data-sveltekit-reload>JSON</a>
-  </div>
-  <p class="mt-2 wrap-anywhere">{message}</p>
-</div>
-<Phases {states} />
-
-<div class="grid gap-4 lg:grid-cols-2">
-  {#if fault && sources.built !== null && sources.faulted !== null}
-    <section class="panel">
-      <h2 class="border-line border-b px-4 py-2 text-sm font-semibold">
-        What was broken <span class="text-muted font-normal">· {fault.kind}</span>
-      </h2>
-      <Diff before={sources.built} after={sources.faulted} />
-    </section>
-  {/if}
-  {#if sources.faulted !== null && repair !== undefined}
-    <section class="panel">
-      <h2 class="border-line border-b px-4 py-2 text-sm font-semibold">What the agent changed</h2>
-      <Diff before={sources.faulted} after={repair} />
-    </section>
-  {/if}
-</div>
-
-{#if checks.length > 0}
-  <section>
-    <h2 class="mb-2 text-lg font-semibold">Checks</h2>
-    <ul class="panel divide-line divide-y text-sm">
-      {#each checks as check, index (index)}
-        <li class="px-4 py-2.5">
-          <span class={check.ok ? 'text-good' : 'text-bad'}>{check.ok ? '✓' : '✗'}</span>
-          <span class="font-medium">{check.phase}{check.attempt ? `, attempt ${check.attempt}` : ''}</span>
-          <span class="text-muted">{showTally(check)}</span>
-          {#each check.visible.failures.slice(0, 1) as failure (failure.index)}
-            <code class="mt-1 block text-[13px] wrap-anywhere">
-              {showFailure(scenario.export, failure, 300)}
-            </code>
-          {/each}
-        </li>
-      {/each}
-    </ul>
-  </section>
+{#if list}
+  <nav aria-label="List" class="-mt-2 mb-3 flex gap-4 text-sm">
+    <a class="link mr-auto" href={back}>Back to {list.place.via === 'triage' ? 'triage' : 'the gallery'}</a>
+    {#each [{ label: 'Previous', to: list.newer }, { label: 'Next', to: list.older }] as { label, to } (label)}
+      {#if to}
+        <a class="link" href={runLink(to, list.place)} data-sveltekit-reset="false">{label}</a>
+      {:else}
+        <span class="text-muted">{label}</span>
+      {/if}
+    {/each}
+  </nav>
 {/if}
+
+{#key id}
+  <ReceiptView {run} {receipt} {signature}>
+    {#snippet actions()}
+      <Actions {...header} onward={list?.older ? runLink(list.older, list.place) : back} />
+    {/snippet}
+    {#snippet replay()}
+      {#if run.kind !== 'code'}
+        <section>
+          <h2 class="heading">Replay</h2>
+          {#if replaying?.id === id}
+            <replaying.module.default {id} />
+          {:else}
+            <div class="panel flex flex-wrap items-center gap-3 px-4 py-3 text-sm">
+              <button class="button" aria-disabled={action.busy} onclick={play}>Replay the run</button>
+              <span class="text-muted">
+                {action.problem || 'Step through its recorded events. Nothing runs again.'}
+              </span>
+            </div>
+          {/if}
+        </section>
+      {/if}
+    {/snippet}
+  </ReceiptView>
+{/key}

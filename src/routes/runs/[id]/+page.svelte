@@ -1,52 +1,33 @@
 <script lang="ts">
-  import { onMount } from 'svelte';
-  import { watchRun } from '#client/watch.ts';
-  import type { RunEvent } from '#core/events.ts';
-  import Phases from '#lib/components/Phases.svelte';
-  import VerdictBadge from '#lib/components/VerdictBadge.svelte';
+  import { refreshAll } from '$app/navigation';
+  import { untrack } from 'svelte';
+  import LiveRun from '#lib/components/LiveRun.svelte';
+  import Actions from '#lib/receipt/Actions.svelte';
+  import Heading from '#lib/receipt/Heading.svelte';
+  import { SIGNATURES } from '#lib/receipt/signature.ts';
   import type { PageProps } from './$types';
 
   let { data }: PageProps = $props();
-  let events = $state<RunEvent[]>([]);
-  let connected = $state(true);
-  let terminal = $state.raw<typeof import('#lib/components/Terminal.svelte')>();
 
-  const ending = $derived(events.find((event) => event.type === 'verdict'));
-  const states = $derived(
-    Object.fromEntries(events.filter((event) => event.type === 'phase').map((event) => [event.phase, event])),
-  );
-
-  onMount(() => {
-    const leaving = new AbortController();
-    void import('#lib/components/Terminal.svelte').then((module) => (terminal = module));
-    void watchRun(location.origin, data.run.id, {
-      connect: (url) => new WebSocket(url),
-      signal: leaving.signal,
-      onEvent(event) {
-        connected = true;
-        events.push(event);
-      },
-      retry() {
-        connected = false;
-        return true;
-      },
-    });
-    return () => leaving.abort();
-  });
+  const { run, manager } = $derived(data.header);
+  const id = $derived(run.id);
+  const showActions = (): unknown => untrack(() => data.signature ?? refreshAll());
 </script>
 
-<svelte:head><title>{data.run.title} · run · Molt</title></svelte:head>
+<svelte:head><title>{run.verdict ?? 'Running'}: {run.title} · Molt</title></svelte:head>
 
-<div class="flex flex-wrap items-center gap-3">
-  <h1 class="font-mono text-2xl font-semibold">{data.run.title}</h1>
-  <VerdictBadge verdict={ending?.verdict ?? null} pending={connected ? 'running' : 'reconnecting'} />
-  <span class="text-muted text-sm">{data.run.agent}, {data.run.model ?? 'no model'}</span>
-  {#if ending}<a href="/receipts/{data.run.id}" class="button button-primary ml-auto">
-      Open the receipt
-    </a>{/if}
-</div>
-<Phases {states} />
-<div class="h-[60vh] rounded-lg bg-[#101214] p-3">
-  {#if terminal}<terminal.default {events} />{/if}
-</div>
-<p role="status" class="wrap-anywhere">{ending?.message}</p>
+{#key id}
+  <div class="space-y-2">
+    <!-- The live view shows the verdict. -->
+    <Heading run={{ ...run, verdict: null }}>
+      {#if data.signature}
+        {const { label, tone } = $derived(SIGNATURES[data.signature])}
+        <span class={['mr-2 text-sm max-md:w-full', tone]}>{label}</span>
+        <Actions {...data.header} />
+      {:else}
+        <span class="text-muted text-sm">The run goes on if you close this page.</span>
+      {/if}
+    </Heading>
+    <LiveRun {id} canCancel={manager} onEnd={showActions} />
+  </div>
+{/key}

@@ -1,0 +1,100 @@
+<script lang="ts">
+  import { refreshAll } from '$app/navigation';
+  import type { SvelteSet } from 'svelte/reactivity';
+  import { plural } from '#core/describe.ts';
+  import { messageOf } from '#core/errors.ts';
+  import type { RunSummary } from '#core/run-request.ts';
+  import { Action, call } from '#lib/components/action.svelte.ts';
+  import Dialog from '#lib/components/Dialog.svelte';
+  import Tick from './Tick.svelte';
+
+  /** Only selected runs that are among `runs` are acted on, so never one that a filter has hidden. */
+  let { runs, selected, member }: { runs: RunSummary[]; selected: SvelteSet<string>; member: boolean } =
+    $props();
+
+  const AT_ONCE = 4;
+  const JOBS = {
+    again: {
+      verb: 'Run again',
+      done: 'Started',
+      warning: 'Each gets the same scenario, agent, model and seed. A run with a model spends tokens.',
+      send: (id: string) => call('POST', `/api/runs/${id}/again`),
+    },
+    delete: {
+      verb: 'Delete for good',
+      done: 'Deleted',
+      warning: 'Their receipts, inputs and event logs are removed, and their links stop working.',
+      send: (id: string) => call('DELETE', `/api/runs/${id}`),
+    },
+  };
+
+  const action = new Action();
+  let job = $state.raw(JOBS.again);
+  let asking = $state(false);
+  let report = $state('');
+  const chosen = $derived(runs.filter(({ id }) => selected.has(id)));
+  const comparable = $derived(chosen.length === 2 && chosen.every(({ status }) => status === 'ended'));
+
+  function ask(wanted: typeof job): void {
+    job = wanted;
+    asking = !action.busy;
+  }
+
+  /** A run that is refused stays selected, and the others go ahead. */
+  async function carryOut(): Promise<void> {
+    asking = false;
+    const waiting = chosen.map(({ id }) => id);
+    const total = waiting.length;
+    const refusals: string[] = [];
+    let done = 0;
+    async function work(): Promise<void> {
+      for (let id = waiting.pop(); id; id = waiting.pop()) {
+        try {
+          await job.send(id);
+          selected.delete(id);
+          done++;
+        } catch (error) {
+          refusals.push(messageOf(error));
+        }
+        report = `${job.done} ${done} of ${plural(total, 'run')}.`;
+      }
+    }
+    await Promise.all(Array.from({ length: AT_ONCE }, work));
+    await refreshAll();
+    if (refusals.length > 0) throw new Error([...new Set(refusals)].join('\n'));
+  }
+</script>
+
+<div
+  class="bg-page sticky top-0 z-20 flex min-h-11 flex-wrap items-center gap-x-3 gap-y-1.5 px-4.25 py-1.5 text-sm"
+>
+  {#if runs.length > 0}
+    <Tick ids={runs.map(({ id }) => id)} {selected} label="Select all" />
+    <span class="text-muted">
+      {chosen.length > 0
+        ? `${chosen.length} selected`
+        : `${plural(runs.length, 'run')}. Select two to compare.`}
+    </span>
+  {/if}
+  {#if comparable}<a class="button" href="/compare?a={chosen[1]?.id}&b={chosen[0]?.id}">Compare</a>{/if}
+  {#if member && chosen.length > 0}
+    <button class="button" aria-disabled={action.busy} onclick={() => ask(JOBS.again)}>Run again</button>
+    <button class="button button-danger" aria-disabled={action.busy} onclick={() => ask(JOBS.delete)}>
+      Delete
+    </button>
+  {/if}
+  <span role="status" class="ml-auto font-medium">{report}</span>
+  {#if action.problem}<p class="notice notice-bad w-full" role="alert">{action.problem}</p>{/if}
+</div>
+
+<Dialog bind:open={asking} title="{job.verb}: {plural(chosen.length, 'run')}?">
+  <p>{job.warning}</p>
+  {#snippet actions()}
+    <button
+      class={['button', job === JOBS.delete ? 'button-danger' : 'button-primary']}
+      onclick={() => action.run(carryOut)}
+    >
+      {job.verb}
+    </button>
+  {/snippet}
+</Dialog>

@@ -1,0 +1,14 @@
+import type { RunFilter, RunSummary } from '#core/run-request.ts';
+
+/** The list from which a receipt was opened. Its next and previous links stay inside that list. */
+export type Via = 'gallery' | 'triage';
+export type ListPlace = RunFilter & { via?: Via };
+
+export function withQuery(path: string, query: object): string {
+  const given = Object.entries(query).filter(([, value]) => value);
+  return given.length > 0 ? `${path}?${new URLSearchParams(given)}` : path;
+}
+
+export function runLink({ id, status }: RunSummary, place: ListPlace = {}): string {
+  return status === 'ended' ? withQuery(`/receipts/${id}`, place) : `/runs/${id}`;
+}

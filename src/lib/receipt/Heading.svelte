@@ -1,0 +1,16 @@
+<script lang="ts">
+  import type { Snippet } from 'svelte';
+  import type { RunSummary } from '#core/run-request.ts';
+  import { inert } from '#core/terminal.ts';
+  import VerdictBadge from '#lib/components/VerdictBadge.svelte';
+
+  /** `children` are the actions. */
+  let { run, children }: { run: RunSummary; children?: Snippet } = $props();
+</script>
+
+<div class="flex flex-wrap items-center gap-x-3 gap-y-2">
+  <h1 class={['title', run.kind === 'heal' && 'font-mono']}>{inert(run.title)}</h1>
+  {#if run.verdict}<VerdictBadge verdict={run.verdict} />{/if}
+  <span class="tag">{run.kind} run</span>
+  <div class="flex flex-wrap items-center gap-2 max-md:w-full md:ml-auto">{@render children?.()}</div>
+</div>

@@ -1,0 +1,35 @@
+<script lang="ts">
+  import { showCall, showOutcome } from '#core/describe.ts';
+  import type { HealReceipt } from '#core/receipt.ts';
+  import { inert } from '#core/terminal.ts';
+  import Cases from './Cases.svelte';
+
+  let { receipt }: { receipt: HealReceipt } = $props();
+
+  const { overfit, message, scenario } = $derived(receipt);
+</script>
+
+{#if overfit}
+  {const { status, witness } = $derived(overfit)}
+  {const tone = $derived(
+    status === 'clear' ? 'text-good' : status === 'too_few_witnesses' ? 'text-warn' : 'text-bad',
+  )}
+  <p class="text-sm wrap-anywhere">
+    <span class={['font-medium', tone]}>Overfit check: {status.replaceAll('_', ' ')}.</span>
+    {#if !message.includes(overfit.message)}{inert(overfit.message)}{/if}
+  </p>
+  {#if witness}
+    <Cases
+      rows={[
+        { label: 'Witness', text: showCall(scenario.export, witness.args) },
+        { label: 'Correct code', text: showOutcome(witness.correct), tone: 'good' },
+        { label: 'Faulted code', text: witness.faulted && showOutcome(witness.faulted) },
+        {
+          label: "Agent's code",
+          text: showOutcome(witness.actual),
+          tone: status === 'clear' ? 'good' : 'bad',
+        },
+      ]}
+    />
+  {/if}
+{/if}

@@ -1,0 +1,74 @@
+<script lang="ts">
+  import { refreshAll } from '$app/navigation';
+  import type { RunSummary } from '#core/run-request.ts';
+  import { Action, call } from '#lib/components/action.svelte.ts';
+  import Dialog from '#lib/components/Dialog.svelte';
+
+  let { run, url }: { run: RunSummary; url: string } = $props();
+
+  const action = new Action();
+  let open = $state(false);
+  const loopback = $derived(
+    /^(127\.[\d.]+|0\.0\.0\.0|\[::1?\]|(.*\.)?localhost)$/.test(new URL(url).hostname),
+  );
+  const PUBLIC = {
+    heal: [
+      "The scenario's prompt and its visible fixtures",
+      'The code before the fault, which may be your reference, and every repair',
+      "The agent's whole transcript, its model, tokens and cost",
+    ],
+    code: ["Every step's code and capabilities", 'Inputs, results, logs and errors'],
+    repo: [
+      "The repository's name, the task and the changes, even if the repository is private",
+      "The output of the checks, the agent's whole transcript, its model, tokens and cost",
+    ],
+  };
+
+  const toggle = (): Promise<void> =>
+    action.run(async () => {
+      await call(run.shared ? 'DELETE' : 'PUT', `/api/runs/${run.id}/share`);
+      await refreshAll();
+    });
+</script>
+
+<button
+  class={['button', !run.shared && 'button-primary']}
+  aria-disabled={action.busy}
+  onclick={() => (open = true)}
+>
+  {run.shared ? 'Unshare' : 'Share'}
+</button>
+
+<Dialog bind:open title={run.shared ? 'This receipt is shared' : 'Share this receipt?'}>
+  <p>
+    Anyone who can reach this server {run.shared ? 'can' : 'will be able to'} find it in the gallery and read:
+  </p>
+  <ul class="list-disc space-y-0.5 pl-5">
+    {#each PUBLIC[run.kind] as item (item)}<li>{item}</li>{/each}
+  </ul>
+  {#if run.kind === 'heal'}<p>Hidden fixtures stay private: a receipt only counts them.</p>{/if}
+  {#if run.shared}
+    <label class="field">
+      Link
+      <input
+        class="input font-mono"
+        readonly
+        value={url}
+        onfocus={({ currentTarget }) => currentTarget.select()}
+      />
+    </label>
+  {/if}
+  {#if loopback}
+    <p class="notice whitespace-normal">
+      The link works only on this machine. To send the receipt to someone,
+      <a class="underline" href="/receipts/{run.id}.html" download>download it as one HTML file</a>, or set
+      MOLT_PUBLIC_URL.
+    </p>
+  {/if}
+  {#if action.problem}<p class="notice notice-bad" role="alert">{action.problem}</p>{/if}
+  {#snippet actions()}
+    <button class={['button', !run.shared && 'button-primary']} aria-disabled={action.busy} onclick={toggle}>
+      {run.shared ? 'Make it private' : 'Make it public'}
+    </button>
+  {/snippet}
+</Dialog>

@@ -1,0 +1,20 @@
+import type { Receipt } from '#core/receipt.ts';
+import type { RunSummary } from '#core/run-request.ts';
+import { showDuration } from '#core/terminal.ts';
+import { showAgent, showCost, showTime, showTokens } from '#lib/components/format.ts';
+
+/** What a receipt's header and a comparison state about a run. Null where a fact does not apply. */
+export function factsOf(run: RunSummary, receipt: Receipt): Record<string, string | number | null> {
+  const heal = receipt.kind === 'heal' ? receipt : null;
+  const { usage } = receipt;
+  const spent = run.model !== null || usage.inputTokens > 0;
+  return {
+    Agent: run.kind === 'code' ? null : showAgent(run),
+    Version: heal?.scenario.version ?? null,
+    Seed: heal?.seed ?? null,
+    Time: showDuration(run.ms ?? 0),
+    Tokens: spent ? showTokens(usage) : null,
+    Cost: spent ? showCost(usage) : null,
+    Started: showTime(receipt.createdAt),
+  };
+}

@@ -1,0 +1,79 @@
+<script lang="ts">
+  import { inert } from '#core/terminal.ts';
+  import CodeReceipt from '#lib/code/CodeReceipt.svelte';
+  import Diff from '#lib/components/Diff.svelte';
+  import VerdictBadge from '#lib/components/VerdictBadge.svelte';
+  import { factsOf } from '#lib/receipt/facts.ts';
+  import Summary from '#lib/receipt/Summary.svelte';
+  import RepoReceipt from '#lib/repo/RepoReceipt.svelte';
+  import type { PageProps } from './$types';
+
+  let { data }: PageProps = $props();
+
+  const { sides } = $derived(data);
+  const LETTERS = ['A', 'B'];
+  const [left, right] = $derived(
+    sides.map(({ run, receipt }): ReturnType<typeof factsOf> => ({
+      Reason: run.reason,
+      Fault: run.fault,
+      Attempts: receipt.kind === 'heal' ? receipt.attempts.length : null,
+      ...factsOf(run, receipt),
+    })),
+  );
+  const [before, after] = $derived(
+    sides.map(({ receipt }) => (receipt.kind === 'heal' ? receipt.checks.at(-1)?.source : undefined)),
+  );
+</script>
+
+<svelte:head><title>Compare · Molt</title></svelte:head>
+
+<h1 class="title">Compare</h1>
+
+{#if left && right}
+  <div class="panel">
+    <table class="data-table table-fixed">
+      <thead>
+        <tr>
+          <td class="w-22 md:w-32"></td>
+          {#each sides as { run }, index (index)}
+            <th scope="col" class="text-sm whitespace-normal">
+              {LETTERS[index]}
+              <a class="link mx-1 font-mono wrap-anywhere" href="/receipts/{run.id}">{inert(run.title)}</a>
+              <VerdictBadge verdict={run.verdict} />
+            </th>
+          {/each}
+        </tr>
+      </thead>
+      <tbody>
+        {#each Object.keys(left).filter((name) => (left[name] ?? right[name]) !== null) as name (name)}
+          <tr class={['*:py-1', left[name] === right[name] ? 'text-muted' : 'font-medium']}>
+            <th scope="row" class="text-muted font-normal">{name}</th>
+            <td class="wrap-anywhere">{left[name] ?? '–'}</td>
+            <td class="wrap-anywhere">{right[name] ?? '–'}</td>
+          </tr>
+        {/each}
+      </tbody>
+    </table>
+  </div>
+  {#if before !== undefined && after !== undefined && sides[0]?.run.title === sides[1]?.run.title}
+    <section class="panel">
+      <h2 class="panel-heading">From the final code of A to that of B</h2>
+      <Diff {before} {after} />
+    </section>
+  {/if}
+  <div class="grid gap-x-4 gap-y-6 lg:grid-cols-2">
+    {#each sides as { run, receipt }, index (index)}
+      <div class="min-w-0 space-y-4">
+        <h2 class="heading wrap-anywhere">{LETTERS[index]} · {inert(run.title)}</h2>
+        <Summary {receipt} />
+        {#if receipt.kind === 'code'}<CodeReceipt {receipt} />{:else if receipt.kind === 'repo'}<RepoReceipt
+            {receipt}
+          />{/if}
+      </div>
+    {/each}
+  </div>
+{:else}
+  <p class="panel empty">
+    Select two runs in the <a class="link" href="/gallery">gallery</a>, then press Compare.
+  </p>
+{/if}

@@ -1,0 +1,16 @@
+import { env } from 'cloudflare:workers';
+import { runFilterSchema } from '#core/run-request.ts';
+import { databaseOf } from '#db/client.ts';
+import { filterSuggestions } from '#db/runs.ts';
+import { triage } from '#db/triage.ts';
+import { orErrorPage } from '#lib/server/refuse.ts';
+import { readQuery } from '#lib/server/request.ts';
+import type { PageServerLoad } from './$types';
+
+export const load: PageServerLoad = (event) =>
+  orErrorPage(event, async () => {
+    const db = databaseOf(env);
+    const filter = readQuery(event.url, runFilterSchema.omit({ cursor: true }));
+    const [failures, suggestions] = await Promise.all([triage(db, filter), filterSuggestions(db, false)]);
+    return { ...failures, filter, suggestions };
+  });
