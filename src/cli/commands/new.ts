@@ -1,0 +1,91 @@
+import { clip, plural, showCall, showExpectation } from '#core/describe.ts';
+import { Refusal } from '#core/errors.ts';
+import { scenarioSchema } from '#core/scenario.ts';
+import { inert } from '#core/terminal.ts';
+import { validate } from '#core/validate.ts';
+import { valueSchema } from '#core/value-schema.ts';
+import { readYaml } from '#core/yaml-source.ts';
+import { bundleFunction } from '#heal/import/bundle.ts';
+import { guessCalls, promptFor } from '#heal/import/examples.ts';
+import type { Entry } from '#heal/import/fixtures-reading.ts';
+import { readFixtures } from '#heal/import/fixtures.ts';
+import { recordFixtures, recordGuesses } from '#heal/import/record.ts';
+import { readTextFile } from '../files.ts';
+import { MOLT, printJson, shellWord, warn } from '../output.ts';
+import { withSandbox } from '../sandbox.ts';
+import { scenarioPath, writeScenarios } from '../scenario-files.ts';
+
+interface Options {
+  export: string;
+  args?: string[];
+  fixtures?: string;
+  name?: string;
+  prompt?: string;
+  out?: string;
+  force?: boolean;
+  json?: boolean;
+}
+
+const MOST_SHOWN = 20;
+const GIVE_EXAMPLES = `Give examples with --args '["a b", 2]' or --fixtures FILE.`;
+
+function exampleOf(text: string): Entry {
+  const subject = `--args ${clip(text, 100)}`;
+  const { data } = readYaml(text, subject);
+  if (!Array.isArray(data))
+    throw new Refusal(`${subject} must be a list of arguments, such as '["a b", 2]'.`);
+  return { args: validate(subject, valueSchema.array(), data) };
+}
+
+function examplesOf({ args = [], fixtures }: Options, tool: { reference: string; export: string }): Entry[] {
+  const reading = fixtures === undefined ? null : readFixtures(readTextFile(fixtures), tool, fixtures);
+  reading?.notes.forEach(warn);
+  return [...args.map(exampleOf), ...(reading?.entries.map(({ entry }) => entry) ?? [])];
+}
+
+export async function newScenario(file: string, options: Options): Promise<void> {
+  if (!/^[\p{ID_Start}$_][\p{ID_Continue}$]*$/u.test(options.export))
+    throw new Refusal(`--export takes the name of a function, and "${options.export}" is not one.`);
+  const source = readTextFile(file).replaceAll('\r\n', '\n');
+  const tool = { export: options.export, reference: await bundleFunction(file, source, options.export) };
+  const examples = examplesOf(options, tool);
+  const guessed = examples.length === 0;
+  const { fixtures, skipped } = await withSandbox((sandbox) =>
+    guessed
+      ? recordGuesses(sandbox, tool, guessCalls(source, tool.export))
+      : recordFixtures(sandbox, tool, examples),
+  );
+  for (const { task, reason } of skipped) warn(`Skipped ${task}: ${reason}`);
+  if (fixtures.length === 0)
+    throw new Refusal(
+      guessed
+        ? `Made-up arguments got no answer from ${tool.export}. ${GIVE_EXAMPLES}`
+        : 'No example could be recorded.',
+    );
+
+  const name = options.name ?? tool.export.replace(/[^\w]/g, '').replace(/^_+/, '');
+  const scenario = {
+    name,
+    prompt: options.prompt ?? promptFor(source, tool.export),
+    ...tool,
+    start: 'reference',
+    fixtures,
+  };
+  validate('The scenario', scenarioSchema, scenario);
+  const path = scenarioPath(options.out ?? '.', name);
+  writeScenarios([{ path, scenario }], options.force);
+  if (options.json) return printJson({ file: path, scenario, skipped });
+
+  const lines = [
+    ...fixtures
+      .slice(0, MOST_SHOWN)
+      .map(
+        (fixture) =>
+          `  ${clip(`${showCall(tool.export, fixture.args)} gives ${showExpectation(fixture)}`, 200)}`,
+      ),
+    `Wrote ${path} with ${plural(fixtures.length, 'fixture')}. They record what the function does today, so read them.`,
+    ...(guessed ? [`Their arguments are made up. ${GIVE_EXAMPLES}`] : []),
+    `Next: ${MOLT} check ${shellWord(path)}`,
+  ];
+  console.log(inert(lines.join('\n')));
+}

@@ -1,0 +1,69 @@
+import { dirname, join } from 'node:path';
+import { request, type Connection } from '#client/http.ts';
+import { Refusal } from '#core/errors.ts';
+import { comparableSchema, type Comparable } from '#suite/compare.ts';
+import type { SuiteReport } from '#suite/report.ts';
+import { makeFolder, readTextFile, writeTextFile } from '../files.ts';
+
+export interface Outputs {
+  out?: string;
+  csv?: string;
+  junit?: string;
+}
+
+const RECEIPTS_AT_ONCE = 8;
+
+const jsonFile = (document: unknown): string => `${JSON.stringify(document, null, 2)}\n`;
+
+export function readEarlierReport(path: string): Comparable {
+  const text = readTextFile(path, Infinity);
+  try {
+    return comparableSchema.parse(JSON.parse(text));
+  } catch {
+    throw new Refusal(
+      `${path} is not a suite's report. Give --against the output of --json, or the report.json of --out.`,
+    );
+  }
+}
+
+/** Finds out before any money is spent whether the results have somewhere to go. */
+export function prepareOutputs({ out, csv, junit }: Outputs): void {
+  if (out) makeFolder(join(out, 'receipts'));
+  for (const file of [csv, junit]) if (file) makeFolder(dirname(file));
+}
+
+async function writeReceipts(connection: Connection, { trials }: SuiteReport, folder: string): Promise<void> {
+  const ids = trials.flatMap(({ runId, retried }) => [runId, ...retried.map((run) => run.runId)]).values();
+  const drain = async (): Promise<void> => {
+    for (const id of ids) {
+      if (!id || !/^\w+$/.test(id)) continue;
+      writeTextFile(
+        join(folder, `${id}.json`),
+        jsonFile(await request(connection, 'GET', `/receipts/${id}.json`)),
+      );
+    }
+  };
+  await Promise.all(Array.from({ length: RECEIPTS_AT_ONCE }, drain));
+}
+
+/** Resolves to the paths written. */
+export async function writeOutputs(
+  connection: Connection,
+  report: SuiteReport,
+  outputs: Outputs,
+): Promise<string[]> {
+  const { out, csv, junit } = outputs;
+  if (!out && !csv && !junit) return [];
+  const { reportCsv, reportJunit } = await import('#suite/formats.ts');
+  const files: [path: string | undefined, write: (report: SuiteReport) => string][] = [
+    [out && join(out, 'report.json'), jsonFile],
+    [out && join(out, 'report.csv'), reportCsv],
+    [out && join(out, 'junit.xml'), reportJunit],
+    [csv, reportCsv],
+    [junit, reportJunit],
+  ];
+  for (const [path, write] of files) if (path) writeTextFile(path, write(report));
+  const receipts = out && join(out, 'receipts');
+  if (receipts) await writeReceipts(connection, report, receipts);
+  return [...files.map(([path]) => path), receipts].flatMap((path) => path || []);
+}

@@ -1,0 +1,7 @@
+import { endpoint } from '#lib/server/refuse.ts';
+import { readableSuite, readReport } from '#lib/suite/server.ts';
+import type { RequestHandler } from './$types';
+
+export const GET: RequestHandler = endpoint(async ({ params, locals: { caller } }) =>
+  Response.json(await readReport(await readableSuite(params.id, caller), caller)),
+);

@@ -1,0 +1,42 @@
+import { plural } from '#core/describe.ts';
+import type { Comparison } from './compare.ts';
+import type { SuiteReport } from './report.ts';
+import { showRate } from './wording.ts';
+
+export interface GateOptions {
+  minHealRate?: number;
+  maxErrors?: number;
+  maxRegressions?: number;
+}
+
+/** `error` means that the suite cannot answer the question, and outranks `failed`, which answers it with no. */
+export interface Gate {
+  outcome: 'ok' | 'failed' | 'error';
+  reasons: string[];
+}
+
+export function judge(report: SuiteReport, comparison: Comparison | null, options: GateOptions): Gate {
+  const { minHealRate = 0, maxErrors = 0, maxRegressions = 0 } = options;
+  const errors: string[] = [];
+  const failures: string[] = [];
+
+  if (report.status !== 'ended') errors.push('The suite has not ended.');
+  if (report.errors > maxErrors)
+    errors.push(`${plural(report.errors, 'run')} ended as ERROR, and --max-errors allows ${maxErrors}.`);
+  for (const { label, healRate, healed, failed } of report.contenders) {
+    if (healRate === null) errors.push(`Nothing ran to a verdict for ${label}.`);
+    else if (healRate < minHealRate) {
+      const rate = `${healed} of ${healed + failed} (${showRate(healRate)})`;
+      failures.push(`${label} healed ${rate}, which is under --min-heal-rate ${showRate(minHealRate)}.`);
+    }
+  }
+  if (comparison?.pairs.every(({ scenarios }) => scenarios === 0))
+    errors.push(
+      'The earlier report shares no judged scenario and agent with this suite, so nothing was compared.',
+    );
+  if (comparison && comparison.regressions.length > maxRegressions)
+    failures.push(`${plural(comparison.regressions.length, 'regression')} against the earlier report.`);
+
+  const outcome = errors.length > 0 ? 'error' : failures.length > 0 ? 'failed' : 'ok';
+  return { outcome, reasons: [...errors, ...failures] };
+}

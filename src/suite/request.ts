@@ -1,0 +1,45 @@
+import * as z from 'zod';
+import { LIMITS } from '#core/limits.ts';
+import { runFilterSchema, runOptionsSchema, runRequestSchema } from '#core/run-request.ts';
+
+const contenders = z
+  .array(runOptionsSchema.pick({ agent: true, model: true }))
+  .min(1)
+  .max(LIMITS.suiteContenders)
+  .default([{}]);
+const repeat = z.int().min(1).max(LIMITS.suiteRepeats).default(1);
+const scenarios = z.array(runRequestSchema.shape.scenario).max(LIMITS.suiteScenarios);
+
+export const suiteRequestSchema = runOptionsSchema
+  .pick({ seed: true, editFormat: true, conversation: true })
+  .extend({
+    name: z.string().trim().min(1).max(200).default('Suite'),
+    scenarios: scenarios.default([]),
+    contenders,
+    repeat,
+    concurrency: z.int().min(1).max(LIMITS.queue).optional(),
+    maxCostUsd: z.number().positive().optional(),
+    /** Skips every build, so that all contenders meet the same faults. */
+    start: z.literal('reference').optional(),
+    /** A draft takes more scenarios, and waits to be started. */
+    draft: z.boolean().default(false),
+  });
+export type SuiteRequest = z.input<typeof suiteRequestSchema>;
+export type ParsedSuiteRequest = z.output<typeof suiteRequestSchema>;
+
+export const moreScenariosSchema = z.strictObject({ scenarios });
+
+export const estimateRequestSchema = z.strictObject({
+  scenarios: z.int().min(0).max(LIMITS.suiteScenarios),
+  contenders,
+  repeat,
+});
+export type EstimateRequest = z.input<typeof estimateRequestSchema>;
+
+export const retryQuerySchema = z.strictObject({ maxCostUsd: z.coerce.number().positive().optional() });
+
+export const shareQuerySchema = z.strictObject({ receipts: z.stringbool().default(false) });
+
+export const suiteFilterSchema = runFilterSchema.pick({ cursor: true });
+
+export const reportQuerySchema = z.object({ format: z.enum(['json', 'csv', 'junit']).default('json') });

@@ -1,0 +1,63 @@
+import { plural } from '#core/describe.ts';
+import type { Comparison, Side } from './compare.ts';
+import type { SuiteReport } from './report.ts';
+import { gridOf } from './tally.ts';
+import type { Trial } from './types.ts';
+import { scoreTable, showCell, showEvent } from './wording.ts';
+
+const MOST_CAUSES = 5;
+
+function table(rows: string[][]): string[] {
+  const widths = (rows[0] ?? []).map((_, column) => Math.max(...rows.map((row) => row[column]?.length ?? 0)));
+  return rows.map((row) =>
+    row
+      .map((cell, column) => cell.padEnd(widths[column] ?? 0))
+      .join('  ')
+      .trimEnd(),
+  );
+}
+
+function cellOf(trials: Trial[]): string {
+  const reasons = new Set(trials.flatMap(({ result }) => result?.reason ?? []));
+  return `${showCell(trials)}${reasons.size > 0 ? ` (${[...reasons].join(', ')})` : ''}`;
+}
+
+function errorLines({ trials, scenarios }: SuiteReport): string[] {
+  const errors = trials.filter(({ result }) => result?.verdict === 'ERROR');
+  return [...Map.groupBy(errors, ({ result }) => result?.message)]
+    .slice(0, MOST_CAUSES)
+    .map(([message, group]) => {
+      const where = group.length > 1 ? plural(group.length, 'run') : scenarios[group[0]?.scenario ?? 0]?.name;
+      return `ERROR in ${where}: ${message}`;
+    });
+}
+
+function comparisonLines({ regressions, improvements, unchanged, unmatched }: Comparison): string[] {
+  const show = ({ healed, runs }: Side): string => `${healed}/${runs}`;
+  return [
+    `Against the earlier report: ${plural(regressions.length, 'regression')}, ${plural(improvements.length, 'improvement')}, ${unchanged} unchanged`,
+    ...regressions.map(
+      ({ scenario, contender, before, after, edited }) =>
+        `  regressed: ${scenario}, ${show(before)} to ${show(after)} (${contender}${edited ? '; the scenario was edited' : ''})`,
+    ),
+    ...unmatched.map(({ name, reason }) => `  not compared: ${name}, ${reason}`),
+  ];
+}
+
+/** The report for a terminal: the grid first, so that the scores are what stays on the screen. */
+export function reportText(report: SuiteReport, comparison: Comparison | null): string {
+  const { head, rows } = scoreTable(report);
+  const grid = gridOf(report).map((row, index) => [report.scenarios[index]?.name ?? '', ...row.map(cellOf)]);
+  return [
+    table([['Scenario', ...report.contenders.map(({ label }) => label)], ...grid]),
+    table([head, ...rows]),
+    [
+      ...report.history.filter(({ type }) => type !== 'started' && type !== 'ended').map(showEvent),
+      ...errorLines(report),
+    ],
+    comparison ? comparisonLines(comparison) : [],
+  ]
+    .filter((lines) => lines.length > 0)
+    .map((lines) => lines.join('\n'))
+    .join('\n\n');
+}

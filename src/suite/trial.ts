@@ -1,0 +1,81 @@
+import { clip } from '#core/describe.ts';
+import { Refusal } from '#core/errors.ts';
+import type { RunEvent } from '#core/events.ts';
+import type { HealReceipt } from '#core/receipt.ts';
+import { sha256 } from '#core/signing.ts';
+import { Halt, type Reason } from '#core/verdict.ts';
+import { databaseOf } from '#db/client.ts';
+import { findRun, readDocument } from '#db/runs.ts';
+import { inferenceOf } from '#runs/platform.ts';
+import { startRun } from '#runs/start.ts';
+import { planTrial, type Entry } from './plan.ts';
+import type { SuiteState } from './store.ts';
+import type { Result, SuitePlan, SuiteScenario, Trial } from './types.ts';
+
+const MESSAGE_CHARS = 300;
+
+/** Repeats go last and contenders first, so that a suite which is cut short has still treated all alike. */
+export function trialsOf(plan: SuitePlan, scenarios: SuiteScenario[]): Trial[] {
+  return Array.from({ length: plan.repeat }, (_, index) => index + 1).flatMap((repeat) =>
+    scenarios.flatMap(({ name }, scenario) => {
+      // From the name and not the position, so that adding a scenario changes no other's faults.
+      const seed = parseInt(sha256(`${plan.seed} ${name} ${repeat}`).slice(0, 8), 16);
+      return plan.contenders.map((_, contender): Trial => ({
+        scenario,
+        contender,
+        repeat,
+        seed,
+        runId: null,
+        result: null,
+        retried: [],
+      }));
+    }),
+  );
+}
+
+/** The result of a trial that has no receipt. */
+export function unrun(reason: Reason, message: string): Result {
+  const usage = { inputTokens: 0, outputTokens: 0, costUsd: 0 };
+  return { ...new Halt(reason, clip(message, MESSAGE_CHARS)).ending, attempts: 0, usage, ms: 0 };
+}
+
+/** Null once the run exists, whether or not it did before. Otherwise the reason that it never will. */
+export async function startTrial(
+  env: Env,
+  suite: SuiteState,
+  entry: Entry,
+  trial: Trial,
+): Promise<Result | null> {
+  const id = trial.runId as string;
+  try {
+    const spec = await planTrial(await inferenceOf(env), suite.plan, entry, trial);
+    await startRun(env, spec, { id, ownerId: suite.ownerId, suiteId: suite.id });
+    return null;
+  } catch (error) {
+    // A full queue empties, so that is tried again like any interruption.
+    if (!(error instanceof Refusal) || error.status === 429) throw error;
+    // The settings have changed since the suite was accepted, perhaps after this run began.
+    return (await findRun(databaseOf(env), id)) ? null : unrun('model_unavailable', error.message);
+  }
+}
+
+/** Reports what a run has cost so far, after each of its model's replies. */
+export async function watchCost(env: Env, runId: string, onCost: (usd: number) => void): Promise<void> {
+  const { webSocket } = await env.RUN.getByName(runId).fetch('https://run/', {
+    headers: { upgrade: 'websocket' },
+  });
+  webSocket?.accept();
+  webSocket?.addEventListener('message', ({ data }) => {
+    const event = JSON.parse(data as string) as RunEvent;
+    if (event.type === 'usage') onCost(event.usage.costUsd ?? 0);
+  });
+}
+
+export async function resultOf(env: Env, runId: string): Promise<Result> {
+  await env.RUN.getByName(runId).ended();
+  const json = await readDocument(databaseOf(env), runId, 'receipt');
+  if (json === null) return unrun('cancelled', 'The run was deleted before the suite had read its verdict.');
+  const { verdict, reason, message, attempts, usage, createdAt, endedAt } = JSON.parse(json) as HealReceipt;
+  const ms = Date.parse(endedAt) - Date.parse(createdAt);
+  return { verdict, reason, message: clip(message, MESSAGE_CHARS), attempts: attempts.length, usage, ms };
+}
