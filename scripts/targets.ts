@@ -27,7 +27,7 @@ const forNode: BuildOptions = {
   banner: {
     js: "import { createRequire as $require } from 'node:module'; const require = $require(import.meta.url);",
   },
-  external: ['miniflare', 'workerd', 'bufferutil', 'utf-8-validate'],
+  external: ['esbuild', 'miniflare', 'workerd', 'bufferutil', 'utf-8-validate'],
 };
 
 /** In the order in which they depend on each other. */

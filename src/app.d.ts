@@ -1,4 +1,5 @@
 import type { Caller } from '#auth/gate.ts';
+import type { SuiteObject } from '#suite/suite-object.ts';
 import type { Queue } from '#worker/queue.ts';
 import type { RunObject } from '#worker/run-object.ts';
 
@@ -15,6 +16,7 @@ declare global {
       DB: D1Database;
       RUN: DurableObjectNamespace<RunObject>;
       QUEUE: DurableObjectNamespace<Queue>;
+      SUITE: DurableObjectNamespace<SuiteObject>;
       ASSETS: Fetcher;
       /** On Cloudflare only. */
       LOADER?: WorkerLoader;

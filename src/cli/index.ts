@@ -1,17 +1,13 @@
-import { Command, CommanderError, InvalidArgumentError, Option } from 'commander';
+import { Command, CommanderError, Option } from 'commander';
 import { AGENT_NAMES, EDIT_FORMATS } from '#core/agent.ts';
 import { messageOf, Refusal } from '#core/errors.ts';
 import { version } from '../../package.json';
+import { defineImports } from './define-imports.ts';
+import { defineSuite } from './define-suite.ts';
+import { wholeNumber } from './option-types.ts';
 import { EXIT, printJson, warn } from './output.ts';
 
 // Each command is loaded only when it runs, which keeps start-up short.
-
-const wholeNumber =
-  (most: number) =>
-  (text: string): number => {
-    if (/^\d+$/.test(text) && Number(text) <= most) return Number(text);
-    throw new InvalidArgumentError(`It must be a whole number from 0 to ${most}.`);
-  };
 
 const program = new Command('molt')
   .description(
@@ -56,6 +52,9 @@ command('run <file-or-name>', 'do one heal run, and write its receipt to proof/r
   )
   .option('--json', 'print the receipt as JSON')
   .action(async (scenario, options) => (await import('./commands/run.ts')).run(scenario, options));
+
+defineSuite(command);
+defineImports(program);
 
 // A reader such as `head` may stop early, which is no reason to leave a run half done.
 for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});

@@ -23,6 +23,10 @@ export const LIMITS = {
   patchBytes: 2_000_000,
   /** Runs that may wait for a place. */
   queue: 10_000,
+  suiteScenarios: 5_000,
+  suiteContenders: 20,
+  suiteRepeats: 100,
+  suiteRuns: 20_000,
   /** Times that a run may be interrupted before it ends as ERROR. */
   interruptions: 3,
 } as const;

@@ -6,6 +6,7 @@ import { databaseOf } from '#db/client.ts';
 import { handleProxy } from '#inference/proxy.ts';
 import { inferenceOf } from '#runs/platform.ts';
 
+export { SuiteObject } from '#suite/suite-object.ts';
 export { Queue } from './queue.ts';
 export { RunObject } from './run-object.ts';
 

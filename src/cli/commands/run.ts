@@ -1,15 +1,15 @@
 import { mkdirSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { request } from '#client/http.ts';
 import { followRun, startHeal } from '#client/runs.ts';
 import { messageOf } from '#core/errors.ts';
 import type { HealReceipt, Receipt } from '#core/receipt.ts';
 import type { RunOptions, RunRequest } from '#core/run-request.ts';
 import { parseScenarioFile } from '#core/scenario-file.ts';
 import { TerminalView } from '#core/terminal.ts';
-import { pointTo, reviewSettings, withServer, type Server } from '../connect.ts';
+import { pointTo, reviewSettings, withServer } from '../connect.ts';
 import type { DataOption } from '../environment.ts';
 import { readTextFile } from '../files.ts';
+import { cancelOnInterrupt } from '../interrupt.ts';
 import { exitCodeOf, hasColour, printJson, warn } from '../output.ts';
 
 const RECEIPTS_FOLDER = join('proof', 'receipts');
@@ -35,15 +35,6 @@ function saveCopy(receipt: Receipt): string[] {
   }
 }
 
-/** Ctrl-C cancels the run, which would otherwise go on spending, now or at the server's next start. */
-function cancelOnInterrupt(server: Server, id: string): void {
-  const others = process.listeners('SIGINT');
-  process.removeAllListeners('SIGINT').once('SIGINT', () => {
-    for (const listener of others) process.on('SIGINT', listener);
-    request(server, 'POST', `/api/runs/${id}/cancel`).catch((error) => warn(messageOf(error)));
-  });
-}
-
 export async function run(
   given: string,
   { json, data, ...options }: RunOptions & DataOption & { json?: boolean },
@@ -55,7 +46,7 @@ export async function run(
   await withServer({ data }, async (server) => {
     await reviewSettings(server, options.agent !== 'baseline' && !options.model);
     const id = await startHeal(server, { scenario, ...options });
-    cancelOnInterrupt(server, id);
+    cancelOnInterrupt(server, `/api/runs/${id}/cancel`);
     const receipt = (await followRun(server, id, (event) =>
       progress.write(view.render(event)),
     )) as HealReceipt;
