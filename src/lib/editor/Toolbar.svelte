@@ -1,0 +1,194 @@
+<script lang="ts">
+  import { goto } from '$app/navigation';
+  import { messageOf, Refusal } from '#core/errors.ts';
+  import type { ScenarioDetail } from '#core/saved-scenario.ts';
+  import { parseScenarioFile } from '#core/scenario-file.ts';
+  import type { Scenario } from '#core/scenario.ts';
+  import Dialog from '#lib/components/Dialog.svelte';
+  import { draftOf } from './draft.ts';
+  import FileButton from './FileButton.svelte';
+  import { download } from './files.ts';
+  import { originOf } from './origin.ts';
+  import RunDialog from './RunDialog.svelte';
+  import ScenarioDiff from './ScenarioDiff.svelte';
+  import type { Session } from './session.svelte.ts';
+
+  let { session, signedOut }: { session: Session; signedOut: boolean } = $props();
+
+  let busy = $state(false);
+  let running = $state(false);
+  let failure = $state.raw<{ error: unknown; fingerprint: string }>();
+  let conflict = $state.raw<{ theirs: ScenarioDetail; mine: Scenario; newest: number }>();
+  let replacing = $state.raw<{ title: string; act(): void }>();
+
+  const { origin, basis } = $derived(session);
+  const expired = $derived(signedOut || (failure?.error instanceof Refusal && failure.error.status === 401));
+  const status = $derived.by(() => {
+    const { version, newest } = basis;
+    if (version)
+      return session.dirty
+        ? `Unsaved changes to version ${version}`
+        : `Saved as version ${version}${version < newest ? ` of ${newest}` : ''}`;
+    if (basis.name)
+      return session.dirty
+        ? 'Unsaved changes to a bundled scenario'
+        : 'Bundled with Molt. Saving makes it your own';
+    return 'Not saved yet';
+  });
+
+  const fail = (error: unknown): void => void (failure = { error, fingerprint: session.fingerprint });
+  const follow = (): Promise<void> =>
+    goto(`/editor?${session.origin.query}`, { replace: true, reset: false });
+
+  async function attempt(act: () => void | Promise<void>): Promise<void> {
+    if (busy) return;
+    [busy, failure] = [true, undefined];
+    try {
+      await act();
+    } catch (error) {
+      fail(error);
+    } finally {
+      busy = false;
+    }
+  }
+
+  const save = (over?: number): Promise<void> =>
+    attempt(async () => {
+      conflict = undefined;
+      try {
+        await session.save(over);
+      } catch (error) {
+        if (!(error instanceof Refusal) || error.status !== 409) throw error;
+        const theirs = await session.theirs();
+        conflict = { theirs, mine: session.scenario(), newest: theirs.version ?? 0 };
+        return;
+      }
+      await follow();
+    });
+
+  const run = (): Promise<void> =>
+    attempt(() => {
+      session.scenario();
+      running = true;
+    });
+
+  const exportFile = (): Promise<void> =>
+    attempt(() => {
+      // An unfinished scenario can be exported, but not with cells left out.
+      if (session.unreadable.length > 0) session.scenario();
+      download(`${session.draft.name.trim() || 'scenario'}.yaml`, session.yaml);
+    });
+
+  function replace(title: string, act: () => void): void {
+    failure = undefined;
+    if (session.dirty) replacing = { title, act };
+    else act();
+  }
+
+  function importFile(name: string, text: string): void {
+    const draft = draftOf(parseScenarioFile(text, name));
+    replace(`Replace your draft with ${name}?`, () => {
+      session.draft = draft;
+      session.applyYaml();
+    });
+  }
+
+  function takeTheirs(theirs: ScenarioDetail): void {
+    session.discard(originOf(theirs));
+    conflict = undefined;
+    void follow();
+  }
+
+  function onkeydown(event: KeyboardEvent): void {
+    const act = (event.ctrlKey || event.metaKey) && { s: save, Enter: run }[event.key];
+    if (!act) return;
+    event.preventDefault();
+    void act();
+  }
+</script>
+
+<svelte:window {onkeydown} />
+
+<div class="flex flex-wrap items-center gap-2">
+  <div class="mr-auto min-w-0">
+    <h1 class="title">{session.draft.name.trim() || 'New scenario'}</h1>
+    <p class="text-muted text-sm">
+      <span role="status">{status}</span>
+      {#if origin.run}· <a class="link" href="/receipts/{origin.run}">Forked from a receipt</a>{/if}
+      {#if basis.name}· <a class="link" href="/scenarios/{basis.name}">Versions and runs</a>{/if}
+      {#if session.dirty}
+        · <button class="link" onclick={() => replace('Discard your changes?', () => session.discard())}>
+          Discard changes
+        </button>
+      {/if}
+    </p>
+  </div>
+  <div class="flex flex-wrap gap-2">
+    <FileButton label="Import" accept=".yaml,.yml,.json" onfile={importFile} onerror={fail} />
+    <button class="button" onclick={exportFile}>Export</button>
+    <button class="button" title="Ctrl+Enter" onclick={run}>Run…</button>
+    <button class="button button-primary" title="Ctrl+S" onclick={() => save()}>Save</button>
+  </div>
+</div>
+
+{#if expired}
+  <p class="notice whitespace-normal" role="alert">
+    Your sign-in has expired. {session.kept ? 'Your draft is kept in this browser.' : ''}
+    <a class="underline" href="/sign-in?next={encodeURIComponent(`/editor?${origin.query}`)}">
+      Sign in again
+    </a>
+  </p>
+{:else if failure?.fingerprint === session.fingerprint}
+  <p class="notice notice-bad" role="alert">{messageOf(failure.error)}</p>
+{/if}
+{#if !session.kept}<p class="notice" role="alert">
+    This browser has no room to keep your draft. Save or export it before you leave.
+  </p>{/if}
+{#if session.restored && session.dirty}<p class="notice notice-good">Your unsaved draft was restored.</p>{/if}
+{#if origin.archived}<p class="notice">This scenario is archived. Saving restores it.</p>{/if}
+
+<RunDialog bind:open={running} title="Run {session.draft.name}" start={(options) => session.run(options)}>
+  <p class="text-muted">
+    {session.savedAs
+      ? `The receipt will name version ${basis.version}.`
+      : 'This is not a saved version, so the receipt will name none.'}
+  </p>
+</RunDialog>
+
+{#if conflict}
+  {const { theirs, mine, newest } = $derived(conflict)}
+  <Dialog
+    bind:open={() => true, () => (conflict = undefined)}
+    title="{theirs.name} already has a version {newest}"
+    wide
+  >
+    <p>
+      {theirs.versions[0]?.author ?? 'Someone'} saved it, and your draft did not start from it. Nothing has been
+      saved. To keep both apart, close this and change the name. Yours would change it like this:
+    </p>
+    <div class="panel overflow-hidden"><ScenarioDiff before={theirs.scenario} after={mine} /></div>
+    {#snippet actions()}
+      <button class="button button-danger" onclick={() => takeTheirs(theirs)}>Discard mine</button>
+      <button class="button button-primary" onclick={() => save(newest)}>
+        Save mine as version {newest + 1}
+      </button>
+    {/snippet}
+  </Dialog>
+{/if}
+
+{#if replacing}
+  <Dialog bind:open={() => true, () => (replacing = undefined)} title={replacing.title}>
+    <p>What you have not saved will be lost.</p>
+    {#snippet actions()}
+      <button
+        class="button button-danger"
+        onclick={() => {
+          replacing?.act();
+          replacing = undefined;
+        }}
+      >
+        Discard my changes
+      </button>
+    {/snippet}
+  </Dialog>
+{/if}

@@ -1,0 +1,170 @@
+import { request } from '#client/http.ts';
+import { Refusal, type Problem } from '#core/errors.ts';
+import type { RunOptions } from '#core/run-request.ts';
+import { versionedName, type Saved, type ScenarioDetail } from '#core/saved-scenario.ts';
+import { parseScenarioFile, scenarioYaml } from '#core/scenario-file.ts';
+import { scenarioSchema, type Scenario } from '#core/scenario.ts';
+import { signaturesOf } from '#core/signature.ts';
+import { refuseProblems, validate } from '#core/validate.ts';
+import { forgetDraft, loadDraft, storeDraft } from './draft-store.ts';
+import { draftOf, fingerprintOf, guessExport, inputOf, type Draft } from './draft.ts';
+import { BLANK, type Basis, type Origin } from './origin.ts';
+import { isBlank, isUnreadable, readRow, type Row } from './rows.ts';
+
+const HERE = { baseUrl: '' };
+
+export function problemsOf(error: unknown): readonly Problem[] {
+  if (!(error instanceof Refusal)) throw error;
+  return error.problems.length > 0 ? error.problems : [{ field: '', message: error.message }];
+}
+
+/** One scenario being edited. */
+export class Session {
+  readonly #user: string;
+  origin: Origin = $state.raw(BLANK);
+  basis: Basis = $state.raw(BLANK);
+  draft: Draft = $state(draftOf(null));
+  #unchanged = $state('');
+  restored = $state(false);
+  /** False when the browser would not keep the draft. */
+  kept = $state(true);
+  /** Set by the first attempt to save or run: until then an empty field is no mistake. */
+  submitted = $state(false);
+  yamlProblems: readonly Problem[] = $state.raw([]);
+
+  readonly signatures = $derived(signaturesOf(this.draft.reference));
+  readonly exportName = $derived(
+    this.draft.export.trim() || guessExport(this.draft.name, [...this.signatures.keys()]),
+  );
+  readonly rows = $derived(this.draft.rows.filter((row) => !isBlank(row)));
+  readonly input = $derived(inputOf(this.draft, this.exportName, this.rows));
+  readonly fingerprint = $derived(fingerprintOf(this.draft));
+  readonly dirty = $derived(this.fingerprint !== this.#unchanged);
+  readonly unreadable: Row[] = $derived(this.rows.filter(isUnreadable));
+  /** `name@version` while the draft is exactly a saved version. */
+  readonly savedAs = $derived(
+    !this.dirty && this.basis.name && this.basis.version
+      ? versionedName(this.basis.name, this.basis.version)
+      : null,
+  );
+
+  /** What the schema has against everything but the fixtures, which have messages of their own. */
+  readonly fieldProblems: readonly Problem[] = $derived.by(() => {
+    try {
+      validate('', scenarioSchema, { ...this.input, fixtures: [{ args: [], throws: true }] });
+      return [];
+    } catch (error) {
+      return problemsOf(error);
+    }
+  });
+
+  constructor(origin: Origin, user: string) {
+    this.#user = user;
+    this.#open(origin);
+  }
+
+  get #key(): string {
+    return `molt-draft:${this.#user}:${this.origin.query}`;
+  }
+
+  #open(origin: Origin): void {
+    const { name, version, newest } = origin;
+    this.origin = origin;
+    this.basis = { name, version, newest };
+    this.draft = draftOf(origin.scenario);
+    this.#unchanged = fingerprintOf(this.draft);
+  }
+
+  restore(): void {
+    const stored = loadDraft(this.#key);
+    if (!stored || fingerprintOf(stored.draft) === this.#unchanged) return;
+    ({ draft: this.draft, basis: this.basis } = stored);
+    this.restored = true;
+    this.applyYaml();
+  }
+
+  store(): void {
+    if (!this.dirty) forgetDraft(this.#key);
+    this.kept = !this.dirty || storeDraft(this.#key, { draft: this.draft, basis: this.basis });
+  }
+
+  discard(origin = this.origin): void {
+    forgetDraft(this.#key);
+    this.#open(origin);
+    this.restored = this.submitted = false;
+    this.yamlProblems = [];
+  }
+
+  /** The problem to show beside a field. */
+  errorIn(field: string, value: unknown): string | undefined {
+    if (value === '' && !this.submitted) return undefined;
+    const problem = this.fieldProblems.find((problem) => problem.field === field);
+    return problem && (value === '' && field !== 'export' ? 'is required' : problem.message);
+  }
+
+  /** Hands the YAML view's text to the form if it is valid. */
+  applyYaml(): void {
+    try {
+      if (this.draft.yaml !== null) this.draft = draftOf(parseScenarioFile(this.draft.yaml));
+      this.yamlProblems = [];
+    } catch (error) {
+      this.yamlProblems = problemsOf(error);
+    }
+  }
+
+  get yaml(): string {
+    return this.draft.yaml ?? scenarioYaml(this.input);
+  }
+
+  /** Throws a Refusal rather than leave out anything that was typed. */
+  scenario(): Scenario {
+    this.submitted = true;
+    this.applyYaml();
+    const cells = this.draft.rows.flatMap((row, index): Problem[] => {
+      const { errors, expectation } = readRow(row);
+      const message = errors.args ?? errors.expected ?? (expectation ? null : 'needs an expected value');
+      return message && !isBlank(row) ? [{ field: `Fixture ${index + 1}`, message }] : [];
+    });
+    const fields = this.fieldProblems.map(({ field, message }) => ({
+      field,
+      message: this.input[field] === '' ? 'is required' : message,
+    }));
+    if (this.rows.length === 0) cells.push({ field: 'fixtures', message: 'needs at least one' });
+    const problems = this.draft.yaml === null ? [...fields, ...cells] : this.yamlProblems;
+    if (problems.length > 0) throw refuseProblems('The scenario', problems);
+    return validate('The scenario', scenarioSchema, this.input);
+  }
+
+  /** `over` is a version that the author has seen and chosen to supersede. */
+  async save(over?: number): Promise<Saved> {
+    const scenario = this.scenario();
+    const { fingerprint, basis } = this;
+    const basedOn = over ?? (scenario.name === basis.name ? basis.newest : 0);
+    const saved = await request<Saved>(HERE, 'POST', '/api/scenarios', { scenario, basedOn });
+    const { name, version } = saved;
+    forgetDraft(this.#key);
+    this.basis = { name, version, newest: version };
+    this.origin = { ...this.basis, query: `name=${name}`, scenario, run: null, archived: false };
+    // Whatever was typed during the request is still unsaved.
+    this.#unchanged = fingerprint;
+    this.restored = false;
+    return saved;
+  }
+
+  /** The newest saved version of the draft's name. */
+  async theirs(): Promise<ScenarioDetail> {
+    const path = `/api/scenarios/${this.draft.name.trim()}`;
+    const detail = await request<ScenarioDetail>(HERE, 'GET', path);
+    const newest = detail.versions[0]?.version;
+    // A bundled scenario answers for an archived one of the same name.
+    return newest && newest !== detail.version ? request(HERE, 'GET', `${path}@${newest}`) : detail;
+  }
+
+  /** Resolves to the run's id. */
+  async run(options: RunOptions): Promise<string> {
+    const draft = this.scenario();
+    this.store();
+    const body = { ...options, scenario: this.savedAs ?? draft };
+    return (await request<{ id: string }>(HERE, 'POST', '/api/runs', body)).id;
+  }
+}

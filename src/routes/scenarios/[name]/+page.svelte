@@ -1,0 +1,140 @@
+<script lang="ts">
+  import { clip, plural, showCall, showExpectation } from '#core/describe.ts';
+  import { versionedName } from '#core/saved-scenario.ts';
+  import Code from '#lib/components/Code.svelte';
+  import VerdictBadge from '#lib/components/VerdictBadge.svelte';
+  import ScenarioActions from '#lib/editor/ScenarioActions.svelte';
+  import ScenarioDiff from '#lib/editor/ScenarioDiff.svelte';
+  import type { PageProps } from './$types';
+
+  let { data }: PageProps = $props();
+
+  const FIXTURES_SHOWN = 50;
+  const { name, version, versions, scenario, archived, older, runs } = $derived(data);
+  const newest = $derived(versions[0]?.version);
+  const when = (time: string): string => `${time.slice(0, 16).replace('T', ' ')} UTC`;
+</script>
+
+<svelte:head><title>{name} · Scenarios · Molt</title></svelte:head>
+
+<div class="flex flex-wrap items-center gap-2">
+  <div class="mr-auto min-w-0">
+    <h1 class="title">{name}</h1>
+    <p class="text-muted text-sm">
+      {version ? `Version ${version} of ${newest}` : 'Bundled with Molt'} · Fault: {typeof scenario.fault ===
+      'string'
+        ? scenario.fault
+        : 'given'} ·
+      {plural(scenario.attempts, 'attempt')}
+    </p>
+  </div>
+  <div class="flex flex-wrap gap-2">
+    <a class="button" href="/api/scenarios/{versionedName(name, version)}?format=yaml" download>Export</a>
+    <ScenarioActions {name} {version} {archived} pinned={version !== newest} />
+  </div>
+</div>
+
+{#if archived}<p class="notice">This scenario is archived. Its versions and runs are kept.</p>{/if}
+
+<div class="grid items-start gap-4 lg:grid-cols-[minmax(0,1fr)_25rem]">
+  <div class="min-w-0 space-y-4">
+    {#if older}
+      <section class="panel overflow-hidden" aria-labelledby="changes">
+        <div class="panel-heading flex flex-wrap items-center justify-between gap-2">
+          <h2 id="changes">Changes from version {older.version}</h2>
+          {#if versions.length > 2}
+            <form class="flex gap-2">
+              <select
+                name="against"
+                class="input min-h-0 py-0.5 text-xs"
+                aria-label="Version to compare with"
+                value={older.version}
+              >
+                {#each versions.filter((other) => other.version !== version) as other (other.version)}
+                  <option value={other.version}>Version {other.version}</option>
+                {/each}
+              </select>
+              <button class="button button-small">Compare</button>
+            </form>
+          {/if}
+        </div>
+        <ScenarioDiff before={older.scenario} after={scenario} />
+      </section>
+    {/if}
+    <section class="panel" aria-labelledby="reference">
+      <h2 id="reference" class="panel-heading">Reference</h2>
+      {#if scenario.reference}<Code source={scenario.reference} />{:else}<p class="empty">
+          None, so a model has to build the tool.
+        </p>{/if}
+    </section>
+    <section class="panel" aria-labelledby="prompt">
+      <h2 id="prompt" class="panel-heading">Prompt</h2>
+      <p class="px-4 py-3 text-sm wrap-anywhere whitespace-pre-wrap">{scenario.prompt}</p>
+    </section>
+    <section class="panel" aria-labelledby="fixtures">
+      <h2 id="fixtures" class="panel-heading">{plural(scenario.fixtures.length, 'fixture')}</h2>
+      <ul class="divide-line divide-y">
+        {#each scenario.fixtures.slice(0, FIXTURES_SHOWN) as fixture, index (index)}
+          <li class="flex items-start justify-between gap-3 px-4 py-1.5">
+            <span class="mono">
+              {clip(showCall(scenario.export, fixture.args), 300)} → {clip(showExpectation(fixture), 300)}
+            </span>
+            {#if fixture.hidden}<span class="tag">hidden</span>{/if}
+          </li>
+        {/each}
+        {#if scenario.fixtures.length > FIXTURES_SHOWN}<li class="hint px-4 py-2">
+            The editor and the export have the rest.
+          </li>{/if}
+      </ul>
+    </section>
+  </div>
+
+  <div class="min-w-0 space-y-4">
+    <section class="panel overflow-hidden" aria-labelledby="versions">
+      <h2 id="versions" class="panel-heading">Versions</h2>
+      <ul class="divide-line max-h-80 divide-y overflow-y-auto">
+        {#each versions as other (other.version)}
+          <li>
+            <a
+              class="hover:bg-sunken aria-[current=page]:bg-accent-soft flex items-baseline gap-2 px-4 py-2 text-sm -outline-offset-2"
+              href="/scenarios/{versionedName(name, other.version)}"
+              aria-current={other.version === version ? 'page' : undefined}
+            >
+              <span class="shrink-0 font-medium">Version {other.version}</span>
+              <span class="hint truncate">{other.author}</span>
+              <span class="hint ml-auto shrink-0">{when(other.savedAt)}</span>
+            </a>
+          </li>
+        {:else}
+          <li class="empty">Edit and save it to make version 1.</li>
+        {/each}
+      </ul>
+    </section>
+    <section class="panel overflow-hidden" aria-labelledby="runs">
+      <div class="panel-heading flex justify-between">
+        <h2 id="runs">Runs</h2>
+        {#if runs.length > 0}<a class="link font-normal" href="/gallery?kind=heal&scenario={name}">
+            All runs
+          </a>{/if}
+      </div>
+      <ul class="divide-line divide-y">
+        {#each runs as { id, verdict, status, reason, agent, model, createdAt } (id)}
+          <li>
+            <a
+              class="hover:bg-sunken flex items-center gap-3 px-4 py-2 text-sm -outline-offset-2"
+              href="/{verdict ? 'receipts' : 'runs'}/{id}"
+            >
+              <VerdictBadge {verdict} pending={status} />
+              <span class="min-w-0">
+                <span class="block truncate">{agent}, {model ?? 'no model'}</span>
+                <span class="hint block">{when(createdAt)}{reason && ` · ${reason}`}</span>
+              </span>
+            </a>
+          </li>
+        {:else}
+          <li class="empty">No runs yet.</li>
+        {/each}
+      </ul>
+    </section>
+  </div>
+</div>
