@@ -75,10 +75,10 @@ export function scenarioYaml(scenario: object): string {
       },
     });
   }
-  // `checkEncoding` would take a bare U+FFFD for damage.
+  // Bare, `<<` would merge, and `checkEncoding` would take U+FFFD for damage.
   visit(document, {
     Scalar(_, node) {
-      if (String(node.value).includes('\ufffd')) node.type = 'QUOTE_DOUBLE';
+      if (/^<<$|\ufffd/.test(String(node.value))) node.type = 'QUOTE_DOUBLE';
     },
   });
   return document

@@ -64,3 +64,30 @@ test('aliases cannot blow a small file up', () => {
   const levels = Array.from({ length: 12 }, (_, n) => `x${n + 1}: &x${n + 1} [${Array(9).fill(`*x${n}`)}]`);
   expect(() => parseScenarioFile(['x0: &x0 [1]', ...levels].join('\n'))).toThrow(/alias/i);
 });
+
+const ZIP = `name: zip
+prompt: Pad.
+reference: 'export const zip = (code: string, width: number): string => code;'
+fixtures:
+  - `;
+
+test.each([
+  ['{ args: [007, 5], expect: a }', 'line 5: 007 would lose its leading zero'],
+  ['{ args: [a, 9007199254740993], expect: a }', 'or { $bigint: "9007199254740993" }'],
+  ['{ args: [a, 1e999], expect: a }', 'too large for a number'],
+  ['{ args: [1e3, 5], expect: a }', 'line 5: fixtures[0].args[0]: 1e3 would be read as 1000'],
+  ['{ args: [a, 5], expect: 1.10 }', 'fixtures[0].expect: 1.10 would be read as 1.1'],
+  ['{ args: [a, 5], expect: }', 'fixtures[0].expect: is empty'],
+  ['{ args: [caf\ufffd, 5], expect: a }', 'line 5: is not UTF-8'],
+])('%s is never silently changed', (fixture, message) => {
+  expect(() => parseScenarioFile(ZIP + fixture)).toThrow(message);
+});
+
+test('any spelling of a number is fine where the tool takes one', () => {
+  expect(parseScenarioFile(`${ZIP}{ args: [null, 1e3, 0x10, -0], throws: true }`).fixtures[0]?.args).toEqual([
+    null,
+    1000,
+    16,
+    { $number: '-0' },
+  ]);
+});

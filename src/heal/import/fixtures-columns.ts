@@ -1,4 +1,4 @@
-import { clip, plural } from '#core/describe.ts';
+import { clip } from '#core/describe.ts';
 import { Refusal } from '#core/errors.ts';
 import { signatureOf, type Tool, type ValueType } from '#core/signature.ts';
 
@@ -53,10 +53,12 @@ function roleOf(key: string): Role | undefined {
 /** Matches headings to what a tool takes and returns. */
 export class Headings {
   readonly #tool: Tool;
+  readonly #notes: string[];
   readonly #signature;
   readonly #parameterKeys: string[];
 
-  constructor(tool: Tool) {
+  constructor(tool: Tool, notes: string[]) {
+    this.#notes = notes;
     this.#tool = tool;
     this.#signature = signatureOf(tool);
     this.#parameterKeys = this.#signature?.parameters.map(({ name }) => keyOf(name)) ?? [];
@@ -112,12 +114,12 @@ export class Headings {
     // With every parameter named, one column more can only be the result.
     if (unknown.length === 1 && named > 0 && named === parameters?.length && !roles.includes('expect'))
       return roles.map((role) => role ?? 'expect');
-    const room = listed ? 0 : !parameters || parameters.at(-1)?.rest ? Infinity : parameters.length - named;
+    // Beside columns that go by name, a stray one such as `id` must not become an optional argument.
+    const open = parameters?.filter(({ optional }, at) => !roles.includes(at) && !(optional && named > 0));
+    const room = listed ? 0 : !open || parameters?.at(-1)?.rest ? Infinity : open.length;
     if (unknown.length > room) {
       const extra = unknown.map((index) => clip(headings[index] ?? '', 40)).join(', ');
-      const takes = listed
-        ? 'args holds the arguments'
-        : `the tool takes ${plural(parameters?.length ?? 0, 'argument')} (${names})`;
+      const takes = listed ? 'args holds the arguments' : `the tool takes (${names})`;
       throw new Refusal(
         `There is no use for the columns ${extra}: ${takes}. Rename them, remove them, or head them "notes"`,
       );
@@ -126,9 +128,11 @@ export class Headings {
       throw new Refusal('No column holds an argument. Add one named args, or one for each argument');
 
     let next = 0;
-    return roles.map((role) => {
+    return roles.map((role, index) => {
       if (role !== undefined) return role;
       while (roles.includes(next)) next++;
+      if (parameters?.length !== 1 && unknown.length + named > 1)
+        this.#notes.push(`${headings[index]} was taken to be argument ${next + 1}.`);
       return next++;
     });
   }

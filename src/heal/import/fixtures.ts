@@ -49,7 +49,7 @@ export function readFixtures(file: string, tool: Tool, subject = 'The list of fi
   checkEncoding(file, subject);
   const text = file.replace(/^\ufeff/, '').replace(/\r\n?/g, '\n');
   const reading = new Reading();
-  const headings = new Headings(tool);
+  const headings = new Headings(tool, reading.notes);
   try {
     if (JSON_START.test(text) && !/^.*[\]}]\t+\S/.test(text)) readJson(text, subject, headings, reading);
     else readTable(text, headings, reading);
