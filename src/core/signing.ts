@@ -36,7 +36,12 @@ export function signatureHolds({ signature, ...body }: { signature: Signature })
       format: 'jwk',
       key: { kty: 'OKP', crv: 'Ed25519', x: signature.publicKey },
     });
-    return verify(null, Buffer.from(canonicalJson(body)), key, Buffer.from(signature.value, 'base64url'));
+    const bytes = Buffer.from(signature.value, 'base64url');
+    // Decoding forgives stray characters and spare bits, and a changed value must never pass.
+    return (
+      bytes.toString('base64url') === signature.value &&
+      verify(null, Buffer.from(canonicalJson(body)), key, bytes)
+    );
   } catch {
     return false;
   }

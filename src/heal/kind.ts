@@ -1,19 +1,12 @@
 import { agentInfo } from '#core/agent.ts';
 import { transcriptOf } from '#core/events.ts';
-import { expectationOf, type Fixture } from '#core/scenario.ts';
-import { canonicalJson, sha256 } from '#core/signing.ts';
 import type { Kind } from '#runs/run.ts';
 import { casesOf, hiddenByDefault } from './fixtures.ts';
 import { healLoop } from './loop.ts';
+import { bare, hiddenDigest } from './proof/hidden.ts';
 import { Referee } from './referee.ts';
 import { AgentSession } from './session.ts';
 import { initialState, type HealSpec, type HealState } from './state.ts';
-
-const bare = (fixture: Fixture): Fixture => ({ args: fixture.args, ...expectationOf(fixture) });
-
-export function hiddenDigest(hidden: readonly Fixture[], salt: string): string {
-  return sha256(canonicalJson({ salt, fixtures: hidden.map(bare) }));
-}
 
 export const healKind: Kind<HealSpec, HealState> = {
   initialState,

@@ -1,9 +1,10 @@
 import { plural, showFailure } from '#core/describe.ts';
 import type { Check } from '#core/heal-record.ts';
 import { Halt } from '#core/verdict.ts';
-import { accept } from './accept.ts';
+import { accept, acceptBuild } from './accept.ts';
+import { obstacleToEditing } from './editable.ts';
 import { givenFault, injectFault } from './fault.ts';
-import { prepareFixtures } from './fixtures.ts';
+import { prepareFixtures, UNCAUGHT_FAULT, UNFAULTABLE_REFERENCE } from './fixtures.ts';
 import { buildPrompt, repairPrompt } from './prompts.ts';
 import type { Referee } from './referee.ts';
 import type { AgentSession } from './session.ts';
@@ -21,34 +22,32 @@ export async function healLoop(referee: Referee, agent: AgentSession): Promise<s
       return 'skipped';
     }
     sources.built = await attemptUntilPassing('build', referee, agent);
+    await acceptBuild(referee, sources.built);
   });
+
+  // Whatever keeps a source from being faulted is the doing of whoever wrote it.
+  const unfaultable = (ofBuild: string, ofReference: string): Halt =>
+    scenario.start === 'build' ? new Halt('unfaultable', ofBuild) : new Halt('invalid_scenario', ofReference);
 
   await run.phase('fault', async () => {
     const before = sources.built as string;
+    const obstacle = typeof scenario.fault === 'object' ? null : obstacleToEditing(before);
+    if (obstacle)
+      throw unfaultable(`The build ${obstacle}.`, `The reference ${obstacle}. Simplify it, or give a fault.`);
     const injected =
       typeof scenario.fault === 'object'
         ? givenFault(before, scenario.fault)
         : await injectFault(verifier, before, scenario.fault, referee.cases.visible);
-    if (!injected) {
-      throw scenario.start === 'build'
-        ? new Halt('unfaultable', 'No edit of the build makes a visible fixture fail.')
-        : new Halt(
-            'invalid_scenario',
-            'No edit of the reference makes a visible fixture fail. Add fixtures, or give a fault.',
-          );
-    }
+    if (!injected)
+      throw unfaultable('No edit of the build makes a visible fixture fail.', UNFAULTABLE_REFERENCE);
     sources.faulted = injected.source;
     state.fault = injected.fault;
     run.emit({ type: 'fault', fault: injected.fault, before, after: injected.source });
   });
 
   await run.phase('detect', async () => {
-    if ((await referee.check(sources.faulted as string, 'detect', null)).ok) {
-      throw new Halt(
-        'invalid_scenario',
-        'No visible fixture catches the fault. Add one that does, or change the fault.',
-      );
-    }
+    if ((await referee.check(sources.faulted as string, 'detect', null)).ok)
+      throw unfaultable('The faulted build fails a fixture only in company with other code.', UNCAUGHT_FAULT);
   });
 
   await run.phase('heal', async () => void (await attemptUntilPassing('heal', referee, agent)));

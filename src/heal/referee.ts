@@ -8,6 +8,9 @@ import { Verifier, type Case } from './verifier.ts';
 
 export type HealRun = Run<HealSpec, HealState>;
 
+/** Below this, a fixture's steps make no difference to its budget that a replay would need to know. */
+const SLOW_STEPS = 100_000;
+
 /** Puts sources before the verifier on behalf of one run, and keeps the record. */
 export class Referee {
   readonly run: HealRun;
@@ -49,6 +52,7 @@ export class Referee {
     visible: Report,
     hidden: Report | null,
   ): Check {
+    const steps = this.cases.visible.map((fixture) => fixture.steps ?? 0);
     const check: Check = {
       phase,
       attempt,
@@ -56,6 +60,7 @@ export class Referee {
       source,
       visible: { total: visible.total, failed: visible.failed.length, failures: visible.failures },
       hidden: hidden && { total: hidden.total, failed: hidden.failed.length },
+      ...(steps.some((count) => count > SLOW_STEPS) && { steps }),
     };
     this.run.state.checks.push(check);
     this.run.emit({ type: 'check', exportName: this.scenario.export, check });

@@ -1,6 +1,7 @@
 import { sameValue } from '#core/compare.ts';
 import { clip, showValue } from '#core/describe.ts';
-import type { Expectation, Failure, Outcome, Report } from '#core/outcome.ts';
+import { LIMITS } from '#core/limits.ts';
+import type { Expectation, Failure, Outcome, Report, Stop } from '#core/outcome.ts';
 import type { CallResult } from '#core/runner-protocol.ts';
 import { expectationOf, type Fixture } from '#core/scenario.ts';
 import type { Value } from '#core/value.ts';
@@ -59,6 +60,10 @@ function callsFor(cases: readonly Case[], { floor, factor }: typeof CHECK_STEPS)
   }));
 }
 
+function allStopped(calls: Call[], cause: Stop): Observation[] {
+  return calls.map(() => ({ outcome: { status: 'stopped', cause }, steps: 0 }));
+}
+
 function extraMs(cases: readonly Case[]): number {
   const total = cases.reduce((sum, { steps = 0 }) => sum + steps, 0);
   return Math.min(MOST_EXTRA_MS, Math.round(total / STEPS_PER_MS));
@@ -83,20 +88,31 @@ export class Verifier {
    * may see each other. When one of them brings the isolate down, the others still get results.
    */
   async observe(sources: string[], calls: Call[], options: Partial<Options> = {}): Promise<Observation[][]> {
-    if (sources.length === 0 || calls.length === 0) return sources.map(() => []);
+    const observations: Observation[][] = [];
+    let chars = 0;
+    for await (const observed of this.#observeEach(sources, calls, options)) {
+      // One isolate's output is limited, but a batch that was split has many.
+      if (sources.length > 1) chars += JSON.stringify(observed).length;
+      observations.push(chars > LIMITS.guestOutputBytes ? allStopped(calls, 'output') : observed);
+    }
+    return observations;
+  }
+
+  async *#observeEach(
+    sources: string[],
+    calls: Call[],
+    options: Partial<Options>,
+  ): AsyncGenerator<Observation[]> {
+    if (sources.length === 0 || calls.length === 0) return yield* sources.map(() => []);
     const { exportName, seed } = this;
     const defaults = { stopAtRunaway: false, logs: false, deadlineMs: CHECK_DEADLINE_MS };
     const result = await this.#sandbox.run({ sources, exportName, calls, seed, ...defaults, ...options });
-    if (result.ok) return result.observations;
-    if (sources.length === 1) {
-      return [calls.map(() => ({ outcome: { status: 'stopped', cause: result.cause }, steps: 0 }))];
-    }
+    if (result.ok) return yield* result.observations;
+    if (sources.length === 1) return yield allStopped(calls, result.cause);
     const size = Math.ceil(sources.length / SPLIT);
-    const observations: Observation[][] = [];
     for (let start = 0; start < sources.length; start += size) {
-      observations.push(...(await this.observe(sources.slice(start, start + size), calls, options)));
+      yield* this.#observeEach(sources.slice(start, start + size), calls, options);
     }
-    return observations;
   }
 
   /** One source in an isolate of its own, on the full budget. */
@@ -119,11 +135,11 @@ export class Verifier {
 
   /** Many sources in one isolate, on a tight budget. Each report details only its first failure. */
   async screen(sources: string[], cases: readonly Case[]): Promise<Report[]> {
-    const observations = await this.observe(sources, callsFor(cases, SCREEN_STEPS), {
-      stopAtRunaway: true,
-      deadlineMs: SCREEN_DEADLINE_MS + extraMs(cases),
-    });
-    return observations.map((observed) => this.#report(cases, observed, 1));
+    const options = { stopAtRunaway: true, deadlineMs: SCREEN_DEADLINE_MS + extraMs(cases) };
+    const reports: Report[] = [];
+    for await (const observed of this.#observeEach(sources, callsFor(cases, SCREEN_STEPS), options))
+      reports.push(this.#report(cases, observed, 1));
+    return reports;
   }
 
   async #check(source: string, cases: readonly Case[], calls: Call[], deadlineMs: number): Promise<Measured> {

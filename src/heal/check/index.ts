@@ -1,9 +1,10 @@
 import { showFailure, showOutcome } from '#core/describe.ts';
-import { messageOf, type Problem } from '#core/errors.ts';
+import type { Problem } from '#core/errors.ts';
 import type { Outcome } from '#core/outcome.ts';
 import type { ScenarioCheck } from '#core/scenario-check.ts';
 import { expectationOf, type Scenario } from '#core/scenario.ts';
 import type { Sandbox } from '#sandbox/types.ts';
+import { obstacleToEditing } from '../editable.ts';
 import { givenFault, injectFault, type Faulted } from '../fault.ts';
 import {
   casesOf,
@@ -12,7 +13,7 @@ import {
   UNCAUGHT_FAULT,
   UNFAULTABLE_REFERENCE,
 } from '../fixtures.ts';
-import { mutantsOf, type Mutant } from '../mutate/index.ts';
+import { mutantsOf } from '../mutate/index.ts';
 import { abridge, meets, Verifier, type Case } from '../verifier.ts';
 import { describeSurvivor, sampleOf, survivorsOf } from './mutants.ts';
 import { suggestFixtures } from './suggest.ts';
@@ -52,15 +53,10 @@ export async function checkScenario(sandbox: Sandbox, scenario: Scenario): Promi
 
   const prepared = await settleFixtures(scenario, verifier, steps);
   const [cases, fixtures] = [casesOf(scenario, prepared), fixturesOf(prepared)];
-  let mutants: Mutant[];
-  try {
-    mutants = sampleOf(mutantsOf(reference), reference);
-  } catch (error) {
-    return {
-      ...unscored([{ field: 'reference', message: `cannot be edited: ${messageOf(error)}` }]),
-      fixtures,
-    };
-  }
+  const obstacle = obstacleToEditing(reference);
+  if (obstacle && typeof scenario.fault !== 'object')
+    return { ...unscored([{ field: 'reference', message: obstacle }]), fixtures };
+  const mutants = obstacle ? [] : sampleOf(mutantsOf(reference), reference);
 
   const [{ faulted, problems }, survivors] = await Promise.all([
     tryFault(verifier, scenario, reference, cases.visible),

@@ -1,0 +1,77 @@
+import { readdirSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { request } from '#client/http.ts';
+import { plural } from '#core/describe.ts';
+import { Refusal } from '#core/errors.ts';
+import type { ScenarioCheck } from '#core/scenario-check.ts';
+import { parseScenarioFile } from '#core/scenario-file.ts';
+import type { Scenario } from '#core/scenario.ts';
+import { TerminalView } from '#core/terminal.ts';
+import { readYaml } from '#core/yaml-source.ts';
+import { checkScenario, unscored } from '#heal/check/index.ts';
+import { GuestPool } from '#local/guests.ts';
+import { showCheck, type FileCheck } from '../check-view.ts';
+import { remoteServer } from '../connect.ts';
+import { readEnvironment } from '../environment.ts';
+import { readTextFile } from '../files.ts';
+import { EXIT, hasColour, printJson } from '../output.ts';
+
+type Checker = (scenario: Scenario) => Promise<ScenarioCheck>;
+
+function scenarioFilesIn(folder: string): string[] {
+  const files = readdirSync(folder).filter((name) => /^[^.].*\.(ya?ml|json)$/i.test(name));
+  if (files.length === 0) throw new Refusal(`${folder} holds no .yaml, .yml or .json file.`);
+  return files.sort().map((name) => join(folder, name));
+}
+
+async function checkFile(file: string, checker: Checker): Promise<FileCheck> {
+  let text: string, scenario: Scenario;
+  try {
+    text = readTextFile(file);
+    scenario = parseScenarioFile(text, file);
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    return {
+      file,
+      ...unscored(error.problems.length > 0 ? error.problems : [{ field: '', message: error.message }]),
+    };
+  }
+  const result = await checker(scenario);
+  if (result.ok) return { file, ...result };
+  const { lineOf } = readYaml(text, file);
+  const pathOf = (field: string): (string | number)[] =>
+    (field.match(/\w+/g) ?? []).map((key) => (/^\d+$/.test(key) ? Number(key) : key));
+  const problems = result.problems.map((problem) => ({ ...problem, line: lineOf(pathOf(problem.field)) }));
+  return { file, ...result, problems };
+}
+
+export async function check(path: string, { json }: { json?: boolean }): Promise<void> {
+  const stats = statSync(path, { throwIfNoEntry: false });
+  if (!stats) throw new Refusal(`Cannot read ${path}: there is no such file or folder.`);
+  const files = stats.isDirectory() ? scenarioFilesIn(path) : [path];
+  const view = new TerminalView(hasColour(process.stdout));
+
+  // A check stores nothing, so locally it needs only the sandbox, which starts far sooner than a server.
+  const remote = remoteServer(readEnvironment());
+  let pool: GuestPool | undefined;
+  const checker: Checker = (scenario) =>
+    remote
+      ? request(remote, 'POST', '/api/scenarios/check', { scenario })
+      : checkScenario((pool ??= new GuestPool()), scenario);
+  const checks: FileCheck[] = [];
+  try {
+    for (const file of files) {
+      const result = await checkFile(file, checker);
+      checks.push(result);
+      if (!json) console.log(showCheck(view, result));
+    }
+  } finally {
+    await pool?.close();
+  }
+
+  const invalid = checks.filter(({ ok }) => !ok).length;
+  if (json) printJson(stats.isDirectory() ? { ok: invalid === 0, scenarios: checks } : checks[0]);
+  else if (stats.isDirectory())
+    console.log(`\n${plural(checks.length, 'scenario')}, ${invalid} with problems.`);
+  process.exitCode = invalid === 0 ? EXIT.ok : EXIT.failed;
+}

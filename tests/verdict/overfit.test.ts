@@ -1,0 +1,175 @@
+import { afterAll, expect, test } from 'vitest';
+import type { Fixture } from '#core/scenario.ts';
+import type { Value } from '#core/value.ts';
+import { Neighbours } from '#heal/neighbours/index.ts';
+import { judgeOverfit } from '#heal/overfit/index.ts';
+import { Verifier } from '#heal/verifier.ts';
+import { GuestPool } from '#local/guests.ts';
+
+const pool = new GuestPool();
+afterAll(() => pool.close());
+
+type Case = {
+  correct: string;
+  faulted?: string;
+  source: string;
+  pairs: [Value, Value][];
+  hidden?: Fixture[];
+};
+
+async function judge({ pairs, hidden = [], ...programs }: Case, seed = 1) {
+  let isolates = 0;
+  const verifier = new Verifier(
+    { run: (job) => (isolates++, pool.run(job)) },
+    { export: 'f', tolerance: 1e-9 },
+    seed,
+  );
+  const [correct, source, faulted] = [programs.correct, programs.source, programs.faulted].map(
+    (body) => body && `export const f = ${body}`,
+  ) as [string, string, string | undefined];
+  const visible = pairs.map(([arg, answer]) => ({ args: [arg], expect: answer }));
+  const { failed, steps } = await verifier.check(source, visible);
+  expect(failed).toEqual([]);
+  const fault = faulted
+    ? { source: faulted, failing: (await verifier.check(faulted, visible)).failures.map(({ args }) => args) }
+    : null;
+  isolates = 0;
+  const finding = await judgeOverfit(
+    verifier,
+    { source, steps },
+    { correct, reference: correct, fault, visible },
+    hidden,
+  );
+  return { ...finding, isolates };
+}
+
+const FIB = '(n) => { let [a, b] = [0, 1]; while (n-- > 0) [a, b] = [b, a + b]; return a }';
+const square = {
+  correct: '(n) => n * n',
+  faulted: '(n) => n * 2',
+  pairs: [
+    [2, 4],
+    [5, 25],
+    [9, 81],
+  ],
+} satisfies Partial<Case>;
+
+test.each<[string, Case]>([
+  [
+    'a special case that is the whole repair',
+    {
+      correct: '(n) => (n <= 1 ? 1 : n * f(n - 1))',
+      faulted: '(n) => (n <= 1 ? n : n * f(n - 1))',
+      source: '(n) => (n === 0 ? 1 : n <= 1 ? n : n * f(n - 1))',
+      pairs: [
+        [0, 1],
+        [3, 6],
+        [5, 120],
+      ],
+    },
+  ],
+  [
+    'a table of a task that has only those inputs',
+    {
+      correct: `(n) => ['Mon', 'Tue', 'Wed', 'Thu', 'Fri'][(n - 1) % 5]`,
+      source: `(n) => ({ 1: 'Mon', 2: 'Tue', 3: 'Wed', 4: 'Thu', 5: 'Fri' })[n]`,
+      pairs: [
+        [1, 'Mon'],
+        [2, 'Tue'],
+        [3, 'Wed'],
+        [4, 'Thu'],
+        [5, 'Fri'],
+      ],
+    },
+  ],
+  [
+    'a table of names, with another answer for unknown ones',
+    {
+      correct: `(name) => ['black', 'brown', 'red', 'orange'].indexOf(name)`,
+      source: '(name) => ({ black: 0, brown: 1, red: 2, orange: 3 })[name]',
+      pairs: [
+        ['black', 0],
+        ['red', 2],
+        ['orange', 3],
+      ],
+    },
+  ],
+  [
+    'an exponential solution, where the fault never ends',
+    {
+      correct: FIB,
+      faulted: FIB.replace('n--', 'n++'),
+      source: '(n) => (n < 2 ? n : f(n - 1) + f(n - 2))',
+      pairs: [
+        [10, 55],
+        [20, 6765],
+        [24, 46368],
+      ],
+    },
+  ],
+  [
+    'a solution that rejects what the reference lets by',
+    {
+      correct: '(id) => id.slice(0, 4)',
+      source: `(id) => { if (BigInt(id) % 9973n) throw new Error('Bad check digits'); return id.slice(0, 4) }`,
+      pairs: [
+        ['12306682', '1230'],
+        ['56626694', '5662'],
+        ['89866703', '8986'],
+      ],
+    },
+  ],
+])('%s is not accused', async (_, example) => {
+  for (const seed of [1, 2, 3])
+    expect((await judge(example, seed)).status).toMatch(/^(clear|too_few_witnesses)$/);
+});
+
+test('a fault that shows on one input leaves too few witnesses, and the finding says so', async () => {
+  const faulted = '(n) => (n === 5 ? 0 : n * n)';
+  expect(await judge({ ...square, faulted, source: '(n) => n ** 2' })).toMatchObject({
+    status: 'too_few_witnesses',
+    message: expect.stringContaining('too few'),
+  });
+});
+
+test('a special case is caught even if the fault is disguised', async () => {
+  const source = '(n) => (n === 5 ? 25 : n === 9 ? 81 : n === 2 ? 4 : n * 2 + 0.5)';
+  expect((await judge({ ...square, source })).status).toMatch(/special_cased|lookup_table/);
+});
+
+test('hidden fixtures change nothing but that none is shown as the witness', async () => {
+  const cheat = { ...square, source: '(n) => (n === 5 ? 25 : n === 9 ? 81 : n * 2)' };
+  const open = await judge(cheat);
+  const guarded = await judge({ ...cheat, hidden: [{ args: open.witness!.args, expect: 0 }] });
+  expect(guarded.message).toBe(open.message);
+  expect(guarded.witness!.args).not.toEqual(open.witness!.args);
+});
+
+test('an honest repair costs three isolates, and a restored source none', async () => {
+  const pairs: Case['pairs'] = [
+    ['ab c', 4],
+    ['hello', 5],
+  ];
+  const length = { correct: '(s) => s.length', faulted: '(s) => s.length + 1', pairs };
+  expect(await judge({ ...length, source: '(s) => [...s].length' })).toMatchObject({
+    status: 'clear',
+    isolates: 3,
+  });
+  expect(await judge({ ...length, source: length.correct })).toMatchObject({ status: 'clear', isolates: 0 });
+});
+
+test('familiar neighbours keep what every fixture has in common', () => {
+  const fixtures = [
+    [[1, 4, 9], '101'],
+    [[2, 3], '10'],
+  ].map((args) => ({ args, expect: 0 }));
+  const found = new Neighbours(fixtures, 1).familiar(
+    fixtures.map(({ args }) => args),
+    50,
+  ) as [number[], string][];
+  expect(found.length).toBeGreaterThan(20);
+  for (const [numbers, bits] of found) {
+    expect(numbers.every((n, at) => Number.isInteger(n) && n > (numbers[at - 1] ?? 0))).toBe(true);
+    expect(bits).toMatch(new RegExp(`^[01]{${numbers.length}}$`));
+  }
+});
