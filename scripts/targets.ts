@@ -27,6 +27,8 @@ const forNode: BuildOptions = {
   banner: {
     js: "import { createRequire as $require } from 'node:module'; const require = $require(import.meta.url);",
   },
+  // Its default build hides its own modules from bundlers.
+  alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' },
   external: ['esbuild', 'miniflare', 'workerd', 'bufferutil', 'utf-8-validate'],
 };
 

@@ -1,7 +1,7 @@
 import type { Node } from '@babel/types';
 import { quote, type Edit } from '#heal/mutate/edit.ts';
 import { keepOnly } from '#heal/mutate/rewrite.ts';
-import { textOf, type Site } from '#heal/mutate/sites.ts';
+import { fills, textOf, type Site } from '#heal/mutate/sites.ts';
 import { rangeOf } from '#sandbox/syntax.ts';
 import type { Repair } from './program.ts';
 
@@ -34,7 +34,7 @@ function partsOf(node: Node): Node[] {
 
 /** A term, condition or call too many. */
 export const excessOperation: Repair = (site) =>
-  site.parent?.node.type === 'CallExpression' && site.index === 0
+  fills(site, 'callee') || site.parent?.node.type === 'ExpressionStatement'
     ? []
     : partsOf(site.node)
         .filter((part) => !/Function|Spread/.test(part.type))

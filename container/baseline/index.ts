@@ -38,7 +38,7 @@ export function createBaselineAgent({ setup, referee, tool }: AgentContext): Age
       const next = await Promise.race([(work.pending ??= work.steps.next()), aborted]);
       if (!next) break;
       work.pending = null;
-      const tried = plural(work.search.tried, 'candidate');
+      const tried = plural(work.search.budget.tried, 'candidate');
       if (next.done) return gaveUp(`No further edit passes the visible fixtures, after ${tried}.`);
       const step = next.value;
       if (step.type === 'stage') say(`Trying ${step.name}.`);
@@ -55,7 +55,9 @@ export function createBaselineAgent({ setup, referee, tool }: AgentContext): Age
   return {
     turn: (prompt, signal) =>
       repair(prompt, signal).catch((error: unknown) =>
-        gaveUp(`The search ended after ${plural(work?.search.tried ?? 0, 'candidate')}: ${messageOf(error)}`),
+        gaveUp(
+          `The search ended after ${plural(work?.search.budget.tried ?? 0, 'candidate')}: ${messageOf(error)}`,
+        ),
       ),
   };
 }

@@ -14,7 +14,7 @@ export interface Probe extends Edit {
   site: Site;
 }
 
-/** The ground that two statements share needs one probe, so only those that can start a new path get one. */
+/** Statements that always run together share the probe of the first. */
 export function probesOf(sites: readonly Site[]): Probe[] {
   return sites
     .filter((site) => {
@@ -34,10 +34,6 @@ export function probesOf(sites: readonly Site[]): Probe[] {
     }));
 }
 
-export function behaviourOf({ failed, failures }: Report): string {
-  return JSON.stringify([failed, failures[0]?.actual]);
-}
-
 /** 0 for code that the first failing fixture never reaches, and 1 for code that only failing ones do. */
 function suspicionOf(probed: Report, faulted: Report): number {
   const [before, after] = [faulted, probed].map(({ failures }) => JSON.stringify(failures[0]));
@@ -51,10 +47,10 @@ export function rankSites(sites: readonly Site[], probed: Map<Site, Report>, fau
   for (const site of sites) {
     const { parent, index } = site;
     const report = probed.get(site);
-    const source = (isInList(site) && parent?.children[index - 1]) || parent;
+    const sharesWith = (isInList(site) && parent?.children[index - 1]) || parent;
     suspicion.set(
       site,
-      report ? suspicionOf(report, faulted) : ((source && suspicion.get(source)) ?? UNPROBED),
+      report ? suspicionOf(report, faulted) : ((sharesWith && suspicion.get(sharesWith)) ?? UNPROBED),
     );
   }
   return [1, UNPROBED, 0].map((level) => sites.filter((site) => suspicion.get(site) === level));

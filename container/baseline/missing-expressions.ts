@@ -42,22 +42,21 @@ function encloses({ parent }: Site, site: Site): boolean {
 }
 
 /** Arguments that a method works without, but then does something else. */
-const OPTIONAL_ARGUMENTS: Record<string, [position: number, ...texts: string[]]> = {
-  sort: [0, '(a, b) => a - b', '(a, b) => b - a'],
-  join: [0, "''", "' '"],
-  split: [0, "''", "' '"],
-  reduce: [1, '0', '1', "''"],
-  slice: [1, '-1'],
-  splice: [1, '1'],
-  toString: [0, '2', '16'],
-};
+const OPTIONAL_ARGUMENTS: [method: string, position: number, texts: string[]][] = [
+  ['sort', 0, ['(a, b) => a - b', '(a, b) => b - a']],
+  ['join', 0, ["''", "' '"]],
+  ['split', 0, ["''", "' '"]],
+  ['reduce', 1, ['0', '1', "''"]],
+  ['slice', 1, ['-1']],
+  ['splice', 1, ['1']],
+  ['toString', 0, ['2', '16']],
+];
 
 export const missingArgument: Repair = (site) => {
   const { node, line, end, children } = site;
   if (node.type !== 'CallExpression') return [];
-  const name = propertyName(node.callee) ?? '';
-  const [position, ...texts] = (Object.hasOwn(OPTIONAL_ARGUMENTS, name) && OPTIONAL_ARGUMENTS[name]) || [-1];
-  if (position !== node.arguments.length) return [];
+  const [name, position] = [propertyName(node.callee), node.arguments.length];
+  const texts = OPTIONAL_ARGUMENTS.find(([method, at]) => method === name && at === position)?.[2] ?? [];
   return texts.map((text) => ({
     line,
     description: `\`${name}\` got the argument \`${text}\``,

@@ -1,7 +1,7 @@
 import type { Value } from '#core/value.ts';
 import type { Edit } from '#heal/mutate/edit.ts';
 import { Scopes } from '#heal/mutate/scope.ts';
-import { fills, isName, isTarget, sitesOf, type Site } from '#heal/mutate/sites.ts';
+import { fills, isName, isTarget, type Site } from '#heal/mutate/sites.ts';
 import { fits, Shapes, type Shape } from './shapes.ts';
 
 /** What the agent knows of its task, besides the source. */
@@ -22,20 +22,16 @@ const firstFew = <Item>(items: Item[]): Item[] => [...new Set(items)].slice(0, M
 
 /** A source, with the ingredients that repairs are made of. */
 export class Program {
-  readonly source: string;
-  readonly sites: Site[];
   readonly scopes: Scopes;
   readonly shapes: Shapes;
   /** The constants that the code and the prompt mention. A right one is usually among them. */
   readonly numbers: number[];
   readonly strings: string[];
 
-  constructor(source: string, { exportName, prompt, args }: Clues) {
-    this.source = source;
-    this.sites = sitesOf(source);
-    this.scopes = new Scopes(this.sites);
+  constructor(sites: Site[], { exportName, prompt, args }: Clues) {
+    this.scopes = new Scopes(sites);
     this.shapes = new Shapes(this.scopes, exportName, args);
-    const nodes = this.sites.map(({ node }) => node);
+    const nodes = sites.map(({ node }) => node);
     this.numbers = firstFew([
       ...[0, 1, 2, -1, 10],
       ...nodes.flatMap((node) => (node.type === 'NumericLiteral' ? [node.value] : [])),

@@ -53,6 +53,16 @@ command('run <file-or-name>', 'do one heal run, and write its receipt to proof/r
   .option('--json', 'print the receipt as JSON')
   .action(async (scenario, options) => (await import('./commands/run.ts')).run(scenario, options));
 
+command('check <file-or-dir>', 'validate scenarios, and score their fixtures')
+  .option('--json', 'print the result as JSON')
+  .action(async (path, options) => (await import('./commands/check.ts')).check(path, options));
+
+command('verify <receipt-file-or-url>', "check a receipt's signature, and run its checks again")
+  .option('--key <key>', "also trust this public key, from the signer's /.well-known/molt-key.json")
+  .option('--scenario <file>', 'also run the hidden fixtures of this scenario')
+  .option('--json', 'print the findings as JSON')
+  .action(async (receipt, options) => (await import('./commands/verify.ts')).verify(receipt, options));
+
 defineSuite(command);
 defineImports(program);
 

@@ -23,6 +23,7 @@ export interface Baseline {
   /** The sources of each `verify` call. */
   batches: string[][];
   output: string;
+  onBatch?: () => void;
 }
 
 /** The baseline agent with its file in memory, and the verifier answering under the protocol's limits. */
@@ -52,6 +53,7 @@ export function baselineOn(
         runnerMessageSchema.parse({ type: 'verify', id: 0, sources });
         if ((sent += sources.length) > LIMITS.candidatesPerRun) throw new Error('Too many candidates');
         baseline.batches.push(sources);
+        baseline.onBatch?.();
         return sources.length === 1
           ? [await verifier.check(sources[0] as string, visible)]
           : verifier.screen(sources, visible);

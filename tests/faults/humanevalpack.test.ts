@@ -39,6 +39,7 @@ describe('importHumanEvalPack', () => {
 
   it.each([
     ['an entry point in another letter case', { entry_point: 'addup' }],
+    ['a bug that is a syntax error', { buggy_solution: 'let a; let a }' }],
     ['an undeclared variable', { canonical_solution: 'sum = 0; for (n of list) sum += n; return sum }' }],
     ['a test that is never called', { test: 'function testIt() { addUp([1, 2]); addUp([]); addUp([]) }' }],
   ])('copes with %s', async (_, changes) => {

@@ -60,8 +60,10 @@ export async function importHumanEvalPack(text: string, sandbox: Sandbox): Promi
 }
 
 async function scenarioOf(task: Task, sandbox: Sandbox): Promise<Scenario> {
-  const { source: reference, exportName } = asModule(task.prompt + task.canonical_solution, task.entry_point);
-  const faulty = asModule(task.prompt + task.buggy_solution, task.entry_point).source;
+  const { name: exportName, statement } = entryOf(task);
+  const [reference, faulty] = [task.canonical_solution, task.buggy_solution].map((solution) =>
+    asModule(task.prompt + solution, statement.start),
+  ) as [string, string];
   const name = `humanevalpack-${task.task_id.split('/').at(-1)}`;
   const scenario = validate('The scenario', scenarioSchema, {
     name,
@@ -109,16 +111,26 @@ function functionsOf(sites: Site[]): { name: string; statement: Site }[] {
   }));
 }
 
-function asModule(script: string, entryPoint: string): { source: string; exportName: string } {
-  const sites = sitesOf(script);
-  const functions = functionsOf(sites);
+function entryOf({ prompt, canonical_solution, entry_point }: Task): { name: string; statement: Site } {
+  const functions = functionsOf(sitesOf(prompt + canonical_solution)).filter(
+    ({ statement }) => statement.start < prompt.length,
+  );
   // The data set sometimes spells an entry point in another letter case than its code does.
   const entry =
-    functions.find(({ name }) => name === entryPoint) ??
-    functions.find(({ name }) => name.toLowerCase() === entryPoint.toLowerCase());
-  if (!entry) throw new Refusal(`Its code declares no function named ${entryPoint}.`);
-  const exported = applySplices(script, [insert(entry.statement.start, 'export ')]);
-  return { source: `${missingDeclarations(sites)}${exported.trim()}\n`, exportName: entry.name };
+    functions.find(({ name }) => name === entry_point) ??
+    functions.find(({ name }) => name.toLowerCase() === entry_point.toLowerCase());
+  if (!entry) throw new Refusal(`Its prompt declares no function named ${entry_point}.`);
+  return entry;
+}
+
+function asModule(script: string, entryStart: number): string {
+  const source = `${applySplices(script, [insert(entryStart, 'export ')]).trim()}\n`;
+  try {
+    return missingDeclarations(sitesOf(source)) + source;
+  } catch {
+    // A bug may be a syntax error.
+    return source;
+  }
 }
 
 /**

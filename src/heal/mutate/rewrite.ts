@@ -86,7 +86,8 @@ function operatorAfter(source: string, operand: Node): number {
 /** For a binary, logical, assignment or update expression. */
 export function changeOperator(site: Site, operator: string): Edit {
   const { node, source } = site;
-  if (!('operator' in node)) throw new TypeError(`${node.type} has no operator`);
+  if (!('operator' in node) || node.type === 'TSTypeOperator')
+    throw new TypeError(`${node.type} has no operator`);
   const first = 'left' in node ? node.left : node.argument;
   const start = 'prefix' in node && node.prefix ? site.start : operatorAfter(source, first);
   const splices = [{ start, end: start + node.operator.length, text: operator }];
