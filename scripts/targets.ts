@@ -61,7 +61,13 @@ export const TARGETS: Record<string, () => Promise<unknown>> = {
     await (await vite.createBuilder({ root: ROOT, logLevel: 'warn' })).buildApp();
   },
   worker: () =>
-    build({ ...forWorkerd, entryPoints: ['src/worker/index.ts'], outfile: built('worker', 'worker.js') }),
+    build({
+      ...forWorkerd,
+      entryPoints: ['src/worker/index.ts'],
+      outfile: built('worker', 'worker.js'),
+      // Papa Parse imports it without the prefix.
+      alias: { stream: 'node:stream' },
+    }),
   async cli() {
     rmSync(built('bin'), { recursive: true, force: true });
     await build({
