@@ -1,4 +1,4 @@
-import { readdirSync, statSync } from 'node:fs';
+import { globSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { request } from '#client/http.ts';
 import { plural } from '#core/describe.ts';
@@ -9,19 +9,19 @@ import type { Scenario } from '#core/scenario.ts';
 import { TerminalView } from '#core/terminal.ts';
 import { readYaml } from '#core/yaml-source.ts';
 import { checkScenario, unscored } from '#heal/check/index.ts';
-import { GuestPool } from '#local/guests.ts';
 import { showCheck, type FileCheck } from '../check-view.ts';
 import { remoteServer } from '../connect.ts';
 import { readEnvironment } from '../environment.ts';
 import { readTextFile } from '../files.ts';
 import { EXIT, hasColour, printJson } from '../output.ts';
+import { withSandbox } from '../sandbox.ts';
 
 type Checker = (scenario: Scenario) => Promise<ScenarioCheck>;
 
 function scenarioFilesIn(folder: string): string[] {
-  const files = readdirSync(folder).filter((name) => /^[^.].*\.(ya?ml|json)$/i.test(name));
+  const files = globSync('**/*.{yaml,yml,json}', { cwd: folder, exclude: ['**/node_modules'] });
   if (files.length === 0) throw new Refusal(`${folder} holds no .yaml, .yml or .json file.`);
-  return files.sort().map((name) => join(folder, name));
+  return files.sort((a, b) => a.localeCompare(b, 'en', { numeric: true })).map((name) => join(folder, name));
 }
 
 async function checkFile(file: string, checker: Checker): Promise<FileCheck> {
@@ -51,23 +51,18 @@ export async function check(path: string, { json }: { json?: boolean }): Promise
   const files = stats.isDirectory() ? scenarioFilesIn(path) : [path];
   const view = new TerminalView(hasColour(process.stdout));
 
-  // A check stores nothing, so locally it needs only the sandbox, which starts far sooner than a server.
-  const remote = remoteServer(readEnvironment());
-  let pool: GuestPool | undefined;
-  const checker: Checker = (scenario) =>
-    remote
-      ? request(remote, 'POST', '/api/scenarios/check', { scenario })
-      : checkScenario((pool ??= new GuestPool()), scenario);
   const checks: FileCheck[] = [];
-  try {
+  const checkAll = async (checker: Checker): Promise<void> => {
     for (const file of files) {
       const result = await checkFile(file, checker);
       checks.push(result);
       if (!json) console.log(showCheck(view, result));
     }
-  } finally {
-    await pool?.close();
-  }
+  };
+  // A check stores nothing, so locally it needs only the sandbox, which starts far sooner than a server.
+  const remote = remoteServer(readEnvironment());
+  if (remote) await checkAll((scenario) => request(remote, 'POST', '/api/scenarios/check', { scenario }));
+  else await withSandbox((sandbox) => checkAll((scenario) => checkScenario(sandbox, scenario)));
 
   const invalid = checks.filter(({ ok }) => !ok).length;
   if (json) printJson(stats.isDirectory() ? { ok: invalid === 0, scenarios: checks } : checks[0]);

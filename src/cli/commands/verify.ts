@@ -3,10 +3,10 @@ import { parseScenarioFile } from '#core/scenario-file.ts';
 import { TerminalView } from '#core/terminal.ts';
 import type { Verification } from '#heal/proof/finding.ts';
 import { verifyReceipt } from '#heal/proof/index.ts';
-import { GuestPool } from '#local/guests.ts';
 import { readEnvironment, type DataOption } from '../environment.ts';
 import { readTextFile } from '../files.ts';
 import { EXIT, hasColour, printJson } from '../output.ts';
+import { withSandbox } from '../sandbox.ts';
 import { fetchReceipt, MOST_RECEIPT_BYTES, trustedKeys, usedDataFolder } from '../trust.ts';
 
 const MARKS = { confirmed: ['green', '✓'], failed: ['red', '✗'], unconfirmed: ['yellow', '?'] } as const;
@@ -41,8 +41,7 @@ export async function verify(
   const text = url ? await fetchReceipt(url, environment, data) : readTextFile(given, MOST_RECEIPT_BYTES);
   const trusted = await trustedKeys({ key: options.key, url }, environment, data);
 
-  const pool = new GuestPool();
-  const verification = await verifyReceipt(pool, text, trusted, scenario).finally(() => pool.close());
+  const verification = await withSandbox((sandbox) => verifyReceipt(sandbox, text, trusted, scenario));
   if (options.json) printJson(verification);
   else console.log(show(verification));
   process.exitCode = verification.ok ? EXIT.ok : EXIT.failed;
