@@ -1,11 +1,12 @@
 import type { Handle, HandleServerError } from '@sveltejs/kit/hooks';
 import { env } from 'cloudflare:workers';
 import { checkAccess } from '#auth/access.ts';
-import { identify } from '#auth/gate.ts';
+import { identify, isWrite } from '#auth/gate.ts';
+import { recordWrite } from '#lib/server/audit.ts';
 import { logError } from '#core/log.ts';
 import { refuse } from '#lib/server/refuse.ts';
 
-/** Every route is closed unless src/auth/access.ts opens it. */
+/** Every route is closed unless src/auth/routes.ts opens it. */
 export const handle: Handle = async ({ event, resolve }) => {
   try {
     event.locals.caller = await identify(event.request, env);
@@ -14,6 +15,7 @@ export const handle: Handle = async ({ event, resolve }) => {
     return refuse(event, error);
   }
   const response = await resolve(event);
+  if (isWrite(event.request)) await recordWrite(event, response);
   response.headers.set('x-content-type-options', 'nosniff');
   response.headers.set('referrer-policy', 'same-origin');
   response.headers.set('cache-control', 'private, no-store');

@@ -1,25 +1,39 @@
 import { isIP } from 'node:net';
 import { Refusal } from '#core/errors.ts';
-import { readSettings } from '#core/settings.ts';
+import { readSettings, type Settings } from '#core/settings.ts';
 import { sha256 } from '#core/signing.ts';
 import { databaseOf } from '#db/client.ts';
 import { sessionUser, type User } from './sessions.ts';
+import { tokenUser } from './tokens.ts';
 
 /** Who is asking. `id` is null for the admin token, which belongs to no account. */
 export type Caller = Omit<User, 'id'> & { id: string | null };
 
 const READS = new Set(['GET', 'HEAD', 'OPTIONS']);
 
+const environments = new WeakMap<Env, Settings>();
+
+/** Access rests on the environment alone, so nothing that is stored can lock an operator out. */
+function environmentOf(env: Env): Settings {
+  const settings = environments.get(env) ?? readSettings(env);
+  environments.set(env, settings);
+  return settings;
+}
+
+export function isWrite(request: Request): boolean {
+  return !READS.has(request.method);
+}
+
 /** The address that links use. */
 export function publicUrlOf(request: Request, env: Env): string {
-  return readSettings(env).MOLT_PUBLIC_URL ?? new URL(request.url).origin;
+  return environmentOf(env).MOLT_PUBLIC_URL ?? new URL(request.url).origin;
 }
 
 /** A web page can point its own name at a local server, so that answers only to names it knows. */
 export function checkHost(request: Request, env: Env): void {
   if (!env.MOLT_HOST_URL) return;
   const { hostname } = new URL(request.url);
-  const { MOLT_PUBLIC_URL } = readSettings(env);
+  const { MOLT_PUBLIC_URL } = environmentOf(env);
   const known = ['localhost', env.MOLT_LISTEN_HOST, MOLT_PUBLIC_URL && new URL(MOLT_PUBLIC_URL).hostname];
   if (isIP(hostname.replace(/^\[|\]$/g, '')) || known.includes(hostname)) return;
   throw new Refusal(
@@ -28,22 +42,23 @@ export function checkHost(request: Request, env: Env): void {
   );
 }
 
+export function checkOrigin(request: Request, env: Env): void {
+  const own = [new URL(request.url).origin, new URL(publicUrlOf(request, env)).origin];
+  if (own.includes(request.headers.get('origin') ?? '')) return;
+  throw new Refusal('This request came from another site. Behind a proxy, set MOLT_PUBLIC_URL.', 403);
+}
+
 /** Null for a visitor. Refuses a cookie that comes with another site's write or socket. */
 export async function identify(request: Request, env: Env): Promise<Caller | null> {
   const bearer = /^Bearer +(.+)$/i.exec(request.headers.get('authorization') ?? '')?.[1];
   if (bearer) {
     // Comparing hashes keeps the time taken from telling anything about a token.
-    const tokens = [readSettings(env).MOLT_ADMIN_TOKEN, env.MOLT_LOCAL_TOKEN];
+    const tokens = [environmentOf(env).MOLT_ADMIN_TOKEN, env.MOLT_LOCAL_TOKEN];
     const valid = tokens.some((token) => token && sha256(token) === sha256(bearer));
-    return valid ? { id: null, name: 'Admin token', role: 'admin' } : null;
+    return valid ? { id: null, name: 'Admin token', role: 'admin' } : tokenUser(databaseOf(env), bearer);
   }
   const user = await sessionUser(databaseOf(env), request);
-  if (user && (!READS.has(request.method) || request.headers.has('upgrade'))) {
-    const own = [new URL(request.url).origin, new URL(publicUrlOf(request, env)).origin];
-    if (!own.includes(request.headers.get('origin') ?? '')) {
-      throw new Refusal('This request came from another site. Behind a proxy, set MOLT_PUBLIC_URL.', 403);
-    }
-  }
+  if (user && (isWrite(request) || request.headers.has('upgrade'))) checkOrigin(request, env);
   return user;
 }
 

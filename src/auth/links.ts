@@ -1,33 +1,50 @@
 import { and, eq, gt, lt } from 'drizzle-orm';
+import { DAY_MS } from '#core/days.ts';
 import { randomId } from '#core/random.ts';
 import { sha256 } from '#core/signing.ts';
 import type { Database } from '#db/client.ts';
 import { signInLinks, users } from '#db/schema/auth.ts';
+import { findMember } from './members.ts';
+import type { User } from './sessions.ts';
 
-const LINK_LIFE_MS = 24 * 60 * 60 * 1_000;
-/** The account that one-time links sign in to. */
-const OWNER_ID = 'owner';
+type Link = typeof signInLinks.$inferSelect;
 
-/** Resolves to the token of a link that signs the owner in, once. */
-export async function createSignInLink(db: Database): Promise<string> {
+/** Resolves to the token of a link that signs someone in, once. */
+export async function createSignInLink(
+  db: Database,
+  link: Pick<Link, 'userId' | 'createdBy'>,
+): Promise<string> {
   const token = randomId();
   await db.batch([
     db.delete(signInLinks).where(lt(signInLinks.expiresAt, Date.now())),
-    db.insert(signInLinks).values({ id: sha256(token), expiresAt: Date.now() + LINK_LIFE_MS }),
+    db.insert(signInLinks).values({ ...link, id: sha256(token), expiresAt: Date.now() + DAY_MS }),
   ]);
   return token;
 }
 
-/** Spends a link. Resolves to the user's id, or to null if the link is used, expired or unknown. */
-export async function redeemSignInLink(db: Database, token: string): Promise<string | null> {
-  const spent = await db
+/** The admin who has been here longest. On a new server, that account is made here. */
+async function firstAdmin(db: Database): Promise<User> {
+  const admin = await db
+    .select({ id: users.id })
+    .from(users)
+    .where(eq(users.role, 'admin'))
+    .orderBy(users.createdAt)
+    .get();
+  if (admin) return findMember(db, admin);
+  const owner = { id: 'owner', name: 'Owner', role: 'admin' } as const;
+  await db
+    .insert(users)
+    .values({ ...owner, login: 'owner', createdAt: Date.now() })
+    .onConflictDoNothing();
+  return owner;
+}
+
+/** Spends a link. Null if it is used, expired or unknown. */
+export async function redeemSignInLink(db: Database, token: string): Promise<User | null> {
+  const [link] = await db
     .delete(signInLinks)
     .where(and(eq(signInLinks.id, sha256(token)), gt(signInLinks.expiresAt, Date.now())))
     .returning();
-  if (spent.length === 0) return null;
-  await db
-    .insert(users)
-    .values({ id: OWNER_ID, name: 'Owner', role: 'admin', createdAt: Date.now() })
-    .onConflictDoNothing();
-  return OWNER_ID;
+  if (!link) return null;
+  return link.userId ? findMember(db, { id: link.userId }) : firstAdmin(db);
 }

@@ -1,4 +1,5 @@
 import { DrizzleSQLiteAdapter } from '@lucia-auth/adapter-drizzle';
+import { and, eq, gt, ne } from 'drizzle-orm';
 import { Lucia, TimeSpan } from 'lucia';
 import { randomId } from '#core/random.ts';
 import { sha256 } from '#core/signing.ts';
@@ -13,11 +14,13 @@ declare module 'lucia' {
   interface Register {
     Lucia: Lucia<Record<never, never>, Omit<User, 'id'>>;
     DatabaseUserAttributes: Omit<User, 'id'>;
+    DatabaseSessionAttributes: { recoveryUntil: number };
   }
 }
 
 export const SESSION_COOKIE = 'molt_session';
 const IDLE_DAYS = 30;
+const RECOVERY_MS = 60 * 60 * 1_000;
 
 function luciaOf(db: Database): Lucia<Record<never, never>, Omit<User, 'id'>> {
   return new Lucia(new DrizzleSQLiteAdapter(db, sessions, users), {
@@ -27,10 +30,11 @@ function luciaOf(db: Database): Lucia<Record<never, never>, Omit<User, 'id'>> {
   });
 }
 
-/** Resolves to the cookie's value. */
-export async function openSession(db: Database, userId: string): Promise<string> {
+/** Resolves to the cookie's value. `recovery` lets the session replace a forgotten password for a while. */
+export async function openSession(db: Database, userId: string, recovery: boolean): Promise<string> {
+  const recoveryUntil = recovery ? Date.now() + RECOVERY_MS : 0;
   const token = randomId();
-  await luciaOf(db).createSession(userId, {}, { sessionId: sha256(token) });
+  await luciaOf(db).createSession(userId, { recoveryUntil }, { sessionId: sha256(token) });
   return token;
 }
 
@@ -42,4 +46,17 @@ export async function sessionUser(db: Database, request: Request): Promise<User 
 
 export async function closeSession(db: Database, token: string): Promise<void> {
   await luciaOf(db).invalidateSession(sha256(token));
+}
+
+export async function isRecovering(db: Database, token: string): Promise<boolean> {
+  const recovering = and(eq(sessions.id, sha256(token)), gt(sessions.recoveryUntil, Date.now()));
+  return (await db.$count(sessions, recovering)) > 0;
+}
+
+/** After a new password: only this session stays, and it needs that password to set another. */
+export async function keepOnlySession(db: Database, userId: string, token: string): Promise<void> {
+  await db.batch([
+    db.delete(sessions).where(and(eq(sessions.userId, userId), ne(sessions.id, sha256(token)))),
+    db.update(sessions).set({ recoveryUntil: 0 }).where(eq(sessions.userId, userId)),
+  ]);
 }

@@ -1,9 +1,9 @@
 import { eq } from 'drizzle-orm';
 import { decrypt, encrypt } from '#auth/encryption.ts';
 import { Refusal } from '#core/errors.ts';
-import { capsSchema, demoSchema, type Preferences, type Price } from '#core/preferences.ts';
+import { capsSchema, demoSchema, type Demo, type Preferences, type Price } from '#core/preferences.ts';
 import { pickSettings, readSettings, type SettingName, type Settings } from '#core/settings.ts';
-import { databaseOf } from './client.ts';
+import { databaseOf, type Database } from './client.ts';
 import { preferences, prices, storedSettings } from './schema/admin.ts';
 
 type Values = Partial<Record<SettingName, string>>;
@@ -12,7 +12,8 @@ type Values = Partial<Record<SettingName, string>>;
 export type SettingChanges = Partial<Record<SettingName, string | null>>;
 
 /** The environment's settings with what admins have entered over them. */
-export interface Configuration extends Preferences {
+export interface Configuration {
+  caps: Preferences['caps'];
   settings: Settings;
   /** The stored settings that are in effect. */
   stored: Values;
@@ -53,9 +54,9 @@ function entriesOf<Value>(values: Partial<Record<SettingName, Value>>): [Setting
 
 async function readConfiguration(env: Env): Promise<Configuration> {
   const db = databaseOf(env);
-  const [rows, chosen, priceRows] = await db.batch([
+  const [rows, [caps], priceRows] = await db.batch([
     db.select().from(storedSettings),
-    db.select().from(preferences),
+    db.select().from(preferences).where(eq(preferences.name, 'caps')),
     db.select().from(prices),
   ]);
   const environment = pickSettings(env);
@@ -72,14 +73,11 @@ async function readConfiguration(env: Env): Promise<Configuration> {
   const inherited = entriesOf(environment).filter(
     ([name]) => addressesOf(name, environment) === addressesOf(name, all),
   );
-  const preference = (wanted: keyof Preferences): unknown =>
-    chosen.find(({ name }) => name === wanted)?.value ?? {};
   return {
     settings: readSettings({ ...Object.fromEntries(inherited), ...stored }),
     stored,
     stale: rows.map(({ name }) => name).filter((name) => !(name in stored)),
-    caps: capsSchema.parse(preference('caps')),
-    demo: demoSchema.parse(preference('demo')),
+    caps: capsSchema.parse(caps?.value ?? {}),
     prices: new Map(priceRows.map(({ model, price }) => [model, price])),
   };
 }
@@ -124,6 +122,11 @@ export async function storeSettings(env: Env, changes: SettingChanges): Promise<
   ];
   if (first) await db.batch([first, ...rest]);
   forgetConfiguration();
+}
+
+export async function readDemo(db: Database): Promise<Demo> {
+  const row = await db.select().from(preferences).where(eq(preferences.name, 'demo')).get();
+  return demoSchema.parse(row?.value ?? {});
 }
 
 export async function storePreference<Name extends keyof Preferences>(

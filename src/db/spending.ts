@@ -64,3 +64,8 @@ export async function releaseHold(db: Database, hold: Hold, spent: Amount): Prom
     })
     .where(and(eq(spending.day, hold.day), eq(spending.model, hold.model)));
 }
+
+export async function modelsUsed(db: Database): Promise<string[]> {
+  const rows = await db.selectDistinct({ model: spending.model }).from(spending).orderBy(spending.model);
+  return rows.map(({ model }) => model);
+}

@@ -11,13 +11,19 @@ export interface ServeOptions extends DataOption {
   host: string;
 }
 
-export async function signInLink(connection: Connection, next?: string): Promise<string> {
-  const { url } = await request<{ url: string }>(connection, 'POST', '/api/sign-in-links');
+/** Where a link leads, and whom it signs in if not the first admin. */
+export interface LinkOptions {
+  next?: string;
+  user?: string;
+}
+
+export async function signInLink(connection: Connection, { next, user }: LinkOptions): Promise<string> {
+  const { url } = await request<{ url: string }>(connection, 'POST', '/api/sign-in-links', { user });
   return next ? `${url}&next=${next}` : url;
 }
 
-/** Resolves once the server is up; it then runs until the process is ended. `next` is where the link leads. */
-export async function serve(options: ServeOptions, next?: string): Promise<void> {
+/** Resolves once the server is up; it then runs until the process is ended. */
+export async function serve(options: ServeOptions & LinkOptions): Promise<void> {
   const environment = readEnvironment();
   const data = dataFolderOf(options, environment);
   const server = await startServer(data, {
@@ -34,7 +40,10 @@ export async function serve(options: ServeOptions, next?: string): Promise<void>
     );
   }
   const connection = { baseUrl: server.card.url, token: server.card.token };
-  const link = await signInLink(connection, next);
+  const link = await signInLink(connection, options).catch(async (error) => {
+    await server.stop();
+    throw error;
+  });
   console.log(`Molt is running, with its data in ${inert(data.path)}. Ctrl-C stops it.`);
   console.log(`Open this link, which signs you in once:\n\n  ${link}\n`);
   const { agent, notices } = await request<ServerStatus>(connection, 'GET', '/api/status');

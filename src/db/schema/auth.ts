@@ -1,7 +1,5 @@
 import { integer, sqliteTable, text } from 'drizzle-orm/sqlite-core';
-
-export const ROLES = ['admin', 'member'] as const;
-export type Role = (typeof ROLES)[number];
+import { ROLES } from '#core/accounts.ts';
 
 export const users = sqliteTable('users', {
   id: text().primaryKey(),

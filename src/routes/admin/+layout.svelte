@@ -18,13 +18,9 @@
   const current = $derived(page.url.pathname.split('/').slice(0, 3).join('/'));
 </script>
 
-<nav aria-label="Admin" class="border-line flex flex-wrap gap-x-1 border-b text-sm">
+<nav aria-label="Admin" class="tabs">
   {#each Object.entries(TABS) as [href, label] (href)}
-    <a
-      {href}
-      aria-current={href === current ? 'page' : undefined}
-      class="text-muted hover:text-ink aria-[current]:border-accent aria-[current]:text-ink -mb-px border-b-2 border-transparent px-3 py-2 font-medium"
-    >
+    <a {href} aria-current={href === current ? 'page' : undefined} class="tab">
       {label}
     </a>
   {/each}

@@ -1,15 +1,40 @@
 <script lang="ts">
   import type { PageProps } from './$types';
 
-  let { data }: PageProps = $props();
+  let { data, form }: PageProps = $props();
+  const prefix = $derived(data.remote ? `MOLT_URL=${data.remote} MOLT_TOKEN=… ` : '');
 </script>
 
 <svelte:head><title>Sign in · Molt</title></svelte:head>
 
-<div class="panel mx-auto mt-10 max-w-xl space-y-4 p-6">
-  <h1 class="text-xl font-semibold">Sign in</h1>
-  {#if data.spent}<p class="notice" role="alert">That link has been used or has expired.</p>{/if}
-  <p class="text-muted">Molt is private. For a new one-time link, run this in Molt's folder:</p>
-  <pre
-    class="bg-sunken rounded-md p-3 text-sm wrap-anywhere whitespace-pre-wrap">npm run -s molt -- open {data.run}</pre>
+<div class="panel mx-auto max-w-md sm:mt-10">
+  <form method="POST" class="space-y-4 p-6">
+    <h1 class="title">Sign in</h1>
+    {#if form}
+      <p class="notice notice-bad" role="alert">{form.problem}</p>
+    {:else if data.spent}
+      <p class="notice" role="alert">That link has been used or has expired.</p>
+    {/if}
+    <label class="field">
+      Name <input class="input" name="name" autocomplete="username" required defaultValue={form?.name} />
+    </label>
+    <label class="field">
+      Password <input
+        class="input"
+        name="password"
+        type="password"
+        autocomplete="current-password"
+        required
+      />
+    </label>
+    <button class="button button-primary w-full justify-center">Sign in</button>
+  </form>
+  <div class="border-line text-muted space-y-2 border-t p-6 text-sm">
+    <p>
+      No account, or no password? Ask an admin for a link. If you run this server, this command prints one:
+    </p>
+    <pre class="mono bg-sunken text-ink rounded-md p-3">{prefix}npm run -s molt -- open {data.run}</pre>
+    {#if data.remote}<p>The token is this deployment's MOLT_ADMIN_TOKEN.</p>{/if}
+    {#if data.demo}<p>Just looking? <a href="/demo" class="link">Watch the demo</a>.</p>{/if}
+  </div>
 </div>

@@ -1,0 +1,25 @@
+import * as z from 'zod';
+
+export const ROLES = ['admin', 'member'] as const;
+export type Role = (typeof ROLES)[number];
+
+export const SHORTEST_PASSWORD = 10;
+
+/** A line that is safe to show anywhere: it has nothing invisible, and cannot reorder what follows it. */
+export const labelSchema = z
+  .string()
+  .trim()
+  .max(60, { error: 'may have 60 characters at most' })
+  .regex(/^[^\p{Cc}\p{Cf}\p{Cs}\p{Zl}\p{Zp}]*$/u, { error: 'may hold only visible characters and spaces' });
+
+export const nameSchema = labelSchema.min(1, { error: 'is required' });
+
+export const passwordSchema = z
+  .string()
+  .min(SHORTEST_PASSWORD, { error: `needs at least ${SHORTEST_PASSWORD} characters` })
+  .max(1_000);
+
+/** Names that differ only in case or in the form of a letter are one name. */
+export function loginOf(name: string): string {
+  return name.normalize('NFKC').toLowerCase().trim().replace(/\s+/g, ' ');
+}

@@ -1,0 +1,57 @@
+import { desc, eq } from 'drizzle-orm';
+import type { CsvCell } from '#core/csv.ts';
+import type { RunFilter } from '#core/run-request.ts';
+import { listAudit } from './audit.ts';
+import type { Database } from './client.ts';
+import { matching } from './run-search.ts';
+import { summaryOf } from './runs.ts';
+import { spending } from './schema/admin.ts';
+import { users } from './schema/auth.ts';
+import { runs } from './schema/runs.ts';
+
+const PAGE_SIZE = 1_000;
+
+export interface Exported {
+  columns: string[];
+  /** Newest first, a page at a time. */
+  pages(db: Database, filter: RunFilter): AsyncGenerator<Record<string, CsvCell>[]>;
+}
+
+export const EXPORTS = {
+  runs: {
+    columns: [
+      ...['id', 'createdAt', 'kind', 'title', 'status', 'verdict', 'reason', 'message', 'agent', 'model'],
+      ...['fault', 'owner', 'suiteId', 'shared', 'ms', 'inputTokens', 'outputTokens', 'costUsd'],
+    ],
+    async *pages(db, filter) {
+      for (let before: number | undefined; ;) {
+        const rows = await db
+          .select({ run: runs, owner: users.name })
+          .from(runs)
+          .leftJoin(users, eq(users.id, runs.ownerId))
+          .where(matching(filter, { before, limit: PAGE_SIZE }))
+          .orderBy(desc(runs.seq));
+        yield rows.map(({ run, owner }) => ({ ...run, ...summaryOf(run), owner }));
+        if (rows.length < PAGE_SIZE) return;
+        before = rows.at(-1)?.run.seq;
+      }
+    },
+  },
+  spending: {
+    columns: ['day', 'model', 'usd', 'tokens', 'heldUsd', 'heldTokens'],
+    async *pages(db) {
+      yield await db.select().from(spending).orderBy(desc(spending.day), spending.model);
+    },
+  },
+  audit: {
+    columns: ['at', 'actor', 'actorId', 'request', 'detail'],
+    async *pages(db) {
+      for (let cursor: number | undefined; ;) {
+        const { entries, next } = await listAudit(db, cursor, PAGE_SIZE);
+        yield entries.map((entry) => ({ ...entry, at: new Date(entry.at).toISOString() }));
+        if (next === null) return;
+        cursor = next;
+      }
+    },
+  },
+} satisfies Record<string, Exported>;

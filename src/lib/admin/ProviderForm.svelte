@@ -1,0 +1,78 @@
+<script lang="ts">
+  import type { Provider } from '#core/agent.ts';
+  import type { EditableName } from '#lib/server/settings.ts';
+  import { Action, call } from '#lib/components/action.svelte.ts';
+  import Form from './Form.svelte';
+  import Section from './Section.svelte';
+  import SettingField from './SettingField.svelte';
+  import type { SettingStates } from './settings.ts';
+
+  interface Props {
+    provider: Provider;
+    title: string;
+    about: string;
+    fields: { name: EditableName; label: string; type: 'password' | 'url' | 'text'; example?: string }[];
+    states: SettingStates;
+    ready: boolean;
+  }
+  let { provider, title, about, fields, states, ready }: Props = $props();
+
+  const testing = new Action();
+  let result = $state<{ ok?: boolean; message: string } | null>(null);
+
+  /** A field that is left blank keeps its value. */
+  async function save(entered: Record<string, string>): Promise<string> {
+    const changes = Object.entries(entered).filter(([, value]) => value.trim());
+    if (changes.length === 0) return 'Nothing was entered.';
+    result = null;
+    const after = await call<SettingStates>('PATCH', '/api/admin/settings', Object.fromEntries(changes));
+    const dropped = fields.some(({ name }) => states[name].source && !after[name].source);
+    return dropped
+      ? 'Saved. The old key is not sent to the new address: enter one if it needs one.'
+      : 'Saved.';
+  }
+
+  function test(): void {
+    void testing.run(async () => {
+      result = { message: 'Waiting for an answer…' };
+      result = await call('POST', '/api/admin/connection-tests', { provider });
+    });
+  }
+</script>
+
+<Section {title}>
+  <p class="text-muted">
+    <span class={['tag mr-1', ready && 'bg-good-soft text-good']}>{ready ? 'set up' : 'not set up'}</span>
+    {about}
+  </p>
+  <Form label="Save" submit={save} clear>
+    {#each fields as { name, label, type, example } (name)}
+      {const { source, shown } = $derived(states[name])}
+      <SettingField {name} {label} state={states[name]}>
+        {#snippet control(attributes)}
+          <input
+            {...attributes}
+            {type}
+            autocomplete={type === 'password' ? 'new-password' : 'off'}
+            spellcheck="false"
+            placeholder={source ? `${shown ?? 'Set'}. Leave blank to keep it.` : example}
+          />
+        {/snippet}
+      </SettingField>
+    {/each}
+    {#snippet buttons()}
+      <button type="button" class="button" disabled={!ready} aria-disabled={testing.busy} onclick={test}>
+        Test the connection
+      </button>
+    {/snippet}
+  </Form>
+  <div aria-live="polite">
+    {#if testing.problem}
+      <p class="notice notice-bad">{testing.problem}</p>
+    {:else if result}
+      <p class={['notice', result.ok && 'notice-good', result.ok === false && 'notice-bad']}>
+        {result.message}
+      </p>
+    {/if}
+  </div>
+</Section>

@@ -1,0 +1,82 @@
+import type { Dashboard, Tally } from '#core/dashboard.ts';
+import { plural } from '#core/describe.ts';
+import { REASONS, type Reason } from '#core/verdict.ts';
+import { galleryLink, showCount, showMs, showRate, showUsd } from './format.ts';
+
+export interface Bar {
+  label: string;
+  href: string;
+  /** From 0 to 1. */
+  share: number;
+  figure: string;
+  /** Further figures, with a link where they stand for runs. */
+  details: { text: string; href?: string }[];
+  /** A CSS background. */
+  paint: string;
+}
+
+/** FAILED is hatched, so that telling it from HEALED does not take colour vision. */
+export const PAINT = {
+  HEALED: 'var(--color-good)',
+  FAILED: 'repeating-linear-gradient(135deg, var(--color-bad) 0 4px, var(--color-bad-mark) 4px 6px)',
+  ERROR: 'light-dark(#c07f00, var(--color-warn))',
+  plain: 'var(--color-accent)',
+};
+
+/** The rate of each value of one of the gallery's filters, with ERROR beside it. */
+export function rateBars(
+  { from, to }: Dashboard,
+  tallies: Tally[],
+  facet: 'model' | 'scenario' | 'fault' | 'kind',
+): Bar[] {
+  return tallies.map(({ value, passed, failed, errors, rate, meanMs }) => {
+    const filter = { kind: 'heal', [facet]: value, from, to };
+    const ended = (count: number, verdict: string): Bar['details'] =>
+      count > 0
+        ? [{ text: `${showCount(count)} ${verdict}`, href: galleryLink({ ...filter, verdict }) }]
+        : [];
+    return {
+      label: facet === 'model' && value === 'none' ? 'baseline, no model' : value,
+      href: galleryLink(filter),
+      share: rate ?? 0,
+      figure: showRate(rate),
+      details: [
+        ...(filter.kind === 'heal' ? ended(passed, 'HEALED') : [{ text: `${showCount(passed)} succeeded` }]),
+        ...ended(failed, 'FAILED'),
+        ...ended(errors, 'ERROR'),
+        ...(meanMs === null ? [] : [{ text: `mean ${showMs(meanMs)}` }]),
+      ],
+      paint: PAINT.HEALED,
+    };
+  });
+}
+
+export function reasonBars({ from, to, reasons }: Dashboard): Bar[] {
+  const most = Math.max(...reasons.map(({ failed, errors }) => failed + errors));
+  return reasons.map(({ value, failed, errors }) => {
+    const { label, verdict } = REASONS[value as Reason];
+    return {
+      label,
+      href: galleryLink({ reason: value, from, to }),
+      share: (failed + errors) / most,
+      figure: showCount(failed + errors),
+      details: [{ text: `${verdict} ${value}` }],
+      paint: PAINT[verdict],
+    };
+  });
+}
+
+export function spendingBars({ from, to, spending }: Dashboard, unpriced: string[]): Bar[] {
+  const most = Math.max(...spending.map(({ usd }) => usd));
+  return spending.map(({ model, usd, tokens }) => ({
+    label: model,
+    href: galleryLink({ model, from, to }),
+    share: usd / most || 0,
+    figure: usd === 0 && unpriced.includes(model) ? 'unknown' : showUsd(usd),
+    details: [
+      { text: plural(tokens, 'token') },
+      ...(unpriced.includes(model) ? [{ text: 'Give it a price', href: '/admin/limits' }] : []),
+    ],
+    paint: PAINT.plain,
+  }));
+}

@@ -1,0 +1,42 @@
+import type { RequestEvent } from '@sveltejs/kit';
+import { env } from 'cloudflare:workers';
+import * as z from 'zod';
+import type { Caller } from '#auth/gate.ts';
+import { clip } from '#core/describe.ts';
+import { logError } from '#core/log.ts';
+import { appendAudit } from '#db/audit.ts';
+import { databaseOf } from '#db/client.ts';
+
+declare global {
+  // eslint-disable-next-line @typescript-eslint/no-namespace -- SvelteKit's types are extended this way
+  namespace App {
+    interface Locals {
+      /** What a write did, in words for the audit log. Never a secret. */
+      audit?: string;
+    }
+  }
+}
+
+export const auditQuerySchema = z.object({ cursor: z.coerce.number().int().positive().optional() });
+
+/** These take a POST only because their question needs a body. */
+const QUESTIONS = ['/api/scenarios/check', '/api/verify'];
+
+/** A failure to record is logged, and does not turn a write that has happened into an error. */
+export async function record(event: RequestEvent, actor: Caller | null, detail?: string): Promise<void> {
+  const { params, request, route, url } = event;
+  const path = 'token' in params ? route.id : url.pathname;
+  await appendAudit(databaseOf(env), {
+    actorId: actor?.id ?? null,
+    actor: actor?.name ?? 'A visitor',
+    request: clip(`${request.method} ${path}`, 300),
+    detail: detail ? clip(detail, 500) : null,
+  }).catch((error) => logError('The audit log was not written', error, { path: route.id ?? undefined }));
+}
+
+/** Records every successful write by someone who is signed in. Routes that visitors write to call `record`. */
+export async function recordWrite(event: RequestEvent, response: Response): Promise<void> {
+  const { locals, route } = event;
+  if (locals.caller && route.id && response.status < 400 && !QUESTIONS.includes(route.id))
+    await record(event, locals.caller, locals.audit);
+}

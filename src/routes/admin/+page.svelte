@@ -1,0 +1,154 @@
+<script lang="ts">
+  import BarList from '#lib/admin/BarList.svelte';
+  import { PAINT, rateBars, reasonBars, spendingBars } from '#lib/admin/bars.ts';
+  import Chart from '#lib/admin/Chart.svelte';
+  import Exports from '#lib/admin/Exports.svelte';
+  import { galleryLink, showCount, showMs, showRate, showUsd } from '#lib/admin/format.ts';
+  import Section from '#lib/admin/Section.svelte';
+  import type { PageProps } from './$types';
+
+  const RANGES = { 7: 'Week', 30: 'Month', 91: 'Quarter', 364: 'Year' };
+  const NO_RUNS = 'No heal run has ended in this time.';
+  const VERDICT_SERIES = (
+    [
+      ['passed', 'HEALED'],
+      ['failed', 'FAILED'],
+      ['errors', 'ERROR'],
+    ] as const
+  ).map(([key, verdict]) => ({
+    key,
+    label: verdict,
+    paint: PAINT[verdict],
+    filter: { kind: 'heal', verdict },
+  }));
+
+  let { data }: PageProps = $props();
+  const { dashboard } = $derived(data);
+  const { from, to, periods, spending } = $derived(dashboard);
+
+  const figures = $derived.by(() => {
+    const {
+      passed = 0,
+      failed = 0,
+      errors = 0,
+      rate = null,
+      meanMs = null,
+    } = dashboard.kinds.find(({ value }) => value === 'heal') ?? {};
+    const heal = { kind: 'heal', from, to };
+    const usd = spending.reduce((sum, row) => sum + row.usd, 0);
+    const tokens = spending.reduce((sum, row) => sum + row.tokens, 0);
+    const partial = spending.some(({ model }) => data.unpriced.includes(model));
+    return [
+      {
+        label: 'Heal rate',
+        figure: showRate(rate),
+        note: `${showCount(passed)} HEALED, ${showCount(failed)} FAILED`,
+        filter: heal,
+      },
+      {
+        label: 'ERROR',
+        figure: showCount(errors),
+        note: 'left out of rates and times',
+        filter: { ...heal, verdict: 'ERROR' },
+      },
+      { label: 'Mean duration', figure: showMs(meanMs), note: 'with any wait in the queue', filter: heal },
+      {
+        label: 'Spend',
+        figure: showUsd(usd),
+        note: `${showCount(tokens)} tokens${partial ? ', some with no price' : ''}`,
+        filter: { from, to },
+      },
+    ];
+  });
+</script>
+
+<svelte:head><title>Overview · Admin · Molt</title></svelte:head>
+
+<div class="flex flex-wrap items-center justify-between gap-3">
+  <h1 class="title">Overview</h1>
+  <nav aria-label="Time range" class="flex gap-1">
+    {#each Object.entries(RANGES) as [days, label] (days)}
+      <a
+        href="?days={days}"
+        class={['button', data.days === Number(days) && 'button-primary']}
+        aria-current={data.days === Number(days) ? 'true' : undefined}
+      >
+        {label}
+      </a>
+    {/each}
+  </nav>
+</div>
+{#if data.capped}
+  <p class="notice">
+    A spending cap is used up, so runs that need a model end as ERROR. <a
+      class="underline"
+      href="/admin/limits"
+    >
+      See the limits
+    </a>.
+  </p>
+{/if}
+
+<div class="grid grid-cols-2 gap-4 lg:grid-cols-4">
+  {#each figures as { label, figure, note, filter } (label)}
+    <a href={galleryLink(filter)} class="panel hover:border-edge flex flex-col p-4">
+      <span class="text-muted text-sm">{label}</span>
+      <span class="text-2xl font-semibold tabular-nums">{figure}</span>
+      <span class="hint">{note}</span>
+    </a>
+  {/each}
+</div>
+
+<div class="grid gap-4 lg:grid-cols-3">
+  <div class="grid lg:col-span-3">
+    <Section title="Verdicts of heal runs">
+      <Chart {periods} series={VERDICT_SERIES} show={showCount} empty={NO_RUNS} whole />
+    </Section>
+  </div>
+  <Section title="Heal rate by model">
+    <BarList bars={rateBars(dashboard, dashboard.models, 'model')} empty={NO_RUNS} />
+  </Section>
+  <Section title="Heal rate by scenario">
+    <BarList bars={rateBars(dashboard, dashboard.scenarios, 'scenario')} empty={NO_RUNS} />
+  </Section>
+  <Section title="Heal rate by fault kind">
+    <BarList
+      bars={rateBars(dashboard, dashboard.faults, 'fault')}
+      empty="No fault was injected in this time."
+    />
+  </Section>
+  <Section title="Why runs failed">
+    <BarList bars={reasonBars(dashboard)} empty="No run has failed in this time." />
+  </Section>
+  <Section title="Success by kind of run">
+    <BarList bars={rateBars(dashboard, dashboard.kinds, 'kind')} empty="No run has ended in this time." />
+  </Section>
+  <Section title="Spend by model">
+    <BarList bars={spendingBars(dashboard, data.unpriced)} empty="No model was used in this time." />
+  </Section>
+</div>
+<div class="grid gap-4 lg:grid-cols-2">
+  <Section title="Duration of heal runs">
+    <Chart
+      {periods}
+      series={[{ key: 'meanMs', label: 'Mean', paint: PAINT.plain, filter: { kind: 'heal' } }]}
+      show={showMs}
+      empty={NO_RUNS}
+    />
+  </Section>
+  <Section title="Spend">
+    <Chart
+      {periods}
+      series={[{ key: 'usd', label: 'Spend', paint: PAINT.plain, filter: {} }]}
+      show={showUsd}
+      empty="Nothing with a known price was spent in this time."
+    />
+  </Section>
+</div>
+
+<div class="flex flex-wrap items-center gap-x-6 gap-y-2">
+  <Exports label="Export these runs" query={{ from, to }} />
+  <Exports label="Export all runs" query={{}} />
+  <Exports label="Export spending" query={{ table: 'spending' }} />
+  <p class="hint ml-auto">{from} to {to}, in UTC</p>
+</div>

@@ -1,0 +1,81 @@
+<script lang="ts">
+  import { call } from '#lib/components/action.svelte.ts';
+  import Form from '#lib/admin/Form.svelte';
+  import Section from '#lib/admin/Section.svelte';
+  import AgentPicker from '#lib/components/AgentPicker.svelte';
+  import type { PageProps } from './$types';
+
+  let { data }: PageProps = $props();
+  let { agent, model } = $derived(data.demo);
+
+  function save({ enabled, scenario, perMinute, perDay }: Record<string, string>): Promise<unknown> {
+    const limits = { perMinute: Number(perMinute), perDay: Number(perDay) };
+    return call('PUT', '/api/admin/demo', { enabled: enabled === 'on', scenario, agent, model, ...limits });
+  }
+</script>
+
+<svelte:head><title>Demo · Admin · Molt</title></svelte:head>
+
+<div>
+  <h1 class="title">Public demo</h1>
+  <p class="text-muted mt-1 text-sm">
+    A visitor starts one fresh run of the scenario that you choose, watches it, and can read its receipt. They
+    can type nothing.
+  </p>
+</div>
+
+<div class="max-w-2xl">
+  <Section title={data.demo.enabled ? 'The demo is open' : 'The demo is closed'}>
+    {#if data.demo.enabled}<p class="wrap-anywhere">
+        It is at <a class="link" href={data.url}>{data.url}</a>.
+      </p>{/if}
+    <Form label="Save" submit={save}>
+      <label class="flex items-center gap-2 font-medium">
+        <input type="checkbox" name="enabled" checked={data.demo.enabled} /> Open the demo to visitors
+      </label>
+      <label class="field">
+        Scenario
+        <input
+          class="input"
+          name="scenario"
+          list="scenarios"
+          required
+          spellcheck="false"
+          value={data.demo.scenario}
+        />
+        <span class="hint">
+          Its prompt, its code and its visible fixtures become public. Hidden fixtures do not.
+        </span>
+      </label>
+      <datalist id="scenarios">
+        {#each data.scenarios as name (name)}<option value={name}></option>{/each}
+      </datalist>
+      <AgentPicker bind:agent bind:model />
+      <div class="grid grid-cols-2 gap-3">
+        <label class="field">
+          Runs a minute <input
+            class="input"
+            name="perMinute"
+            type="number"
+            min="1"
+            required
+            value={data.demo.perMinute}
+          />
+        </label>
+        <label class="field">
+          Runs a day <input
+            class="input"
+            name="perDay"
+            type="number"
+            min="1"
+            required
+            value={data.demo.perDay}
+          />
+        </label>
+      </div>
+      <p class="hint">
+        Both limits count all visitors together. Demo runs also count towards the spending caps.
+      </p>
+    </Form>
+  </Section>
+</div>

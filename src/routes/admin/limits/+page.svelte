@@ -1,0 +1,85 @@
+<script lang="ts">
+  import { call } from '#lib/components/action.svelte.ts';
+  import Form from '#lib/admin/Form.svelte';
+  import { showCount, showUsd } from '#lib/admin/format.ts';
+  import Prices from '#lib/admin/Prices.svelte';
+  import Section from '#lib/admin/Section.svelte';
+  import SettingField from '#lib/admin/SettingField.svelte';
+  import { saveChanged } from '#lib/admin/settings.ts';
+  import type { PageProps } from './$types';
+
+  const CAPS = [
+    { name: 'dailyUsd', label: 'Dollars a day', step: 'any', show: showUsd, period: 'today' },
+    { name: 'monthlyUsd', label: 'Dollars a month', step: 'any', show: showUsd, period: 'this month' },
+    { name: 'dailyTokens', label: 'Tokens a day', step: '1', show: showCount, period: 'today' },
+  ] as const;
+  const RUN_LIMITS = [
+    { name: 'MOLT_CONCURRENCY', label: 'Runs at once' },
+    { name: 'MOLT_TOKEN_BUDGET', label: 'Tokens in one run' },
+  ] as const;
+
+  let { data }: PageProps = $props();
+  const unpriced = $derived(
+    data.prices.filter(({ used, price }) => used && !price).map(({ model }) => model),
+  );
+
+  function saveCaps(fields: Record<string, string>): Promise<unknown> {
+    const caps = Object.entries(fields).map(([name, text]) => [name, text ? Number(text) : null]);
+    return call('PUT', '/api/admin/caps', Object.fromEntries(caps));
+  }
+</script>
+
+<svelte:head><title>Limits · Admin · Molt</title></svelte:head>
+
+<h1 class="title">Limits</h1>
+
+<div class="grid items-start gap-4 lg:grid-cols-[3fr_2fr]">
+  <Section title="Spending caps">
+    <p class="text-muted">
+      A run whose next request might pass a cap ends as ERROR. Deleting runs gives nothing back. Days and
+      months are UTC.
+    </p>
+    {#if unpriced.length > 0 && (data.caps.dailyUsd ?? data.caps.monthlyUsd) !== null}
+      <p class="notice">
+        Caps in dollars cannot count {unpriced.join(', ')}. Add a price below, or cap tokens.
+      </p>
+    {/if}
+    <Form label="Save the caps" submit={saveCaps}>
+      <div class="grid gap-3 sm:grid-cols-3">
+        {#each CAPS as { name, label, step, show, period } (name)}
+          <label class="field">
+            {label}
+            <input
+              class="input"
+              type="number"
+              min="0"
+              {name}
+              {step}
+              placeholder="No cap"
+              value={data.caps[name]}
+            />
+            <span class={data.spent[name] >= (data.caps[name] ?? Infinity) ? 'field-error' : 'hint'}>
+              {show(data.spent[name])} used {period}
+            </span>
+          </label>
+        {/each}
+      </div>
+    </Form>
+  </Section>
+  <Section title="Runs">
+    <Form label="Save" submit={(fields) => saveChanged(data.states, fields)}>
+      {#each RUN_LIMITS as { name, label } (name)}
+        <SettingField {name} {label} state={data.states[name]}>
+          {#snippet control(attributes)}<input
+              {...attributes}
+              type="number"
+              min="1"
+              required
+              value={data.states[name].shown}
+            />{/snippet}
+        </SettingField>
+      {/each}
+    </Form>
+  </Section>
+</div>
+<Prices prices={data.prices} />

@@ -1,0 +1,112 @@
+<script lang="ts">
+  import { PROVIDERS } from '#core/agent.ts';
+  import { call } from '#lib/components/action.svelte.ts';
+  import Form from '#lib/admin/Form.svelte';
+  import ProviderForm from '#lib/admin/ProviderForm.svelte';
+  import Section from '#lib/admin/Section.svelte';
+  import SettingField from '#lib/admin/SettingField.svelte';
+  import { saveChanged } from '#lib/admin/settings.ts';
+  import type { PageProps } from './$types';
+
+  let { data }: PageProps = $props();
+  const { states, configured } = $derived(data);
+  let provider = $derived(states.CODEMODE_PROVIDER.shown ?? '');
+  let models = $state<string[]>([]);
+  const suggestions = $derived(
+    models.filter((name) => name.startsWith(`${provider}/`)).map((name) => name.slice(provider.length + 1)),
+  );
+
+  function suggest(): void {
+    // Without suggestions the field works all the same.
+    call<{ models: string[] }>('GET', '/api/models').then(
+      (reply) => ({ models } = reply),
+      () => {},
+    );
+  }
+</script>
+
+<svelte:head><title>Providers · Admin · Molt</title></svelte:head>
+
+<div>
+  <h1 class="title">Providers</h1>
+  <p class="text-muted mt-1 text-sm">
+    What you enter is stored encrypted and applies at once. Keys are never shown again, and go only to the
+    address that they were entered for.
+  </p>
+</div>
+
+<div class="grid items-start gap-4 lg:grid-cols-2">
+  <div class="min-w-0 space-y-4">
+    <Section title="Default model">
+      {#if data.agent}<p class="text-muted wrap-anywhere">
+          A run that names no agent gets <strong class="text-ink font-medium">{data.agent.label}</strong>.
+        </p>{/if}
+      {#each data.notices as notice (notice)}<p class="notice">{notice}</p>{/each}
+      <Form label="Save" submit={(fields) => saveChanged(states, fields)}>
+        <SettingField name="CODEMODE_PROVIDER" label="Provider" state={states.CODEMODE_PROVIDER}>
+          {#snippet control(attributes)}
+            <select {...attributes} bind:value={provider}>
+              <option value="">None chosen</option>
+              {#each PROVIDERS as name (name)}<option>{name}</option>{/each}
+            </select>
+          {/snippet}
+        </SettingField>
+        <SettingField name="CODEMODE_MODEL" label="Model" state={states.CODEMODE_MODEL}>
+          {#snippet control(attributes)}
+            <input
+              {...attributes}
+              list="models"
+              spellcheck="false"
+              placeholder="The provider's default"
+              value={states.CODEMODE_MODEL.shown ?? ''}
+              onfocus={suggest}
+            />
+          {/snippet}
+        </SettingField>
+        <datalist id="models">
+          {#each suggestions as id (id)}<option value={id}></option>{/each}
+        </datalist>
+      </Form>
+    </Section>
+    <ProviderForm
+      provider="openai-compatible"
+      title="OpenAI-compatible server"
+      about="Ollama, llama.cpp, vLLM, OpenRouter and the like."
+      {states}
+      ready={configured.includes('openai-compatible')}
+      fields={[
+        { name: 'OPENAI_BASE_URL', label: 'Address', type: 'url', example: 'http://localhost:11434/v1' },
+        { name: 'OPENAI_API_KEY', label: 'API key', type: 'password', example: 'If the server needs one' },
+      ]}
+    />
+  </div>
+  <div class="min-w-0 space-y-4">
+    <ProviderForm
+      provider="anthropic"
+      title="Anthropic"
+      about="Claude models."
+      {states}
+      ready={configured.includes('anthropic')}
+      fields={[
+        { name: 'ANTHROPIC_API_KEY', label: 'API key', type: 'password' },
+        { name: 'ANTHROPIC_BASE_URL', label: 'Address', type: 'url', example: 'Only for a gateway' },
+      ]}
+    />
+    <ProviderForm
+      provider="cloudflare-workers-ai"
+      title="Workers AI"
+      about={data.binding
+        ? 'This deployment uses its own binding, and needs no key.'
+        : 'It becomes the default when no provider is chosen.'}
+      {states}
+      ready={configured.includes('cloudflare-workers-ai')}
+      fields={data.binding
+        ? []
+        : [
+            { name: 'CLOUDFLARE_ACCOUNT_ID', label: 'Account ID', type: 'text' },
+            { name: 'CLOUDFLARE_API_KEY', label: 'API key', type: 'password' },
+            { name: 'CLOUDFLARE_BASE_URL', label: 'Address', type: 'url', example: 'Only for a gateway' },
+          ]}
+    />
+  </div>
+</div>

@@ -1,0 +1,20 @@
+import { env } from 'cloudflare:workers';
+import * as z from 'zod';
+import { createToken, listTokens } from '#auth/tokens.ts';
+import { nameSchema } from '#core/accounts.ts';
+import { databaseOf } from '#db/client.ts';
+import { accountOf, browserAccountOf } from '#lib/server/account.ts';
+import { endpoint } from '#lib/server/refuse.ts';
+import { readJson } from '#lib/server/request.ts';
+import type { RequestHandler } from './$types';
+
+export const GET: RequestHandler = endpoint(async (event) =>
+  Response.json({ tokens: await listTokens(databaseOf(env), (await accountOf(event)).id) }),
+);
+
+export const POST: RequestHandler = endpoint(async (event) => {
+  const { id } = await browserAccountOf(event);
+  const { name } = await readJson(event.request, z.strictObject({ name: nameSchema }));
+  event.locals.audit = `Made the API token ${name}`;
+  return Response.json(await createToken(databaseOf(env), id, name), { status: 201 });
+});

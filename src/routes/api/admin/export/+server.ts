@@ -1,0 +1,57 @@
+import { env } from 'cloudflare:workers';
+import * as z from 'zod';
+import { csvRows, type CsvCell } from '#core/csv.ts';
+import { dayOf } from '#core/days.ts';
+import { runFilterSchema } from '#core/run-request.ts';
+import { databaseOf } from '#db/client.ts';
+import { EXPORTS, type Exported } from '#db/export.ts';
+import { record } from '#lib/server/audit.ts';
+import { endpoint } from '#lib/server/refuse.ts';
+import { readQuery } from '#lib/server/request.ts';
+import type { RequestHandler } from './$types';
+
+type Pages = AsyncIterable<Record<string, CsvCell>[]>;
+
+const querySchema = runFilterSchema.omit({ cursor: true }).extend({
+  table: z.enum(['runs', 'spending', 'audit']).default('runs'),
+  format: z.enum(['csv', 'json']).default('csv'),
+});
+
+async function* csvOf(columns: string[], pages: Pages): AsyncGenerator<string> {
+  yield csvRows([columns]);
+  for await (const page of pages) yield csvRows(page.map((row) => columns.map((column) => row[column])));
+}
+
+async function* jsonOf(columns: string[], pages: Pages): AsyncGenerator<string> {
+  let count = 0;
+  yield '[';
+  for await (const page of pages)
+    yield page.map((row) => `${count++ > 0 ? ',' : ''}\n${JSON.stringify(row, columns)}`).join('');
+  yield '\n]\n';
+}
+
+const FORMATS = {
+  csv: { write: csvOf, type: 'text/csv; charset=utf-8' },
+  json: { write: jsonOf, type: 'application/json' },
+};
+
+export const GET: RequestHandler = endpoint(async (event) => {
+  const { table, format, ...filter } = readQuery(event.url, querySchema);
+  const { columns, pages }: Exported = EXPORTS[table];
+  const pieces = FORMATS[format].write(columns, pages(databaseOf(env), filter));
+  await record(event, event.locals.caller, `Exported ${table} as ${format.toUpperCase()}`);
+  // A page is read only when the client has taken the one before.
+  const body = new ReadableStream<Uint8Array>({
+    async pull(controller) {
+      const { done, value } = await pieces.next();
+      if (done) controller.close();
+      else controller.enqueue(new TextEncoder().encode(value));
+    },
+  });
+  return new Response(body, {
+    headers: {
+      'content-type': FORMATS[format].type,
+      'content-disposition': `attachment; filename="molt-${table}-${dayOf(Date.now())}.${format}"`,
+    },
+  });
+});
