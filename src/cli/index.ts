@@ -33,9 +33,9 @@ listening(command('serve', 'start the app')).action(async (options) =>
   (await import('./commands/serve.ts')).serve(options),
 );
 
-listening(
-  command('open [run]', 'print a one-time sign-in link, starting the app if it is not running'),
-).action(async (id, options) => (await import('./commands/open.ts')).open(id, options));
+listening(command('open [run]', 'print a one-time sign-in link, starting the app if it is not running'))
+  .option('--user <name>', 'the account to sign in to (default: the first admin)')
+  .action(async (id, options) => (await import('./commands/open.ts')).open(id, options));
 
 command('run <file-or-name>', 'do one heal run, and write its receipt to proof/receipts/')
   .addOption(new Option('--agent <name>', 'default: pi with a model, else baseline').choices(AGENT_NAMES))
