@@ -13,7 +13,7 @@
     ...new Set([...(kind === 'heal' ? HEAL_PHASES : []), ...steps.map(({ phase }) => phase)]),
   ]);
   const BARS = {
-    started: 'border-accent',
+    started: 'border-accent border-dashed',
     passed: 'border-good',
     failed: 'border-bad',
     skipped: 'border-edge',

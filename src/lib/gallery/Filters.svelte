@@ -33,15 +33,15 @@
 <form bind:this={form} action="/{list}" role="search" class="space-y-2" onsubmit={apply}>
   <div class="flex flex-wrap gap-2">
     <input
-      class="input flex-1 basis-40"
+      class="input flex-1 basis-24"
       type="search"
       name="q"
       aria-label="Search runs"
-      placeholder="Search names, causes, prompts and code"
+      placeholder="Name, cause or code"
       maxlength="200"
       value={filter.q ?? ''}
     />
-    <button class="button">Search</button>
+    <button class="button max-md:hidden">Search</button>
     <button
       type="button"
       class="button md:hidden"
@@ -77,5 +77,6 @@
         {/if}
       </div>
     {/each}
+    <button class="button justify-center self-end md:hidden">Apply</button>
   </div>
 </form>

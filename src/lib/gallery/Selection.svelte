@@ -66,7 +66,7 @@
 </script>
 
 <div
-  class="bg-page sticky top-0 z-20 flex min-h-11 flex-wrap items-center gap-x-3 gap-y-1.5 px-4.25 py-1.5 text-sm"
+  class="bg-page sticky top-0 z-20 flex min-h-11 flex-wrap items-center gap-x-2 md:gap-x-3 gap-y-1.5 px-4.25 py-1.5 text-sm"
 >
   {#if runs.length > 0}
     <Tick ids={runs.map(({ id }) => id)} {selected} label="Select all" />
@@ -76,10 +76,18 @@
         : `${plural(runs.length, 'run')}. Select two to compare.`}
     </span>
   {/if}
-  {#if comparable}<a class="button" href="/compare?a={chosen[1]?.id}&b={chosen[0]?.id}">Compare</a>{/if}
+  {#if comparable}<a class="button button-small" href="/compare?a={chosen[1]?.id}&b={chosen[0]?.id}">
+      Compare
+    </a>{/if}
   {#if member && chosen.length > 0}
-    <button class="button" aria-disabled={action.busy} onclick={() => ask(JOBS.again)}>Run again</button>
-    <button class="button button-danger" aria-disabled={action.busy} onclick={() => ask(JOBS.delete)}>
+    <button class="button button-small" aria-disabled={action.busy} onclick={() => ask(JOBS.again)}>
+      Run again
+    </button>
+    <button
+      class="button button-small button-danger"
+      aria-disabled={action.busy}
+      onclick={() => ask(JOBS.delete)}
+    >
       Delete
     </button>
   {/if}

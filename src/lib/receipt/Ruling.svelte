@@ -11,7 +11,7 @@
 
 <section class={['panel space-y-1.5 border-l-4 px-4 py-3', edge]}>
   <h2 class="text-sm font-semibold">
-    {verdict === 'ERROR' ? 'The referee could not judge this run' : 'Why the referee decided so'}
+    {verdict === 'ERROR' ? 'The referee could not judge this run' : 'Decided by the referee'}
     {#if reason}<span class="text-muted font-normal">· {REASONS[reason].label} ({reason})</span>{/if}
   </h2>
   <p class="wrap-anywhere whitespace-pre-wrap">{inert(message)}</p>

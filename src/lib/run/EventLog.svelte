@@ -21,7 +21,7 @@
   });
 
   function describe(event: RunEvent): string {
-    if (event.type === 'phase') return `${event.phase} ${event.status}`;
+    if (event.type === 'phase') return `${event.phase} ${event.status === 'passed' ? 'done' : event.status}`;
     if (event.type === 'usage') return `${showTokens(event.usage)}; cost ${showCost(event.usage)}`;
     if (event.type === 'check') return `${event.check.phase}: ${showTally(event.check)} fixtures pass`;
     if (event.type === 'fault')
