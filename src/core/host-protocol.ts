@@ -11,5 +11,5 @@ export interface HostCall {
 
 export type HostReply = { value: Value } | { error: string };
 
-/** `POST /guests/with-host` answers with server-sent events: any number of calls, then the result. */
+/** `POST /guests/with-host` and `/chains/with-host` answer with server-sent events: any number of calls, then the result. */
 export type GuestEvent<Result> = { call: HostCall } | { result: Result };

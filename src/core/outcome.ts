@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { LIMITS } from './limits.ts';
-import type { Value } from './value.ts';
+import { isNestedWithin, type Value } from './value.ts';
 
 /** Why the sandbox ended a call that neither returned nor threw. */
 export const STOPS = {
@@ -16,13 +16,12 @@ export const STOPS = {
 export type Stop = keyof typeof STOPS;
 
 /** Deeper than `encode` ever goes, tags included, yet safe for any code that recurses over a value. */
-function isShallow(value: unknown, room = 3 * LIMITS.valueDepth + 3): boolean {
-  if (typeof value !== 'object' || value === null) return value !== undefined;
-  return room > 0 && Object.values(value).every((item) => isShallow(item, room - 1));
-}
+export const guestValueSchema = z.custom<Value>(
+  (value) => value !== undefined && isNestedWithin(value, 3 * LIMITS.valueDepth + 3),
+);
 
 export const outcomeSchema = z.discriminatedUnion('status', [
-  z.object({ status: z.literal('returned'), value: z.custom<Value>((value) => isShallow(value)) }),
+  z.object({ status: z.literal('returned'), value: guestValueSchema }),
   z.object({ status: z.literal('threw'), name: z.string(), message: z.string() }),
   /** The module does not parse, throws as it loads, or lacks the export. */
   z.object({ status: z.literal('invalid'), message: z.string() }),

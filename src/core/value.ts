@@ -39,16 +39,36 @@ export function mapFields<T, U>(fields: Record<string, T>, change: (item: T) => 
   return Object.fromEntries(Object.entries(fields).map(([key, item]) => [key, change(item)]));
 }
 
+/** Whether a JSON value has no more than `levels` of arrays and objects inside one another. */
+export function isNestedWithin(value: unknown, levels: number): boolean {
+  if (typeof value !== 'object' || value === null) return true;
+  return levels > 0 && Object.values(value).every((item) => isNestedWithin(item, levels - 1));
+}
+
 class TooLarge extends Error {}
+
+export interface EncodeOptions {
+  /** In characters and elements. */
+  mostSize: number;
+  /** Sees each value first, and gives the one to encode in its place. */
+  replace?(value: unknown): unknown;
+  /** Says which of an object's fields to keep. */
+  keep?(value: unknown): boolean;
+}
 
 /** Never consults `toJSON` or `valueOf`: an object is its own enumerable fields. */
 export function encode(root: unknown): Value {
+  return encodeWith(root, { mostSize: LIMITS.valueSize });
+}
+
+export function encodeWith(root: unknown, { mostSize, replace, keep }: EncodeOptions): Value {
   const parents = new Set<object>();
   let size = 0;
 
-  function visit(value: unknown): Value {
+  function visit(given: unknown): Value {
+    const value = replace ? replace(given) : given;
     size += typeof value === 'string' ? value.length + 1 : 1;
-    if (size > LIMITS.valueSize) throw new TooLarge();
+    if (size > mostSize) throw new TooLarge();
     switch (typeof value) {
       case 'string':
       case 'boolean':
@@ -85,15 +105,15 @@ export function encode(root: unknown): Value {
     // Promises, iterators, boxed values and the like hold state that no field shows.
     const type = Object.prototype.toString.call(value).slice(8, -1);
     if (type !== 'Object') return { $opaque: `an object of type ${type}` };
-    const fields = mapFields(value as Record<string, unknown>, visit);
+    const entries = Object.entries(value).filter(([, item]) => !keep || keep(item));
+    const fields = Object.fromEntries(entries.map(([key, item]) => [key, visit(item)]));
     return tagOf(fields) ? { $object: fields } : fields;
   }
 
   try {
     return visit(root);
   } catch (error) {
-    if (error instanceof TooLarge)
-      return { $opaque: `a value of over ${LIMITS.valueSize} characters and elements` };
+    if (error instanceof TooLarge) return { $opaque: `a value of over ${mostSize} characters and elements` };
     throw error;
   }
 }

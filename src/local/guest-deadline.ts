@@ -10,15 +10,20 @@ const MOST_STRETCH = 10;
  */
 export class GuestDeadline {
   passed = false;
+  /** True while the guest only waits, for a timer or for the host. */
+  resting = false;
   #waits = 0;
   readonly #timer: NodeJS.Timeout;
 
   constructor(guest: GuestProcess, deadlineMs: number) {
     const cpuAtStart = guest.cpuMs();
+    let cpuBefore = cpuAtStart;
     let wallMs = 0;
     this.#timer = setInterval(() => {
       if (this.#waits === 0) wallMs += POLL_MS;
       const cpuNow = guest.cpuMs();
+      this.resting = cpuNow === null ? this.#waits > 0 : cpuNow === cpuBefore;
+      cpuBefore = cpuNow;
       const usedMs = cpuAtStart === null || cpuNow === null ? wallMs : cpuNow - cpuAtStart;
       if (usedMs <= deadlineMs && wallMs <= MOST_STRETCH * deadlineMs) return;
       this.passed = true;

@@ -1,20 +1,41 @@
-import type { ExportDefaultDeclaration, ExportNamedDeclaration, Node } from '@babel/types';
+import type { ExportDefaultDeclaration, ExportNamedDeclaration, Node, Program } from '@babel/types';
 import MagicString from 'magic-string';
 import { transform } from 'sucrase';
 import { meter } from './meter.ts';
 import { parseModule, rangeOf, walk } from './syntax.ts';
+
+/** Strips the types and adds the meter. Every line stays where it was. */
+function metered(
+  source: string,
+  functionBody = false,
+): { program: Program; code: MagicString; step: string } {
+  const script = transform(source, { transforms: ['typescript'], disableESTransforms: true }).code;
+  const program = parseModule(script, { functionBody });
+  const code = new MagicString(script);
+  const step = meter(program, code);
+  if (program.interpreter) code.remove(...rangeOf(program.interpreter));
+  return { program, code, step };
+}
+
+/** Turns a function body into the text of `async (step) => result`. Throws when it cannot be run. */
+export function compileBody(body: string): string {
+  const { program, code, step } = metered(body, true);
+  const exported = program.body.find(({ type }) => type.startsWith('Export'));
+  if (exported) {
+    const line = exported.loc?.start.line;
+    throw new SyntaxError(
+      `A step is a function body, so it returns its result and exports nothing (line ${line})`,
+    );
+  }
+  return `async (${step}) => {${code.toString()}\n}`;
+}
 
 /**
  * Turns a module into the text of `async (step) => [theExport]`. As a function it can be evaluated
  * anew for each call, so that no call sees the state of another. Throws when it cannot be run.
  */
 export function compileModule(source: string, exportName: string): string {
-  const script = transform(source, { transforms: ['typescript'], disableESTransforms: true }).code;
-  const program = parseModule(script);
-  const code = new MagicString(script);
-  const step = meter(program, code);
-  if (program.interpreter) code.remove(...rangeOf(program.interpreter));
-
+  const { program, code, step } = metered(source);
   const locals = new Map<string, string>();
   for (const statement of program.body) {
     if (statement.type === 'ExportNamedDeclaration') {

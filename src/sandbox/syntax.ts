@@ -2,9 +2,13 @@ import { parse } from '@babel/parser';
 import type { Node, Program } from '@babel/types';
 
 /** Throws a SyntaxError whose message ends in (line:column). */
-export function parseModule(source: string, { typescript = false }: { typescript?: boolean } = {}): Program {
+export function parseModule(
+  source: string,
+  { typescript = false, functionBody = false }: { typescript?: boolean; functionBody?: boolean } = {},
+): Program {
   return parse(source, {
     sourceType: 'module',
+    allowReturnOutsideFunction: functionBody,
     attachComment: false,
     plugins: typescript ? ['typescript'] : [],
   }).program;

@@ -1,3 +1,5 @@
+import type { Capability } from '#core/capabilities.ts';
+import type { StepFailure, StepTrace } from '#core/code-record.ts';
 import type { Outcome, Stop } from '#core/outcome.ts';
 import type { Value } from '#core/value.ts';
 
@@ -36,12 +38,39 @@ export type GuestResult =
   | { ok: false; cause: Stop };
 
 /**
- * A guest's only way out, which it sees as the global `host(method, ...args)`. It runs in the
- * caller, which decides what is granted.
+ * A guest's only way out: a module sees it as the global `host(method, ...args)`, and a step as its
+ * capabilities. It runs in the caller.
  */
 export type HostCallback = (method: string, args: Value[]) => Promise<Value>;
 
 /** The seam at which guest code runs. It rejects only when the sandbox itself is out of order. */
 export interface Sandbox {
   run(job: GuestJob, host?: HostCallback): Promise<GuestResult>;
+}
+
+/** One function body for one fresh isolate, with real time and chance. */
+export interface StepJob {
+  body: string;
+  capabilities: Capability[];
+  input?: Value;
+  /** Levels of children that it may spawn. */
+  depth: number;
+  repetition: number;
+  /** For it and its children together. Waiting for a process or for the host is not counted. */
+  deadlineMs: number;
+  /** The most that it may return, in characters of JSON. */
+  outputChars: number;
+}
+
+export type StepResult = (StepTrace & { output: Value }) | Omit<StepFailure, 'step'>;
+
+export interface ChainJob extends Pick<StepJob, 'depth' | 'repetition' | 'deadlineMs'> {
+  /** A step with no input gets the previous one's output. */
+  steps: Pick<StepJob, 'body' | 'capabilities' | 'input'>[];
+}
+
+/** The same seam, for code runs. */
+export interface ChainSandbox {
+  /** The results end with the first failure. `host` is called only for what a step was granted. */
+  runChain(job: ChainJob, host?: HostCallback): Promise<StepResult[]>;
 }

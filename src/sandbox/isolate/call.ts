@@ -1,7 +1,7 @@
-import { LIMITS } from '#core/limits.ts';
 import type { Outcome } from '#core/outcome.ts';
 import { decode, encode } from '#core/value.ts';
 import type { Call, Observation } from '../types.ts';
+import { EXHAUSTED, thrown } from './thrown.ts';
 import type { World } from './world.ts';
 
 /** A compiled module: evaluating it gives the export under test. */
@@ -11,30 +11,9 @@ export type Program = (step: () => void) => Promise<[unknown]>;
 const IDLE_TURNS = 20;
 /** A timer takes a real turn of the event loop, so it is charged like this many steps. */
 const TIMER_STEPS = 1_000;
-const EXHAUSTED = new RangeError('The step budget is spent');
 
 const realSetTimeout = setTimeout;
 const realClearTimeout = clearTimeout;
-
-export function showLogged(value: unknown): string {
-  return typeof value === 'string' ? value : JSON.stringify(encode(value));
-}
-
-function thrown(error: unknown): Outcome {
-  if (!(error instanceof Error)) return { status: 'threw', name: 'a value', message: showLogged(error) };
-  const message = String(error.message).slice(0, LIMITS.logChars);
-  // Running out of a resource must not satisfy a fixture that expects the tool to throw.
-  if (error instanceof RangeError && message === 'Maximum call stack size exceeded') {
-    return { status: 'stopped', cause: 'stack' };
-  }
-  if (
-    error instanceof RangeError &&
-    /^(Invalid string length|Array buffer allocation failed)$/.test(message)
-  ) {
-    return { status: 'stopped', cause: 'memory' };
-  }
-  return { status: 'threw', name: String(error.name), message };
-}
 
 async function evaluate(program: Program, call: Call, step: () => void): Promise<Outcome> {
   let tool: unknown;

@@ -2,7 +2,8 @@ import { WorkerEntrypoint } from 'cloudflare:workers';
 import programs from 'guest:programs';
 import { decode, encode } from '#core/value.ts';
 import type { GuestJob, Observation } from '../types.ts';
-import { observe, showLogged } from './call.ts';
+import { observe } from './call.ts';
+import { showLogged } from './thrown.ts';
 import { installWorld, World } from './world.ts';
 
 // This code shares an isolate with the guest, which can subvert all of it. That gains the guest

@@ -1,0 +1,161 @@
+import * as z from 'zod';
+import type { CapabilityMethod } from '#core/capabilities.ts';
+import { messageOf, Refusal } from '#core/errors.ts';
+import type { Settings } from '#core/settings.ts';
+import { validate } from '#core/validate.ts';
+import type { Value } from '#core/value.ts';
+import type { RunModel } from './model.ts';
+import { callSql } from './platform.ts';
+import { DATABASE, objectStore, type Statement } from './sql-protocol.ts';
+
+const AI_PROMPT_CHARS = 8_000;
+const AI_REPLY_TOKENS = 256;
+const MOST_OBJECTS = 1_000;
+const MOST_OBJECT_BYTES = 1_048_576;
+const SERVICE_CHARS = 65_536;
+const SERVICE_WAIT_MS = 30_000;
+
+export interface Bindings {
+  env: Env;
+  settings: Settings;
+  model: RunModel;
+}
+
+type Method = (bindings: Bindings, name: string, args: Value[]) => Promise<Value>;
+
+/** `shape` names the arguments in order. JSON turns one that was left undefined into null. */
+function method<Shape extends z.ZodRawShape>(
+  shape: Shape,
+  serve: (args: z.output<z.ZodObject<Shape>>, bindings: Bindings) => Promise<Value>,
+): Method {
+  const schema = z.object(shape);
+  return async (bindings, name, args) => {
+    const named = Object.fromEntries(Object.keys(shape).map((key, index) => [key, args[index] ?? undefined]));
+    return serve(validate(`The call of ${name}`, schema, named), bindings);
+  };
+}
+
+export const keySchema = z
+  .string()
+  .min(1)
+  .refine((key) => Buffer.byteLength(key) <= 512 && !['.', '..'].includes(key), {
+    error: 'must be 512 bytes at most, and not . or ..',
+  });
+const prefix = z.string().max(512).default('');
+
+export const statementSchema = z.object({
+  sql: z.string().max(100_000),
+  params: z
+    .array(z.union([z.string(), z.number(), z.null(), z.boolean().transform(Number)]))
+    .max(100)
+    .default([]),
+}) satisfies z.ZodType<Statement>;
+
+const objectRequest = z.object({
+  method: z
+    .string()
+    .toUpperCase()
+    .pipe(z.enum(['GET', 'POST', 'PUT', 'PATCH', 'DELETE'])),
+  path: z.string().max(2_000).default('/'),
+  body: z.custom<Value>().optional(),
+});
+
+/** What the Worker does for each capability. `spawn` is served in the sandbox. */
+export const METHODS: Record<Exclude<CapabilityMethod, 'spawn'>, Method> = {
+  'kv.get': method({ key: keySchema }, ({ key }, { env }) => env.GUEST_KV.get(key)),
+
+  'kv.list': method({ prefix }, async ({ prefix }, { env }) => {
+    const keys: string[] = [];
+    for (let cursor: string | undefined; ;) {
+      const page = await env.GUEST_KV.list({ prefix, cursor });
+      keys.push(...page.keys.map(({ name }) => name));
+      if (page.list_complete) return keys;
+      cursor = page.cursor;
+    }
+  }),
+
+  'ai.run': method({ prompt: z.string().min(1).max(AI_PROMPT_CHARS) }, ({ prompt }, { model }) =>
+    model.ask({ prompt, maxTokens: AI_REPLY_TOKENS }),
+  ),
+
+  'r2.list': method({ prefix, limit: z.int().min(1).default(500) }, async ({ prefix, limit }, { env }) => {
+    const { objects } = await env.GUEST_R2.list({ prefix, limit: Math.min(limit, MOST_OBJECTS) });
+    return objects.map(({ key }) => key);
+  }),
+
+  'r2.getText': method(
+    { key: keySchema, maxBytes: z.int().min(0).default(262_144) },
+    async ({ key, maxBytes }, { env }) => {
+      const object = await env.GUEST_R2.get(key);
+      const most = Math.min(maxBytes, MOST_OBJECT_BYTES);
+      if (!object || object.size <= most) return object?.text() ?? null;
+      await object.body.cancel();
+      throw new Refusal(`The object is too large: it has ${object.size} bytes, and the limit is ${most}`);
+    },
+  ),
+
+  'd1.query': method(statementSchema.shape, async (statement, { env }) => {
+    const started = Date.now();
+    const results = (await callSql(env, DATABASE, { op: 'read', ...statement })) ?? [];
+    return {
+      success: true,
+      meta: { duration: Date.now() - started, changes: 0, changed_db: false },
+      results,
+    };
+  }),
+
+  'labDo.fetch': method({ name: keySchema, request: objectRequest }, ({ name, request }, { env }) =>
+    callObject(env, objectStore(name), request),
+  ),
+
+  'labContainer.get': method({ path: z.string().max(8_000).default('/') }, ({ path }, { settings }) =>
+    callService(settings.MOLT_CONTAINER_URL, path),
+  ),
+};
+
+async function callObject(
+  env: Env,
+  store: string,
+  { method, path, body }: z.output<typeof objectRequest>,
+): Promise<Value> {
+  const key = path.replace(/^\/+/, '') || '_';
+  if (key.startsWith('sql/')) {
+    if (method !== 'POST' || !['sql/exec', 'sql/query'].includes(key))
+      throw new Refusal('For SQL, use POST /sql/exec or POST /sql/query');
+    const statements = [validate('The body', statementSchema, body)];
+    const rows = (await callSql(env, store, { op: 'write', statements })) ?? [];
+    return key === 'sql/query' ? { ok: true, rows } : { ok: true };
+  }
+  if (method === 'GET') {
+    const value = await callSql(env, store, { op: 'get', key });
+    return value === undefined ? { key, method } : { key, method, value };
+  }
+  if (method === 'DELETE') {
+    await callSql(env, store, { op: 'delete', key });
+    return { key, method, deleted: true };
+  }
+  if (body === undefined) throw new Refusal(`${method} needs a body`);
+  await callSql(env, store, { op: 'put', key, value: body });
+  return { key, method, stored: true, value: body };
+}
+
+async function callService(base: string | undefined, path: string): Promise<Value> {
+  if (!base)
+    throw new Refusal('No service is bound to containerHttp. An admin binds one with MOLT_CONTAINER_URL');
+  const root = new URL(`${base}/`).href;
+  const url = new URL(root + path.replace(/^\/+/, ''));
+  if (!url.href.startsWith(root)) throw new Refusal('The path leads outside the bound service');
+  // A redirect could lead anywhere, so the code gets it as it is.
+  const response = await fetch(url, {
+    redirect: 'manual',
+    signal: AbortSignal.timeout(SERVICE_WAIT_MS),
+  }).catch((error) => {
+    throw new Refusal(`The bound service did not answer (${messageOf(error)})`);
+  });
+  let body = '';
+  for await (const text of response.body?.pipeThrough(new TextDecoderStream()) ?? []) {
+    body += text;
+    if (body.length >= SERVICE_CHARS) break;
+  }
+  return { status: response.status, body: body.slice(0, SERVICE_CHARS) };
+}

@@ -1,0 +1,11 @@
+import type { GuestSql } from './sql-object.ts';
+
+export { GuestSql } from './sql-object.ts';
+
+/** The Worker in the local process that holds the guests' SQL stores. */
+export default {
+  async fetch(request: Request, env: { GUEST_SQL: DurableObjectNamespace<GuestSql> }): Promise<Response> {
+    const { name, operation } = await request.json<{ name: string; operation: object }>();
+    return new Response(await env.GUEST_SQL.getByName(name).perform(name, JSON.stringify(operation)));
+  },
+};
