@@ -17,8 +17,8 @@ reference: |
     return 0;
   }
 fault:
-  find: Math.max(left.length, right.length)
-  replace: left.length
+  find: Math.max
+  replace: Math.min
 fixtures:
   - { args: ['1.2.3', '1.2.4'], expect: -1 }
   - { args: ['1.10', '1.9'], expect: 1 }

@@ -29,9 +29,14 @@ export const wrongOperator: Repair = (site) => {
   return others.filter((other) => other !== operator).map((other) => changeOperator(site, other));
 };
 
+const TYPE_NAMES = ['string', 'number', 'boolean', 'object', 'undefined', 'function', 'bigint'];
+
 export const wrongConstant: Repair = (site, { numbers, strings }) => {
   if (site.node.type === 'StringLiteral' && !isName(site)) {
-    return strings.map((value) => replaceWithString(site, value));
+    const namesType = site.parent?.children.some(
+      ({ node }) => 'operator' in node && node.operator === 'typeof',
+    );
+    return (namesType ? TYPE_NAMES : strings).map((value) => replaceWithString(site, value));
   }
   const value = numberAt(site);
   if (typeof value === 'bigint') return [0n, 1n, 2n, -value].map((other) => replaceWithNumber(site, other));
