@@ -1,6 +1,6 @@
 import { build, type BuildOptions } from 'esbuild';
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
-import { guestConfig } from '#local/guest-process.ts';
+import { guestConfig, sqlConfig } from '#local/guest-config.ts';
 import { built, ROOT } from '#local/paths.ts';
 
 const shared: BuildOptions = {
@@ -35,24 +35,32 @@ const forNode: BuildOptions = {
 /** In the order in which they depend on each other. */
 export const TARGETS: Record<string, () => Promise<unknown>> = {
   async guest() {
-    const isolate = await build({
-      ...forWorkerd,
-      entryPoints: ['src/sandbox/isolate/index.ts'],
-      alias: { 'guest:programs': './programs.js' },
-      external: ['cloudflare:*', './programs.js'],
-      write: false,
-    });
     mkdirSync(built('built'), { recursive: true });
-    writeFileSync(
-      built('built', 'isolate.js'),
-      `export default ${JSON.stringify(isolate.outputFiles[0]?.text)};\n`,
-    );
+    for (const [name, entry] of Object.entries({ isolate: 'index', 'step-isolate': 'step' })) {
+      const isolate = await build({
+        ...forWorkerd,
+        entryPoints: [`src/sandbox/isolate/${entry}.ts`],
+        alias: { 'guest:programs': './programs.js' },
+        external: ['cloudflare:*', './programs.js'],
+        write: false,
+      });
+      writeFileSync(
+        built('built', `${name}.js`),
+        `export default ${JSON.stringify(isolate.outputFiles[0]?.text)};\n`,
+      );
+    }
     await build({
       ...forWorkerd,
       entryPoints: ['src/sandbox/guest-worker.ts'],
       outfile: built('guest', 'guest.js'),
     });
     writeFileSync(built('guest', 'guest.capnp'), guestConfig());
+    await build({
+      ...forWorkerd,
+      entryPoints: ['src/code/sql-worker.ts'],
+      outfile: built('guest', 'sql.js'),
+    });
+    writeFileSync(built('guest', 'sql.capnp'), sqlConfig());
   },
   runner: () =>
     build({ ...forNode, minify: true, entryPoints: ['container/main.ts'], outfile: built('runner.js') }),
@@ -68,6 +76,15 @@ export const TARGETS: Record<string, () => Promise<unknown>> = {
       // Papa Parse imports it without the prefix.
       alias: { stream: 'node:stream' },
     }),
+  async client() {
+    await build({
+      ...shared,
+      entryPoints: ['src/client/index.ts', 'src/client/effect.ts'],
+      outdir: built('client'),
+      external: ['effect'],
+    });
+    await (await import('./client-types.ts')).emitClientTypes();
+  },
   async cli() {
     rmSync(built('bin'), { recursive: true, force: true });
     await build({

@@ -1,5 +1,6 @@
 import type { Caller } from '#auth/gate.ts';
 import type { SuiteObject } from '#suite/suite-object.ts';
+import type { GuestSql } from '#code/sql-object.ts';
 import type { Queue } from '#worker/queue.ts';
 import type { RunObject } from '#worker/run-object.ts';
 
@@ -18,7 +19,11 @@ declare global {
       QUEUE: DurableObjectNamespace<Queue>;
       SUITE: DurableObjectNamespace<SuiteObject>;
       ASSETS: Fetcher;
+      /** What code runs may read, apart from Molt's own data. */
+      GUEST_KV: KVNamespace;
+      GUEST_R2: R2Bucket;
       /** On Cloudflare only. */
+      GUEST_SQL?: DurableObjectNamespace<GuestSql>;
       LOADER?: WorkerLoader;
       AI?: Ai;
       /** On a local server only: its Node host, the name that it listens on, and its commands' token. */

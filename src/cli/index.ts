@@ -66,6 +66,10 @@ command('verify <receipt-file-or-url>', "check a receipt's signature, and run it
 defineSuite(command);
 defineImports(program);
 
+command('mcp', 'serve the `find` and `execute` tools to an MCP client, over stdio').action(async (options) =>
+  (await import('./commands/mcp.ts')).mcp(options),
+);
+
 // A reader such as `head` may stop early, which is no reason to leave a run half done.
 for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
 

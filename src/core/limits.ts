@@ -12,6 +12,21 @@ export const LIMITS = {
   guestMemoryMb: 128,
   guestOutputBytes: 32_000_000,
   logChars: 10_000,
+  /** Steps in a code run, times that it may be repeated, and the two multiplied. */
+  steps: 50,
+  repetitions: 200,
+  repeatedSteps: 1_000,
+  /** Characters in the outputs of a code run's steps together. */
+  codeOutputChars: 5_000_000,
+  /** A step and its children together. Cloudflare lets one request have four isolates at a time. */
+  spawnDepth: 3,
+  spawns: 64,
+  hostCalls: 5_000,
+  checks: 1_000,
+  /** Processor time for one call on a guests' SQL store. */
+  guestSqlMs: 3_000,
+  /** Keys that one request may load into the guests' key-value store. */
+  guestKeysPerLoad: 1_000,
   /** Sources in one `verify` call, and in all of a run's calls together. */
   candidatesPerBatch: 500,
   candidatesPerRun: 12_000,

@@ -49,6 +49,8 @@ export function createApp({ host, port, statePath, variables }: AppOptions): Min
               (exportName) => ({ type: 'durable-object', worker: NAME, exportName }) as const,
             ),
             DB: { type: 'd1', id: 'db' },
+            GUEST_KV: { type: 'kv', id: 'guest-kv' },
+            GUEST_R2: { type: 'r2', name: 'guest-r2' },
             ASSETS: { type: 'assets' },
           },
         },

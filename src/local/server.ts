@@ -7,6 +7,7 @@ import { join } from 'node:path';
 import { messageOf, Refusal } from '#core/errors.ts';
 import { pickSettings, readSettings } from '#core/settings.ts';
 import type { DataFolder, ServerCard } from './data-folder.ts';
+import { GuestSqlProcess } from './guest-sql.ts';
 import { GuestPool } from './guests.ts';
 import { guestRoutes } from './host-guests.ts';
 import { runnerRoutes } from './host-runners.ts';
@@ -51,8 +52,13 @@ export async function startServer(data: DataFolder, options: ServerOptions): Pro
     undo.push(hireJanitor(scratch), () => rmSync(scratch, { recursive: true, force: true }));
     const runners = new RunnerProcesses(scratch, !temporary);
     const guests = new GuestPool(scratch);
-    const host = new Host({ ...runnerRoutes(runners, `${url}/ai/v1`), ...guestRoutes(guests) });
-    undo.push(() => Promise.all([host.close(), runners.close(), guests.close()]));
+    const sql = new GuestSqlProcess(scratch, join(data.statePath, 'guest-sql'));
+    const host = new Host({
+      ...runnerRoutes(runners, `${url}/ai/v1`),
+      ...guestRoutes(guests),
+      ...sql.routes,
+    });
+    undo.push(() => Promise.all([host.close(), runners.close(), guests.close(), sql.close()]));
 
     const { url: hostUrl, leaseUrl } = await host.listen();
 

@@ -1,12 +1,14 @@
 import { readableRun } from '#auth/access.ts';
 import { checkHost, identify } from '#auth/gate.ts';
 import pages from '#built/kit.js';
+import { withCors } from '#code/cors.ts';
 import { Refusal, refusalResponse } from '#core/errors.ts';
 import { databaseOf } from '#db/client.ts';
 import { handleProxy } from '#inference/proxy.ts';
 import { inferenceOf } from '#runs/platform.ts';
 
 export { SuiteObject } from '#suite/suite-object.ts';
+export { GuestSql } from '#code/sql-object.ts';
 export { Queue } from './queue.ts';
 export { RunObject } from './run-object.ts';
 
@@ -36,7 +38,9 @@ async function route(request: Request, env: Env, context: ExecutionContext): Pro
     });
   }
   checkHost(request, env);
-  return pathname === '/ws/loop' ? watch(request, env) : pages.fetch(request, env);
+  return pathname === '/ws/loop'
+    ? watch(request, env)
+    : withCors(request, env, () => pages.fetch(request, env));
 }
 
 export default {
