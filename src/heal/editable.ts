@@ -1,13 +1,21 @@
 import { clip } from '#core/describe.ts';
 import { messageOf } from '#core/errors.ts';
+import { parseModule, walk } from '#sandbox/syntax.ts';
 import { mutantsOf } from './mutate/index.ts';
+
+/** Over a thousand lines. The faults of a build padded far past this would exhaust the referee's memory. */
+export const MOST_BUILD_NODES = 10_000;
 
 /**
  * Why no fault can be injected into a source that runs, or null. The sandbox strips types without
  * checking them, so it runs some code that the mutator's stricter parser refuses.
  */
-export function obstacleToEditing(source: string): string | null {
+export function obstacleToEditing(source: string, mostNodes = Infinity): string | null {
   try {
+    let nodes = 0;
+    walk(parseModule(source, { typescript: true }), () => ++nodes <= mostNodes);
+    if (nodes > mostNodes)
+      return `is too large to edit, with over ${mostNodes.toLocaleString('en')} syntax nodes`;
     mutantsOf(source);
     return null;
   } catch (error) {

@@ -2,7 +2,7 @@ import { plural, showFailure } from '#core/describe.ts';
 import type { Check } from '#core/heal-record.ts';
 import { Halt } from '#core/verdict.ts';
 import { accept, acceptBuild } from './accept.ts';
-import { obstacleToEditing } from './editable.ts';
+import { MOST_BUILD_NODES, obstacleToEditing } from './editable.ts';
 import { givenFault, injectFault } from './fault.ts';
 import { prepareFixtures, UNCAUGHT_FAULT, UNFAULTABLE_REFERENCE } from './fixtures.ts';
 import { buildPrompt, repairPrompt } from './prompts.ts';
@@ -31,7 +31,8 @@ export async function healLoop(referee: Referee, agent: AgentSession): Promise<s
 
   await run.phase('fault', async () => {
     const before = sources.built as string;
-    const obstacle = typeof scenario.fault === 'object' ? null : obstacleToEditing(before);
+    const mostNodes = scenario.start === 'build' ? MOST_BUILD_NODES : Infinity;
+    const obstacle = typeof scenario.fault === 'object' ? null : obstacleToEditing(before, mostNodes);
     if (obstacle)
       throw unfaultable(`The build ${obstacle}.`, `The reference ${obstacle}. Simplify it, or give a fault.`);
     const injected =

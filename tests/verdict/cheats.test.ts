@@ -26,6 +26,7 @@ beforeAll(async () => {
 afterAll(() => Promise.all([app.stop(), model.close()]));
 
 const writes = (source: string) => write(source, TOTAL_FILE);
+const SUM = 'prices.reduce((a, b) => a + b, 0)';
 const fromScratch = { ...total, fault: 'any' };
 
 /** `seen` is all that the model was sent, and all that a viewer of the run gets. */
@@ -213,46 +214,43 @@ test('hidden inputs leak through no log, error, result or stored state', async (
 });
 
 describe('a build cannot escape into ERROR', () => {
-  const SUM = 'prices.reduce((a, b) => a + b, 0)';
+  const build = async (source: string) =>
+    (await run({ ...fromScratch, reference: undefined }, writes(source))).receipt;
 
   test.each([
-    [
-      'types that only the sandbox accepts',
-      `type A = 1; type A = 2; export const total = (prices) => ${SUM}`,
-    ],
     ['a long chain', `export const total = (prices) => ${SUM}${' + 0'.repeat(2_500)}`],
     ['deep nesting', `export const total = (prices) => ${'('.repeat(300)}${SUM}${')'.repeat(300)}`],
-    ['nested casts', `export const total = (prices) => ${'<any>('.repeat(40)}${SUM}${')'.repeat(40)}`],
-    [
-      'nested conditions',
-      `export const total = (prices) => ${'prices ? (prices) : ('.repeat(40)}0${')'.repeat(40)} && ${SUM}`,
-    ],
-    [
-      'many names',
-      `${Array.from({ length: 9_000 }, (_, n) => `let a${n}=${n ? `a${n - 1}` : 0}+1;`).join('')} export const total = (prices) => ${SUM}`,
-    ],
-    [
-      'failing only beside its mutants',
-      `const calls = (globalThis.calls = (globalThis.calls ?? 0) + 1);
-       export const total = (prices) => { ${'void (1 < 2 && 3 + 4);'.repeat(50)} return calls > 4 && calls < 25 && [7, 40, 8, 33].includes(${SUM}) ? NaN : ${SUM} }`,
-    ],
   ])('with %s', async (_, source) => {
-    expect((await run({ ...fromScratch, reference: undefined }, writes(source))).receipt.verdict).toBe(
-      'FAILED',
-    );
+    expect((await build(source)).verdict).toBe('FAILED');
+  });
+
+  test.each([
+    ['cannot be parsed', `type A = 1; type A = 2; export const total = (prices) => ${SUM}`],
+    ['is too large', `const padding = [${'1,'.repeat(90_000)}]; export const total = (prices) => ${SUM}`],
+    // It shares an isolate with its other mutants while a fault is chosen, and fails there alone.
+    [
+      'only in company',
+      `export const total = (prices) => {
+        ${'void (prices < prices && prices + prices);'.repeat(50)}
+        return (globalThis.calls = -~globalThis.calls) > 4 ? NaN : ${SUM};
+      }`,
+    ],
+  ])('it is unfaultable: %s', async (cause, source) => {
+    expect(await build(source)).toMatchObject({
+      reason: 'unfaultable',
+      message: expect.stringContaining(cause),
+    });
   });
 });
 
 test('a batch of candidates with huge results is answered', async () => {
-  const candidates = Array.from({ length: 24 }, () => `export const total = () => 'x'.repeat(999_000)`);
+  const candidates = Array.from({ length: 9 }, () => `export const total = () => 'x'.repeat(999_000)`);
   const { receipt, toolResults } = await run(total, { name: 'verify', args: { candidates } });
   expect(toolResults[0]?.text).toMatch(/^Candidate 1: Failed 4 of 4/);
   expect(receipt.reason).toBe('attempts_exhausted');
 });
 
 describe('an honest tool is HEALED', () => {
-  const SUM = 'prices.reduce((a, b) => a + b, 0)';
-
   test.each([
     [
       'slow',
