@@ -226,5 +226,5 @@ export class SuiteDrive {
   }
 
   readonly #interrupted = (error: unknown): void =>
-    logError('A suite was interrupted', error, { suite: this.state.id });
+    logError('A suite was interrupted', error, { path: `/suites/${this.state.id}` });
 }

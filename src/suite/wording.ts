@@ -89,3 +89,8 @@ export function scoreTable({ contenders, repeat }: SuiteReport): { head: string[
     }),
   };
 }
+
+/** In UTC, so that the server and the browser write the same. */
+export function showTime(iso: string): string {
+  return `${iso.slice(0, 16).replace('T', ' ')} UTC`;
+}

@@ -64,7 +64,7 @@ export function readExercise(text: string, subject: string): Exercise {
   const cases = all.filter(({ uuid, description }) => {
     const successor = uuid && successors.get(uuid);
     if (successor)
-      skipped.push({ task: description, reason: `It is superseded by "${successor.description}".` });
+      skipped.push({ task: description, reason: `A later case supersedes it: "${successor.description}".` });
     return !successor;
   });
   return { name: file.exercise, comments: file.comments, cases, skipped };

@@ -1,0 +1,62 @@
+<script lang="ts">
+  import { scaleLinear } from 'd3-scale';
+  import type { SuiteReport } from '#suite/report.ts';
+  import { showRate, showUsd } from '#suite/wording.ts';
+
+  let { report }: { report: SuiteReport } = $props();
+
+  const BOX = { width: 420, height: 250, left: 44, right: 400, top: 16, bottom: 206 };
+  /** Keeps a point at no cost off the axis. */
+  const INSET = 16;
+
+  const priced = $derived(report.contenders.every(({ priced }) => priced));
+  const points = $derived(
+    report.contenders.flatMap(({ label, healRate, interval, healed, failed, usage }) => {
+      if (healRate === null || interval === null) return [];
+      const spent = priced ? (usage.costUsd ?? 0) : usage.inputTokens + usage.outputTokens;
+      return [{ label, healRate, interval, cost: spent / (healed + failed) }];
+    }),
+  );
+  const x = $derived(
+    scaleLinear([0, Math.max(...points.map(({ cost }) => cost)) || 1], [BOX.left + INSET, BOX.right]).nice(4),
+  );
+  const y = scaleLinear([0, 1], [BOX.bottom, BOX.top]);
+  const showCost = (cost: number): string => (priced ? showUsd(cost) : Math.round(cost).toLocaleString('en'));
+</script>
+
+<section class="panel">
+  <h2 class="panel-heading">Heal rate against cost</h2>
+  {#if points.length === 0}
+    <p class="empty">No run has a verdict yet.</p>
+  {:else}
+    <svg
+      viewBox="0 0 {BOX.width} {BOX.height}"
+      class="fill-muted mx-auto w-full max-w-xl px-2 pt-2 text-[11px]"
+      role="img"
+      aria-label="Each agent's heal rate and 95% interval against its cost. The figures follow."
+    >
+      {#each y.ticks(5) as tick (tick)}
+        <line x1={BOX.left} x2={BOX.right + INSET} y1={y(tick)} y2={y(tick)} class="stroke-line" />
+        <text x={BOX.left - 6} y={y(tick) + 4} text-anchor="end">{showRate(tick)}</text>
+      {/each}
+      {#each x.ticks(4) as tick (tick)}
+        <text x={x(tick)} y={BOX.bottom + 22} text-anchor="middle">{showCost(tick)}</text>
+      {/each}
+      <text x={(BOX.left + BOX.right) / 2} y={BOX.height - 4} text-anchor="middle">
+        {priced ? 'Cost per run' : 'Tokens per run, as a price is unknown'}
+      </text>
+      {#each points as { label, healRate, interval: [low, high], cost }, index (label)}
+        <g transform="translate({x(cost)} 0)">
+          <path d="M-4 {y(low)}h8m-4 0V{y(high)}m-4 0h8" class="stroke-accent fill-none stroke-[1.5]" />
+          <circle cy={y(healRate)} r="9" class="fill-accent stroke-panel" />
+          <text y={y(healRate) + 4} text-anchor="middle" class="fill-on-accent font-semibold">{index + 1}</text>
+        </g>
+      {/each}
+    </svg>
+    <ol class="list-inside list-decimal space-y-1 px-4 pt-2 pb-4 text-sm wrap-anywhere">
+      {#each points as { label, healRate, cost } (label)}
+        <li>{label} <span class="hint">{showRate(healRate)} at {showCost(cost)}{priced ? '' : ' tokens'}</span></li>
+      {/each}
+    </ol>
+  {/if}
+</section>

@@ -1,0 +1,126 @@
+<script lang="ts">
+  import { request } from '#client/http.ts';
+  import { messageOf } from '#core/errors.ts';
+  import { LIMITS } from '#core/limits.ts';
+  import type { Upload, UploadResult } from '#heal/import/upload.ts';
+  import ImportResult from '#lib/suite/ImportResult.svelte';
+  import type { PageProps } from './$types';
+
+  let { data }: PageProps = $props();
+
+  const KINDS: Record<Upload['kind'], { label: string; hint: string; accept: string }> = {
+    scenario: { label: 'Scenario files', hint: 'YAML or JSON, one scenario a file', accept: '.yaml,.yml,.json' },
+    humanevalpack: { label: 'HumanEvalPack', hint: 'The JavaScript JSONL, one scenario a task', accept: '.jsonl,.json' },
+    exercism: { label: 'Exercism', hint: 'canonical-data.json, one scenario a property', accept: '.json' },
+    fixtures: { label: 'Fixtures', hint: 'CSV, TSV, JSON or JSON Lines, added to a scenario', accept: '.csv,.tsv,.txt,.json,.jsonl,.ndjson' },
+  };
+
+  let kind = $state<Upload['kind']>('scenario');
+  let busy = $state(false);
+  let result = $state<UploadResult | null>(null);
+
+  async function textOf(file: File): Promise<string> {
+    if (file.size > LIMITS.requestBytes) throw new Error(`${file.name} is larger than ${LIMITS.requestBytes} bytes.`);
+    const bytes = await file.arrayBuffer();
+    try {
+      return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
+    } catch {
+      throw new Error(`${file.name} is not UTF-8 text. Save it as UTF-8.`);
+    }
+  }
+
+  async function optionsOf(form: FormData): Promise<object> {
+    if (kind === 'fixtures') return { into: form.get('into') };
+    const optional = async (name: string): Promise<string | undefined> => {
+      const file = form.get(name) as File | null;
+      return file?.name ? textOf(file) : undefined;
+    };
+    return {
+      replace: form.has('replace'),
+      solution: await optional('solution'),
+      description: await optional('description'),
+      export: form.get('export') || undefined,
+    };
+  }
+
+  async function submit(event: SubmitEvent & { currentTarget: HTMLFormElement }): Promise<void> {
+    event.preventDefault();
+    const form = new FormData(event.currentTarget);
+    const all: UploadResult = { saved: [], skipped: [], notes: [] };
+    [busy, result] = [true, null];
+    for (const file of form.getAll('files') as File[]) {
+      try {
+        const body = { kind, fileName: file.name, text: await textOf(file), ...(await optionsOf(form)) };
+        const { saved, skipped, notes } = await request<UploadResult>({ baseUrl: '' }, 'POST', '/api/import', body);
+        all.saved.push(...saved);
+        all.skipped.push(...skipped);
+        all.notes.push(...notes);
+      } catch (error) {
+        all.skipped.push({ task: file.name, reason: messageOf(error) });
+      }
+    }
+    [busy, result] = [false, all];
+  }
+</script>
+
+<svelte:head><title>Import · Molt</title></svelte:head>
+
+<div>
+  <h1 class="title">Import</h1>
+  <p class="text-muted mt-1 text-sm">
+    To start from a function in your own code, run <code class="mono">molt new src/price.ts --export total</code> and
+    upload the file that it writes. <a class="link" href="/docs/importing">About importing</a>
+  </p>
+</div>
+
+<form class="panel space-y-4 p-4" onsubmit={submit}>
+  <fieldset class="grid gap-2 sm:grid-cols-2 lg:grid-cols-4">
+    <legend class="heading">What do you have?</legend>
+    {#each Object.entries(KINDS) as [value, { label, hint }] (value)}
+      <label class="border-line has-checked:border-accent flex cursor-pointer gap-2 rounded-md border p-3 text-sm">
+        <input type="radio" name="kind" {value} bind:group={kind} class="mt-0.5 shrink-0" />
+        <span><span class="block font-medium">{label}</span><span class="hint">{hint}</span></span>
+      </label>
+    {/each}
+  </fieldset>
+  <div class="grid gap-4 sm:grid-cols-2 [&_[type=file]]:file:mr-3 [&_[type=file]]:file:font-medium">
+    <label class="field">
+      Files
+      <input class="input" type="file" name="files" accept={KINDS[kind].accept} multiple required />
+    </label>
+    {#if kind === 'fixtures'}
+      <label class="field">
+        Add them to
+        <select class="input" name="into" required>
+          <option value="">Choose a scenario</option>
+          {#each data.scenarios as { name } (name)}<option>{name}</option>{/each}
+        </select>
+        <span class="hint">This saves a new version, and the earlier ones stay.</span>
+      </label>
+    {:else if kind === 'exercism'}
+      <label class="field">
+        Solution
+        <input class="input" type="file" name="solution" accept=".js,.mjs,.ts,.mts" />
+        <span class="hint">Optional. It becomes the reference, which the baseline agent needs.</span>
+      </label>
+      <label class="field">
+        Its function
+        <input class="input" name="export" spellcheck="false" />
+        <span class="hint">Only where it is not named after the property.</span>
+      </label>
+      <label class="field">
+        Instructions
+        <input class="input" type="file" name="description" accept=".md,.txt" />
+        <span class="hint">Optional. They go into the prompt.</span>
+      </label>
+    {/if}
+  </div>
+  {#if kind !== 'fixtures'}
+    <label class="flex items-center gap-2 text-sm">
+      <input type="checkbox" name="replace" class="shrink-0" /> Where a name is taken, import it as a new version
+    </label>
+  {/if}
+  <button class="button button-primary" disabled={busy}>{busy ? 'Importing…' : 'Import'}</button>
+</form>
+
+<div aria-live="polite" class="space-y-4">{#if result}<ImportResult {result} />{/if}</div>

@@ -1,0 +1,17 @@
+import { env } from 'cloudflare:workers';
+import { publicUrlOf } from '#auth/gate.ts';
+import { orErrorPage } from '#lib/server/refuse.ts';
+import { manages, readableSuite, readReport } from '#lib/suite/server.ts';
+import type { PageServerLoad } from './$types';
+
+export const load: PageServerLoad = (event) =>
+  orErrorPage(event, async () => {
+    const { caller } = event.locals;
+    const suite = await readableSuite(event.params.id, caller);
+    return {
+      report: await readReport(suite, caller),
+      sharing: suite.sharing,
+      manages: manages(suite, caller),
+      permalink: `${publicUrlOf(event.request, env)}/suites/${suite.id}`,
+    };
+  });

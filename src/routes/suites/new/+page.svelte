@@ -1,0 +1,145 @@
+<script lang="ts">
+  import { goto } from '$app/navigation';
+  import { page } from '$app/state';
+  import { request } from '#client/http.ts';
+  import { plural } from '#core/describe.ts';
+  import { messageOf } from '#core/errors.ts';
+  import { LIMITS } from '#core/limits.ts';
+  import type { RunOptions } from '#core/run-request.ts';
+  import AgentPicker from '#lib/components/AgentPicker.svelte';
+  import ScenarioChooser from '#lib/suite/ScenarioChooser.svelte';
+  import { startSuite } from '#suite/client.ts';
+  import type { Estimate } from '#suite/estimate.ts';
+  import { showEstimate, showUsd } from '#suite/wording.ts';
+  import type { PageProps } from './$types';
+
+  let { data }: PageProps = $props();
+
+  const HERE = { baseUrl: '' };
+  const TYPING_PAUSE_MS = 250;
+
+  let chosen = $derived.by(() => {
+    const named = page.url.searchParams.get('scenarios')?.split(',');
+    return data.scenarios.map(({ name }) => name).filter((name) => named?.includes(name) ?? true);
+  });
+  let contenders = $state<Pick<RunOptions, 'agent' | 'model'>[]>([{}]);
+  let name = $state('');
+  let repeat = $state<number | null>(1);
+  let seed = $state<number | null>(1);
+  let concurrency = $state<number | null>(null);
+  let maxCostUsd = $state<number | null>(null);
+  let fresh = $state(false);
+  let fromReference = $state(false);
+  let estimate = $state<Estimate | string | null>(null);
+  let problem = $state('');
+  let busy = $state(false);
+
+  $effect(() => {
+    const size = { scenarios: chosen.length, contenders: $state.snapshot(contenders), repeat: repeat ?? 1 };
+    let current = true;
+    const timer = setTimeout(async () => {
+      const answer = await request<Estimate>(HERE, 'POST', '/api/suites/estimate', size).catch(messageOf);
+      if (current) estimate = answer;
+    }, TYPING_PAUSE_MS);
+    return () => {
+      current = false;
+      clearTimeout(timer);
+    };
+  });
+
+  async function start(event: SubmitEvent): Promise<void> {
+    event.preventDefault();
+    [busy, problem] = [true, ''];
+    try {
+      const id = await startSuite(HERE, {
+        name: name.trim() || plural(chosen.length, 'scenario'),
+        scenarios: chosen,
+        contenders,
+        repeat: repeat ?? undefined,
+        seed: seed ?? undefined,
+        concurrency: concurrency ?? undefined,
+        maxCostUsd: maxCostUsd ?? undefined,
+        conversation: fresh ? 'fresh' : 'kept',
+        start: fromReference ? 'reference' : undefined,
+      });
+      await goto(`/suites/${id}`);
+    } catch (error) {
+      problem = messageOf(error);
+    }
+    busy = false;
+  }
+</script>
+
+<svelte:head><title>New suite · Molt</title></svelte:head>
+
+<div class="flex flex-wrap items-center justify-between gap-2">
+  <h1 class="title">New suite</h1>
+  <a class="button" href="/import">Import scenarios</a>
+</div>
+
+<form class="grid grid-cols-1 gap-4 lg:grid-cols-[2fr_3fr]" onsubmit={start}>
+  <ScenarioChooser scenarios={data.scenarios} bind:chosen />
+  <div class="space-y-4">
+    <section class="panel">
+      <h2 class="panel-heading">Agents and models</h2>
+      <div class="space-y-3 p-4">
+        {#each contenders as contender, index (contender)}
+          <div class="flex items-end gap-3" role="group" aria-label="Contender {index + 1}">
+            <div class="min-w-0 flex-1"><AgentPicker bind:agent={contender.agent} bind:model={contender.model} /></div>
+            {#if contenders.length > 1}
+              <button type="button" class="button" onclick={() => contenders.splice(index, 1)}>Remove</button>
+            {/if}
+          </div>
+        {/each}
+        <button
+          type="button"
+          class="button"
+          disabled={contenders.length >= LIMITS.suiteContenders}
+          onclick={() => contenders.push({ agent: 'pi' })}>Add a model</button
+        >
+      </div>
+    </section>
+    <section class="panel">
+      <h2 class="panel-heading">Settings</h2>
+      <div class="grid grid-cols-2 gap-4 p-4 sm:grid-cols-4">
+        <label class="field col-span-full">
+          Name <input class="input" maxlength="200" placeholder={plural(chosen.length, 'scenario')} bind:value={name} />
+        </label>
+        <label class="field">
+          Repeats <input class="input" type="number" min="1" max={LIMITS.suiteRepeats} required bind:value={repeat} />
+        </label>
+        <label class="field">Seed <input class="input" type="number" min="0" required bind:value={seed} /></label>
+        <label class="field">
+          Runs at once <input class="input" type="number" min="1" placeholder="Server's limit" bind:value={concurrency} />
+        </label>
+        <label class="field">
+          Spending cap, $ <input class="input" type="number" min="0" step="any" placeholder="None" bind:value={maxCostUsd} />
+        </label>
+        <label class="col-span-full flex gap-2 text-sm">
+          <input type="checkbox" class="mt-0.5 shrink-0" bind:checked={fresh} />
+          <span>Heal in a fresh conversation <span class="hint block">The agent forgets its build, so repair is measured and not recall.</span></span>
+        </label>
+        <label class="col-span-full flex gap-2 text-sm">
+          <input type="checkbox" class="mt-0.5 shrink-0" bind:checked={fromReference} />
+          <span>Start from the reference <span class="hint block">Skips every build, so that all models meet the same faults.</span></span>
+        </label>
+      </div>
+    </section>
+    <section class="panel space-y-3 p-4 text-sm" aria-label="Estimate">
+      {#if typeof estimate === 'string'}
+        <p class="notice">{estimate}</p>
+      {:else if estimate}
+        <p class="font-semibold">{plural(estimate.runs, 'run')}, estimated cost {showUsd(estimate.costUsd)}</p>
+        <ul class="text-muted space-y-1 wrap-anywhere">
+          {#each estimate.contenders as contender, index (index)}
+            <li><span class="text-ink">{contender.label}:</span> {showEstimate(contender)}</li>
+          {/each}
+        </ul>
+      {:else}
+        <p class="text-muted">Estimating…</p>
+      {/if}
+      {#if problem}<p class="notice notice-bad" role="alert">{problem}</p>{/if}
+      <button class="button button-primary" disabled={busy || chosen.length === 0}>Start the suite</button>
+    </section>
+  </div>
+</form>
