@@ -5,33 +5,8 @@ import { Agent, request, type IncomingMessage } from 'node:http';
 import { createRequire } from 'node:module';
 import type { Readable } from 'node:stream';
 import { json } from 'node:stream/consumers';
-import { LIMITS } from '#core/limits.ts';
-import { COMPATIBILITY_DATE } from '#core/platform.ts';
-import type { GuestJob, GuestResult } from '#sandbox/types.ts';
 
-/** workerd's own format, since only it can set a loader's memory limit. `embed` is relative to the file. */
-export function guestConfig(): string {
-  return `using Workerd = import "/workerd/workerd.capnp";
-const config :Workerd.Config = (
-  services = [
-    (name = "guest", worker = (
-      modules = [(name = "guest.js", esModule = embed "guest.js")],
-      compatibilityDate = "${COMPATIBILITY_DATE}",
-      globalOutbound = "nowhere",
-      bindings = [
-        (name = "LOADER", workerLoader = (limits = (memoryMb = ${LIMITS.guestMemoryMb}))),
-        (name = "HOST", service = "host"),
-      ],
-    )),
-    (name = "host", external = (http = ())),
-    (name = "nowhere", network = (allow = [])),
-  ],
-  sockets = [(name = "http", http = (), service = "guest")],
-);
-`;
-}
-
-/** One workerd process that runs guests, one at a time. */
+/** One workerd process that does guests' work, one piece at a time. */
 export class GuestProcess {
   readonly #child: ChildProcess;
   readonly #socket: string;
@@ -41,9 +16,9 @@ export class GuestProcess {
   readonly exited: Promise<void>;
   alive = true;
 
-  constructor(config: string, socket: string, hostSocket: string) {
+  constructor(config: string, socket: string, options: string[]) {
     const workerd = createRequire(import.meta.url)('workerd') as { default: string };
-    const addresses = ['--socket-addr', `http=unix:${socket}`, '--external-addr', `host=unix:${hostSocket}`];
+    const addresses = ['--socket-addr', `http=unix:${socket}`, ...options];
     this.#socket = socket;
     this.#child = spawn(
       workerd.default,
@@ -68,11 +43,11 @@ export class GuestProcess {
     this.ready.catch(() => {});
   }
 
-  async run(job: GuestJob, token: string): Promise<GuestResult> {
-    const call = request({ socketPath: this.#socket, path: `/${token}`, method: 'POST', agent: this.#agent });
+  async ask<Result>(path: string, job: object): Promise<Result> {
+    const call = request({ socketPath: this.#socket, path, method: 'POST', agent: this.#agent });
     call.end(JSON.stringify(job));
     const [response] = (await once(call, 'response')) as [IncomingMessage];
-    return (await json(response)) as GuestResult;
+    return (await json(response)) as Result;
   }
 
   /** Processor time used so far, where the system tells it. */

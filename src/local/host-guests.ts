@@ -3,15 +3,18 @@ import type { ServerResponse } from 'node:http';
 import { json } from 'node:stream/consumers';
 import type { GuestEvent, HostReply } from '#core/host-protocol.ts';
 import { randomId } from '#core/random.ts';
-import type { GuestJob, GuestResult, HostCallback, Sandbox } from '#sandbox/types.ts';
+import type { ChainJob, ChainSandbox, GuestJob, HostCallback, Sandbox } from '#sandbox/types.ts';
 import type { HostRoutes } from './host.ts';
 
-export function guestRoutes(guests: Sandbox): HostRoutes {
+export function guestRoutes(guests: Sandbox & ChainSandbox): HostRoutes {
   const replies = new Map<string, (reply: HostReply) => void>();
 
   /** The guest's calls travel back down the response, so that the Worker answers them in the request that made the guest. */
-  async function runWithHost(job: GuestJob, response: ServerResponse): Promise<void> {
-    const send = (event: GuestEvent<GuestResult>): void =>
+  async function runWithHost(
+    run: (host: HostCallback) => Promise<object>,
+    response: ServerResponse,
+  ): Promise<void> {
+    const send = (event: GuestEvent<object>): void =>
       void response.write(`data: ${JSON.stringify(event)}\n\n`);
     const abandoned = once(response, 'close').then((): HostReply => ({ error: 'The caller has gone.' }));
     const callback: HostCallback = async (method, args) => {
@@ -22,14 +25,19 @@ export function guestRoutes(guests: Sandbox): HostRoutes {
       if ('error' in reply) throw new Error(reply.error);
       return reply.value;
     };
-    send({ result: await guests.run(job, callback) });
+    send({ result: await run(callback) });
   }
 
+  const route =
+    <Job>(run: (job: Job, host?: HostCallback) => Promise<object>): HostRoutes[string] =>
+    async (id, request, response) => {
+      const job = (await json(request)) as Job;
+      return id === 'with-host' ? runWithHost((host) => run(job, host), response) : run(job);
+    };
+
   return {
-    async 'POST guests'(id, request, response) {
-      const job = (await json(request)) as GuestJob;
-      return id === 'with-host' ? runWithHost(job, response) : guests.run(job);
-    },
+    'POST guests': route<GuestJob>((job, host) => guests.run(job, host)),
+    'POST chains': route<ChainJob>((job, host) => guests.runChain(job, host)),
     'POST replies': async (id, request) => replies.get(id)?.((await json(request)) as HostReply),
   };
 }

@@ -1,10 +1,10 @@
 import { EventSourceParserStream } from 'eventsource-parser/stream';
 import { messageOf } from '#core/errors.ts';
 import type { GuestEvent, HostCall, HostReply } from '#core/host-protocol.ts';
-import type { GuestResult, HostCallback, Sandbox } from '#sandbox/types.ts';
+import type { ChainSandbox, HostCallback, Sandbox } from '#sandbox/types.ts';
 import type { Host } from './host-client.ts';
 
-export function hostSandbox(host: Host): Sandbox {
+export function hostSandbox(host: Host): Sandbox & ChainSandbox {
   const answer = async (callback: HostCallback, { id, method, args }: HostCall): Promise<void> => {
     const reply: HostReply = await callback(method, args).then(
       (value) => ({ value }),
@@ -13,17 +13,19 @@ export function hostSandbox(host: Host): Sandbox {
     // If the host is gone, the stream below fails too.
     await host('POST', `/replies/${id}`, reply).catch(() => {});
   };
+  async function send<Result>(path: string, job: object, callback?: HostCallback): Promise<Result> {
+    if (!callback) return (await host('POST', path, job)).json<Result>();
+    const { body } = await host('POST', `${path}/with-host`, job);
+    const events = body?.pipeThrough(new TextDecoderStream()).pipeThrough(new EventSourceParserStream());
+    for await (const { data } of events ?? []) {
+      const event = JSON.parse(data) as GuestEvent<Result>;
+      if ('result' in event) return event.result;
+      void answer(callback, event.call);
+    }
+    throw new Error('The sandbox ended without a result.');
+  }
   return {
-    async run(job, callback) {
-      if (!callback) return (await host('POST', '/guests', job)).json<GuestResult>();
-      const { body } = await host('POST', '/guests/with-host', job);
-      const events = body?.pipeThrough(new TextDecoderStream()).pipeThrough(new EventSourceParserStream());
-      for await (const { data } of events ?? []) {
-        const event = JSON.parse(data) as GuestEvent<GuestResult>;
-        if ('result' in event) return event.result;
-        void answer(callback, event.call);
-      }
-      throw new Error('The sandbox ended without a result.');
-    },
+    run: (job, callback) => send('/guests', job, callback),
+    runChain: (job, callback) => send('/chains', job, callback),
   };
 }

@@ -1,11 +1,11 @@
 import type { Value } from '#core/value.ts';
 import { loaderSandbox } from './load.ts';
-import type { GuestJob } from './types.ts';
+import { runStep } from './step.ts';
 
-/** The Worker in each local guest process. The path of a request is the guest's callback token, if it has one. */
+/** The Worker in each local guest process. A request's path is the kind of job, then the guest's callback token if it has one. */
 export default {
   async fetch(request: Request, env: { LOADER: WorkerLoader; HOST: Fetcher }): Promise<Response> {
-    const token = new URL(request.url).pathname.slice(1);
+    const [, kind, token] = new URL(request.url).pathname.split('/');
     const host = async (method: string, args: Value[]): Promise<Value> => {
       const reply = await env.HOST.fetch(`http://host/${token}`, {
         method: 'POST',
@@ -14,7 +14,11 @@ export default {
       if (!reply.ok) throw new Error(await reply.text());
       return reply.json();
     };
-    const job = await request.json<GuestJob>();
-    return Response.json(await loaderSandbox(env.LOADER).run(job, token ? host : undefined));
+    const callback = token ? host : undefined;
+    return Response.json(
+      kind === 'step'
+        ? await runStep(env.LOADER, await request.json(), callback)
+        : await loaderSandbox(env.LOADER).run(await request.json(), callback),
+    );
   },
 };

@@ -2,11 +2,13 @@ import * as z from 'zod';
 import isolateSource from '#built/isolate.js';
 import { messageOf } from '#core/errors.ts';
 import { LIMITS } from '#core/limits.ts';
-import { outcomeSchema, type Stop } from '#core/outcome.ts';
-import { COMPATIBILITY_DATE } from '#core/platform.ts';
+import { outcomeSchema } from '#core/outcome.ts';
 import { valueSchema } from '#core/value-schema.ts';
+import { runChain } from './chain.ts';
 import { compileModule } from './compile.ts';
-import type { GuestJob, GuestResult, HostCallback, Observation, Sandbox } from './types.ts';
+import { loadIsolate, stopOf, syntaxErrorIn } from './loader.ts';
+import { runStep } from './step.ts';
+import type { ChainSandbox, GuestJob, GuestResult, HostCallback, Observation, Sandbox } from './types.ts';
 
 type Guest = { run(request: string, host?: (call: string) => Promise<string>): Promise<unknown> };
 
@@ -21,17 +23,12 @@ const resultsSchema = z.array(
 );
 const hostCallSchema = z.object({ method: z.string(), args: z.array(valueSchema) });
 
-/** The runtime tells why it ended an isolate only in words. */
-const CAUSES: [RegExp, Stop][] = [
-  [/memory limit|out of memory/i, 'memory'],
-  [/CPU time|CPU limit/i, 'timeout'],
-  [/limited to \d+MiB|too large/i, 'output'],
-  [/hung|never complete|never generate/i, 'pending'],
-];
-
 /** Runs guests in fresh isolates of a Worker Loader: on Cloudflare, and inside each local guest process. */
-export function loaderSandbox(loader: WorkerLoader): Sandbox {
-  return { run: (job, host) => runJob(loader, job, host) };
+export function loaderSandbox(loader: WorkerLoader): Sandbox & ChainSandbox {
+  return {
+    run: (job, host) => runJob(loader, job, host),
+    runChain: (job, host) => runChain(job, (step) => runStep(loader, step, host)),
+  };
 }
 
 async function runJob(loader: WorkerLoader, job: GuestJob, host?: HostCallback): Promise<GuestResult> {
@@ -50,17 +47,14 @@ async function runJob(loader: WorkerLoader, job: GuestJob, host?: HostCallback):
   if (programs.length > 0) {
     let output: unknown;
     try {
-      output = await load(loader, programs, job.deadlineMs).run(
+      output = await loadIsolate<Guest>(loader, isolateSource, programs, job.deadlineMs).run(
         JSON.stringify({ ...job, sources: [] }),
         host && ((call) => answer(host, call)),
       );
     } catch (error) {
-      const message = messageOf(error);
-      // V8 refuses a few things that the parser lets through, such as a bad regular expression.
-      const syntax = /SyntaxError: .*/.exec(message);
-      if (syntax && job.sources.length === 1)
-        return { ok: true, observations: [invalid(syntax[0].slice(0, 500))] };
-      return { ok: false, cause: CAUSES.find(([pattern]) => pattern.test(message))?.[1] ?? 'crash' };
+      const syntax = syntaxErrorIn(error);
+      if (syntax && job.sources.length === 1) return { ok: true, observations: [invalid(syntax)] };
+      return { ok: false, cause: stopOf(error) };
     }
     if (typeof output === 'string' && output.length > LIMITS.guestOutputBytes)
       return { ok: false, cause: 'output' };
@@ -72,18 +66,6 @@ async function runJob(loader: WorkerLoader, job: GuestJob, host?: HostCallback):
     ok: true,
     observations: compiled.map((item) => (typeof item === 'string' ? (results.pop() ?? []) : item)),
   };
-}
-
-function load(loader: WorkerLoader, programs: string[], cpuMs: number): Guest {
-  const worker = loader.load({
-    compatibilityDate: COMPATIBILITY_DATE,
-    compatibilityFlags: ['no_nodejs_compat', 'no_nodejs_compat_v2', 'disallow_eval_during_startup'],
-    mainModule: 'guest.js',
-    modules: { 'guest.js': isolateSource, 'programs.js': `export default [${programs.join(',\n')}]` },
-    globalOutbound: null,
-    limits: { cpuMs },
-  });
-  return worker.getEntrypoint() as unknown as Guest;
 }
 
 async function answer(host: HostCallback, call: string): Promise<string> {

@@ -1,0 +1,191 @@
+<script lang="ts">
+  import { onMount, untrack } from 'svelte';
+  import { CHECK_HINT } from '#core/capabilities.ts';
+  import type { StepFailure } from '#core/code-record.ts';
+  import type { CodeReceipt } from '#core/code-result.ts';
+  import { LIMITS } from '#core/limits.ts';
+  import { Action } from '#lib/components/action.svelte.ts';
+  import VerdictBadge from '#lib/components/VerdictBadge.svelte';
+  import { Composer } from './composer.svelte.ts';
+  import { draftStep, type Draft } from './draft.ts';
+  import Hint from './Hint.svelte';
+  import { PATTERNS } from './patterns.ts';
+  import RunDiff from './RunDiff.svelte';
+  import RunSteps from './RunSteps.svelte';
+  import StepEditor from './StepEditor.svelte';
+
+  let { from }: { from: CodeReceipt | null } = $props();
+
+  const composer = new Composer(untrack(() => from));
+  const { draft, receipt, parent } = $derived(composer);
+  const action = new Action();
+  const generating = new Action();
+  let prompt = $state('');
+  let result: HTMLElement;
+
+  // A reload, or a look at a receipt, must not lose what was typed.
+  const storageKey = $derived(`molt-compose-${from?.id ?? 'new'}`);
+  onMount(() => {
+    const kept = sessionStorage.getItem(storageKey);
+    if (kept) Object.assign(composer, JSON.parse(kept) as { draft: Draft; setAside: Draft | null });
+  });
+  $effect(() => sessionStorage.setItem(storageKey, JSON.stringify({ draft, setAside: composer.setAside })));
+
+  async function perform(work: () => Promise<void>): Promise<void> {
+    await action.run(work);
+    const { top } = result.getBoundingClientRect();
+    if (top < 0 || top > innerHeight / 2) result.scrollIntoView();
+  }
+
+  function failureOf(index: number): StepFailure | undefined {
+    const unchanged = receipt?.steps[index]?.body === draft.steps[index]?.body;
+    return unchanged && receipt?.failure?.step === index ? receipt.failure : undefined;
+  }
+
+  function onkeydowncapture(event: KeyboardEvent): void {
+    if (event.key !== 'Enter' || !(event.ctrlKey || event.metaKey)) return;
+    event.preventDefault();
+    event.stopPropagation();
+    void perform(() => composer.run());
+  }
+</script>
+
+<svelte:window {onkeydowncapture} />
+
+<section aria-label="Examples" class="grid grid-cols-2 gap-2 lg:grid-cols-5">
+  {#each PATTERNS as pattern (pattern.name)}
+    <button
+      class="panel hover:bg-sunken flex cursor-pointer flex-col px-3 py-2 text-left"
+      aria-disabled={action.busy}
+      onclick={() => perform(() => composer.show(pattern))}
+    >
+      <span class="text-sm font-semibold">{pattern.name}</span>
+      <span class="hint">{pattern.summary}</span>
+    </button>
+  {/each}
+</section>
+
+<div class="grid items-start gap-6 lg:grid-cols-2">
+  <section class="min-w-0 space-y-3">
+    <div class="flex items-baseline justify-between">
+      <h2 class="text-base font-semibold">Steps</h2>
+      {#if composer.setAside}
+        <button class="link text-sm" onclick={() => composer.restore()}>Back to my steps</button>
+      {/if}
+    </div>
+    <ol class="space-y-3">
+      {#each draft.steps as step, index (step.key)}
+        <StepEditor bind:step={() => step, () => {}} number={index + 1} failure={failureOf(index)}>
+          <button
+            class="button button-small"
+            aria-label="Move step {index + 1} up"
+            disabled={index === 0}
+            onclick={() => composer.move(index, -1)}
+          >
+            ↑
+          </button>
+          <button
+            class="button button-small"
+            aria-label="Move step {index + 1} down"
+            disabled={index === draft.steps.length - 1}
+            onclick={() => composer.move(index, 1)}
+          >
+            ↓
+          </button>
+          <button
+            class="button button-small button-danger"
+            aria-label="Remove step {index + 1}"
+            disabled={draft.steps.length === 1}
+            onclick={() => draft.steps.splice(index, 1)}
+          >
+            ✕
+          </button>
+        </StepEditor>
+      {/each}
+    </ol>
+    <form
+      class="flex flex-wrap items-end gap-3"
+      onsubmit={(event) => (event.preventDefault(), perform(() => composer.run()))}
+    >
+      <button
+        type="button"
+        class="button mr-auto"
+        disabled={draft.steps.length >= LIMITS.steps}
+        onclick={() => draft.steps.push(draftStep({}))}
+      >
+        Add a step
+      </button>
+      <label class="field w-20">
+        Repeat <input
+          class="input"
+          type="number"
+          required
+          min="1"
+          max={LIMITS.repetitions}
+          bind:value={draft.repeat}
+        />
+      </label>
+      <label class="field w-28">
+        Limit, in ms <input
+          class="input"
+          type="number"
+          required
+          min="100"
+          max="60000"
+          bind:value={draft.timeoutMs}
+        />
+      </label>
+      <button class="button button-primary" aria-disabled={action.busy} title="Ctrl+Enter">Run</button>
+    </form>
+    <Hint text={CHECK_HINT} />
+    <details>
+      <summary class="py-1 text-sm">Have the model write a step</summary>
+      <form
+        class="mt-2 flex gap-2"
+        onsubmit={(event) => (event.preventDefault(), generating.run(() => composer.generate(prompt)))}
+      >
+        <input
+          class="input"
+          aria-label="What the step should do"
+          placeholder="What it should do with the last output"
+          required
+          bind:value={prompt}
+        />
+        <button class="button" aria-disabled={generating.busy}>Write it</button>
+      </form>
+      {#if generating.problem}<p class="notice notice-bad mt-2" role="alert">{generating.problem}</p>{/if}
+    </details>
+  </section>
+
+  <section
+    class="min-w-0 scroll-mt-4 space-y-3"
+    aria-label="Result"
+    aria-busy={action.busy}
+    bind:this={result}
+  >
+    <div class="flex flex-wrap items-center gap-3">
+      <h2 class="text-base font-semibold">Result</h2>
+      {#if receipt}
+        <VerdictBadge verdict={receipt.verdict} />
+        <a class="link ml-auto text-sm" href="/results/{receipt.id}">Open the receipt</a>
+        {#if receipt.parentId}<a class="link text-sm" href="/results/{receipt.parentId}">Parent run</a>{/if}
+      {/if}
+    </div>
+    {#if action.problem}<p class="notice notice-bad" role="alert">{action.problem}</p>{/if}
+    <div class={['space-y-3', action.busy && receipt !== from && 'opacity-60']}>
+      <p class={receipt ? 'text-sm wrap-anywhere' : 'panel empty'} role="status">
+        {receipt?.message ??
+          "Run the steps, or pick an example, to see each step's input, output, logs and time."}
+      </p>
+      {#if receipt}
+        <RunSteps {receipt} showCode={false} />
+        {#if parent}
+          <h2 class="pt-2 text-base font-semibold">
+            Changes since the parent run <VerdictBadge verdict={parent.verdict} />
+          </h2>
+          <RunDiff before={parent} after={receipt} />
+        {/if}
+      {/if}
+    </div>
+  </section>
+</div>

@@ -1,0 +1,18 @@
+<script lang="ts">
+  import Compose from '#lib/code/Compose.svelte';
+  import type { PageProps } from './$types';
+
+  let { data }: PageProps = $props();
+</script>
+
+<svelte:head><title>Compose · Molt</title></svelte:head>
+
+<div>
+  <h1 class="title">Compose</h1>
+  <p class="text-muted mt-1 text-sm wrap-anywhere">
+    {#if data.from}A fork of <a class="link" href="/results/{data.from.id}">{data.from.title}</a>.{/if}
+    Each step runs in a fresh isolate, and what it returns is the next one's <code>input</code>.
+    <a class="link" href="/compose/diff">Compare two runs</a>
+  </p>
+</div>
+{#key data.from?.id}<Compose from={data.from} />{/key}
