@@ -1,4 +1,5 @@
 import { isIP } from 'node:net';
+import { NAMELESS } from '#core/accounts.ts';
 import { Refusal } from '#core/errors.ts';
 import { readSettings, type Settings } from '#core/settings.ts';
 import { sha256 } from '#core/signing.ts';
@@ -55,7 +56,9 @@ export async function identify(request: Request, env: Env): Promise<Caller | nul
     // Comparing hashes keeps the time taken from telling anything about a token.
     const tokens = [environmentOf(env).MOLT_ADMIN_TOKEN, env.MOLT_LOCAL_TOKEN];
     const valid = tokens.some((token) => token && sha256(token) === sha256(bearer));
-    return valid ? { id: null, name: 'Admin token', role: 'admin' } : tokenUser(databaseOf(env), bearer);
+    return valid
+      ? { id: null, name: NAMELESS.adminToken, role: 'admin' }
+      : tokenUser(databaseOf(env), bearer);
   }
   const user = await sessionUser(databaseOf(env), request);
   if (user && (isWrite(request) || request.headers.has('upgrade'))) checkOrigin(request, env);

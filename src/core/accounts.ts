@@ -14,6 +14,14 @@ export const labelSchema = z
 
 export const nameSchema = labelSchema.min(1, { error: 'is required' });
 
+/** What the audit log calls those who have no account. */
+export const NAMELESS = { adminToken: 'Admin token', visitor: 'A visitor' };
+
+export const accountNameSchema = nameSchema.refine(
+  (name) => !Object.values(NAMELESS).map(loginOf).includes(loginOf(name)),
+  { error: 'is reserved' },
+);
+
 export const passwordSchema = z
   .string()
   .min(SHORTEST_PASSWORD, { error: `needs at least ${SHORTEST_PASSWORD} characters` })

@@ -17,6 +17,7 @@ import {
   type ReserveResult,
   type Settlement,
 } from '#inference/ledger.ts';
+import { NO_TOKENS } from '#inference/usage.ts';
 import { settingsOf } from '#runs/platform.ts';
 import { KINDS } from '#runs/kinds.ts';
 import { seal } from '#runs/seal.ts';
@@ -123,7 +124,11 @@ export class RunObject extends DurableObject<Env> implements LedgerPort {
   }
 
   async reserve(request: ReserveRequest): Promise<ReserveResult> {
-    return this.#port?.reserve(request) ?? RUN_CLOSED;
+    const result = (await this.#port?.reserve(request)) ?? RUN_CLOSED;
+    if (!result.ok || this.#drive) return result;
+    // The run ended while this request waited for room under a cap.
+    await this.settle(result.id, { end: 'abandoned', tokens: NO_TOKENS, failure: null });
+    return RUN_CLOSED;
   }
 
   async firstOutput(id: number): Promise<void> {

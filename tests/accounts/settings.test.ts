@@ -100,6 +100,9 @@ test('a stored key is encrypted, survives a restart, and is set aside if its add
       source: 'environment',
       stale: true,
     });
+    expect((await app.json('GET', '/api/status')).notices).toContainEqual(
+      expect.stringContaining('The stored OPENAI_API_KEY is unused'),
+    );
     await app.stop();
   }
   app = await serve(environment(), app);

@@ -2,6 +2,7 @@ import type { RequestEvent } from '@sveltejs/kit';
 import { env } from 'cloudflare:workers';
 import * as z from 'zod';
 import type { Caller } from '#auth/gate.ts';
+import { NAMELESS } from '#core/accounts.ts';
 import { clip } from '#core/describe.ts';
 import { logError } from '#core/log.ts';
 import { appendAudit } from '#db/audit.ts';
@@ -28,7 +29,7 @@ export async function record(event: RequestEvent, actor: Caller | null, detail?:
   const path = 'token' in params ? route.id : url.pathname;
   await appendAudit(databaseOf(env), {
     actorId: actor?.id ?? null,
-    actor: actor?.name ?? 'A visitor',
+    actor: actor?.name ?? NAMELESS.visitor,
     request: clip(`${request.method} ${path}`, 300),
     detail: detail ? clip(detail, 500) : null,
   }).catch((error) => logError('The audit log was not written', error, { path: route.id ?? undefined }));

@@ -2,13 +2,33 @@ import { env } from 'cloudflare:workers';
 import { agentInfo } from '#core/agent.ts';
 import { Refusal } from '#core/errors.ts';
 import type { ServerStatus } from '#core/run-request.ts';
+import { pickSettings } from '#core/settings.ts';
+import { configurationOf } from '#db/settings.ts';
 import { chooseModel, configuredProviders, listModels, settingNotices } from '#inference/providers.ts';
 import { inferenceOf } from '#runs/platform.ts';
+
+/** Stored settings that could surprise someone who knows only the environment. */
+async function storedNotices(): Promise<string[]> {
+  const { stored, stale } = await configurationOf(env);
+  const environment = pickSettings(env);
+  const overridden = (['CODEMODE_PROVIDER', 'CODEMODE_MODEL'] as const).filter(
+    (name) => stored[name] && environment[name] && stored[name] !== environment[name],
+  );
+  return [
+    ...overridden.map(
+      (name) => `${name} is set but unused: ${stored[name]}, from Admin, Providers, takes its place.`,
+    ),
+    ...stale.map(
+      (name) =>
+        `The stored ${name} is unused, as its address or MOLT_SIGNING_KEY has changed. Enter it again under Admin.`,
+    ),
+  ];
+}
 
 /** The agent that a run gets when it names none, and what is amiss in the settings. */
 export async function defaultAgent(): Promise<Pick<ServerStatus, 'agent' | 'notices'>> {
   const inference = await inferenceOf(env);
-  const notices = settingNotices(inference);
+  const notices = [...settingNotices(inference), ...(await storedNotices())];
   try {
     const model = await chooseModel(inference);
     return { agent: agentInfo(model ? 'pi' : 'baseline', model), notices };

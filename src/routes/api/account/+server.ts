@@ -3,7 +3,7 @@ import * as z from 'zod';
 import { rename } from '#auth/members.ts';
 import { checkPassword, setPassword } from '#auth/passwords.ts';
 import { keepOnlySession, SESSION_COOKIE } from '#auth/sessions.ts';
-import { nameSchema, passwordSchema } from '#core/accounts.ts';
+import { accountNameSchema, passwordSchema } from '#core/accounts.ts';
 import { Refusal } from '#core/errors.ts';
 import { databaseOf } from '#db/client.ts';
 import { accountOf, browserAccountOf } from '#lib/server/account.ts';
@@ -12,7 +12,7 @@ import { readJson } from '#lib/server/request.ts';
 import type { RequestHandler } from './$types';
 
 const changeSchema = z.strictObject({
-  name: nameSchema.optional(),
+  name: accountNameSchema.optional(),
   password: passwordSchema.optional(),
   currentPassword: z.string().max(1_000).default(''),
 });

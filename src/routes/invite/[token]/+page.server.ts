@@ -2,7 +2,7 @@ import { redirect } from '@sveltejs/kit';
 import { env } from 'cloudflare:workers';
 import * as z from 'zod';
 import { acceptInvitation, findInvitation } from '#auth/invitations.ts';
-import { nameSchema, passwordSchema } from '#core/accounts.ts';
+import { accountNameSchema, passwordSchema } from '#core/accounts.ts';
 import { validate } from '#core/validate.ts';
 import { databaseOf } from '#db/client.ts';
 import { signIn } from '#lib/server/account.ts';
@@ -10,7 +10,7 @@ import { formAction } from '#lib/server/forms.ts';
 import { orErrorPage } from '#lib/server/refuse.ts';
 import type { Actions, PageServerLoad, RequestEvent } from './$types';
 
-const formSchema = z.object({ name: nameSchema, password: passwordSchema });
+const formSchema = z.object({ name: accountNameSchema, password: passwordSchema });
 
 export const load: PageServerLoad = (event) =>
   orErrorPage(event, async () => ({
