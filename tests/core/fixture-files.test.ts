@@ -70,6 +70,10 @@ test.each([
   ['zip,kilos,expect,result\na,1,2,2', 'mean the same'],
   ['id,zip,kilos,expect\n1,a,1,2', 'no use for the columns id'],
   ['zip,kilos,expect\ncaf\ufffd,1,2', 'line 2: is not UTF-8'],
+  ['zip,kilos,expect\na,,2', 'line 2: kilos: is empty'],
+  ['zip,expect\na,2', 'no column for the argument kilos'],
+  ['zip,kilos,expect\na,1,2\nb,1,2\nTotal,2,4', 'line 4: looks like a row of totals'],
+  ['// cases\n[{"args":[1],"expect":1}]', 'Remove any comment'],
   ['a,1,2\nb,3,4', 'no header row'],
   ['zip,kilos,expect\n', 'no fixtures'],
   [

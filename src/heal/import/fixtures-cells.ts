@@ -49,7 +49,9 @@ export function readCell(cell: string, type: ValueType): Value {
       if (/^-?\d+n?$/.test(text)) return parseLiteral(text.replace(/n?$/, 'n'));
       throw new Refusal(`${quoted(cell)} is not a whole number in plain digits`);
     case 'date':
-      return parseLiteral(text.startsWith('new ') ? text : `new Date(${JSON.stringify(text)})`);
+      if (/^\d{4}-/.test(text)) return parseLiteral(`new Date(${JSON.stringify(text)})`);
+      if (/^(new |\{)/.test(text)) return parseLiteral(text);
+      throw new Refusal(`${quoted(cell)} is not an ISO date. Write it as 2024-02-29 or 2024-02-29T12:00:00Z`);
   }
 }
 

@@ -17,7 +17,7 @@ const ROLES = {
   throws: ['throws', 'error', 'expectederror'],
   hidden: ['hidden'],
   name: ['name', 'label', 'description'],
-  note: ['note', 'notes', 'comment', 'comments'],
+  note: ['note', 'notes', 'comment', 'comments', 'remark', 'remarks'],
 };
 type Role = keyof typeof ROLES;
 
@@ -36,6 +36,8 @@ export interface Column {
   /** Whether the heading gave the type, as in `zip:text`. */
   stated: boolean;
   optional: boolean;
+  /** Whether the reference's types say that the argument cannot be left out. */
+  required: boolean;
 }
 
 const keyOf = (name: string): string => name.toLowerCase().replace(/[\s_-]/g, '');
@@ -88,6 +90,13 @@ export class Headings {
       parts.map(({ key }) => key),
       headings,
     );
+    const required = (this.#signature?.parameters ?? []).map(
+      ({ type, optional }) => type !== null && !optional,
+    );
+    const missing = this.#signature?.parameters.find((_, at) => required[at] && !roles.includes(at));
+    if (missing && !roles.includes('args'))
+      throw new Refusal(`There is no column for the argument ${missing.name}`);
+
     return roles.map((role, index) => {
       const heading = clip(headings[index]?.trim() ?? '', 40);
       if (role !== 'note' && roles.indexOf(role) !== index)
@@ -96,7 +105,14 @@ export class Headings {
         );
       const stated = parts[index]?.type;
       const optional = typeof role === 'number' && (this.#signature?.parameters[role]?.optional ?? false);
-      return { heading, role, type: stated ?? this.#typeOf(role), stated: stated !== undefined, optional };
+      return {
+        heading,
+        role,
+        type: stated ?? this.#typeOf(role),
+        stated: stated !== undefined,
+        optional,
+        required: typeof role === 'number' && required[role] === true,
+      };
     });
   }
 

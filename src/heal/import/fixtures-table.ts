@@ -13,6 +13,7 @@ interface Row {
 
 const DELIMITERS = ['\t', ',', ';', '|'];
 const MOST_TITLE_ROWS = 20;
+const TOTAL = /^\s*((grand )?totals?|sum):?\s*$/i;
 
 const isBlank = (cell = ''): boolean => cell.trim() === '';
 
@@ -47,6 +48,10 @@ function split(text: string, headings: Headings, reading: Reading): { header: Ro
   // Cells copied from a spreadsheet often come without their header.
   const rows = text.includes('\t') ? rowsOf(text, '\t') : [];
   const cells = headings.assumed(rows[0]?.cells.length ?? -1);
+  if (!cells && /^\s*[[{]/m.test(text))
+    throw new Refusal(
+      'This is neither a table with a header row nor plain JSON. Remove any comment or code fence',
+    );
   if (!cells)
     throw new Refusal(
       'There is no header row. Add one that names each argument and then expect, such as: text,expect',
@@ -70,6 +75,9 @@ export function readTable(text: string, headings: Headings, reading: Reading): v
     const cells = rows.map(({ cells, line }) => ({ cell: cells[places[index] ?? 0] ?? '', line }));
     return readerOf(column, cells, padded, reading.notes);
   });
+  const last = rows.at(-1);
+  if (last && rows.length > 2 && TOTAL.test(last.cells[0] ?? ''))
+    reading.report(last.line, '', 'looks like a row of totals. Remove it, or move it up if it is a fixture');
   for (const { line, cells, trouble } of rows) {
     const stray = cells.find((cell, place) => !places.includes(place) && !isBlank(cell));
     if (trouble) reading.report(line, '', `${trouble}. A quote inside a quoted cell is written twice`);
@@ -111,8 +119,11 @@ function readerOf(
       return readArguments;
   }
   const type = columnType(column, cells, notes);
-  if (type !== 'text') return unlessBlank((cell) => readCell(cell, type));
   return (cell) => {
+    if (type !== 'text') {
+      if (isBlank(cell) && column.required) throw new Refusal('is empty. Write undefined if that is meant');
+      return isBlank(cell) ? undefined : readCell(cell, type);
+    }
     if (padded && cell.startsWith(' '))
       throw new Refusal(
         'starts with a space, as the headings do, which may not be meant. Remove the padding',

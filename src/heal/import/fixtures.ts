@@ -52,7 +52,7 @@ export function readFixtures(file: string, tool: Tool, subject = 'The list of fi
   const headings = new Headings(tool, reading.notes);
   try {
     if (JSON_START.test(text) && !/^.*[\]}]\t+\S/.test(text)) readJson(text, subject, headings, reading);
-    else readTable(text, headings, reading);
+    else if (text.trim() !== '') readTable(text, headings, reading);
     if (reading.entries.length + reading.problems.length === 0)
       throw new Refusal('There are no fixtures in it');
   } catch (error) {

@@ -73,7 +73,7 @@
       </p>
     {:else}
       {#if judged > 0}{@render meter(
-          `The reference passes ${passed} of ${plural(judged, 'fixture')}`,
+          `The reference passes ${passed.toLocaleString('en')} of ${plural(judged, 'fixture')}`,
           passed,
           judged,
           'bg-bad',

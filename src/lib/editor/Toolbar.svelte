@@ -24,7 +24,7 @@
   const { origin, basis } = $derived(session);
   const expired = $derived(signedOut || (failure?.error instanceof Refusal && failure.error.status === 401));
   const status = $derived.by(() => {
-    const { version, newest } = basis;
+    const { version, newest } = session.dirty ? basis : origin;
     if (version)
       return session.dirty
         ? `Unsaved changes to version ${version}`
@@ -150,7 +150,7 @@
 <RunDialog bind:open={running} title="Run {session.draft.name}" start={(options) => session.run(options)}>
   <p class="text-muted">
     {session.savedAs
-      ? `The receipt will name version ${basis.version}.`
+      ? `The receipt will name version ${origin.version}.`
       : 'This is not a saved version, so the receipt will name none.'}
   </p>
 </RunDialog>
@@ -164,7 +164,7 @@
   >
     <p>
       {theirs.versions[0]?.author ?? 'Someone'} saved it, and your draft did not start from it. Nothing has been
-      saved. To keep both apart, close this and change the name. Yours would change it like this:
+      saved. To keep both, close this and change the name. Yours would change it like this:
     </p>
     <div class="panel overflow-hidden"><ScenarioDiff before={theirs.scenario} after={mine} /></div>
     {#snippet actions()}

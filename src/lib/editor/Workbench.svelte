@@ -50,7 +50,7 @@
 
 <svelte:window onpagehide={() => session.store()} />
 
-<div class="space-y-4">
+<div class="space-y-4 **:placeholder:italic">
   <Toolbar {session} signedOut={live.failure?.status === 401} />
 
   <div class="grid items-start gap-4 lg:grid-cols-[minmax(0,1fr)_25rem]">

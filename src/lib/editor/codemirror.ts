@@ -35,7 +35,7 @@ const theme = EditorView.theme({
     color: 'var(--color-muted) !important',
     border: 'none !important',
   },
-  '.cm-placeholder': { color: 'var(--color-muted)' },
+  '.cm-placeholder': { color: 'var(--color-muted)', fontStyle: 'italic', opacity: 0.85 },
   '.cm-tooltip, .cm-panels': {
     background: 'var(--color-panel) !important',
     color: 'var(--color-ink) !important',

@@ -43,8 +43,8 @@ export class Session {
   readonly unreadable: Row[] = $derived(this.rows.filter(isUnreadable));
   /** `name@version` while the draft is exactly a saved version. */
   readonly savedAs = $derived(
-    !this.dirty && this.basis.name && this.basis.version
-      ? versionedName(this.basis.name, this.basis.version)
+    !this.dirty && this.origin.name && this.origin.version
+      ? versionedName(this.origin.name, this.origin.version)
       : null,
   );
 

@@ -27,13 +27,19 @@ const plain = (markdown: string): string =>
 
 const titleOf = (markdown: string): string => plain(/^# (.+)/m.exec(markdown)?.[1] ?? '');
 
+/** A page's sections, or its first line if it has none. */
+function summaryOf(markdown: string): string {
+  const sections = [...markdown.matchAll(/^## (.+)/gm)].map(([, heading]) => heading);
+  return plain(sections.join(' · ') || (/^\w.+/m.exec(markdown)?.[0] ?? ''));
+}
+
 export function docPages(): DocPage[] {
   const rank = ({ slug }: DocPage): number => (FIRST.includes(slug) ? FIRST.indexOf(slug) : FIRST.length);
   return Object.entries(PAGES)
     .map(([path, markdown]) => ({
       slug: path.slice('/docs/'.length, -'.md'.length),
       title: titleOf(markdown),
-      summary: plain(/^# .+\n+([\w`[].+?[.:])(\s|$)/.exec(markdown)?.[1] ?? '').replace(/:$/, '.'),
+      summary: summaryOf(markdown),
     }))
     .sort((a, b) => rank(a) - rank(b) || a.title.localeCompare(b.title));
 }

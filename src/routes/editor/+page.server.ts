@@ -10,9 +10,6 @@ import { orErrorPage } from '#lib/server/refuse.ts';
 import { bundledScenarios, readScenario } from '#lib/server/scenarios.ts';
 import type { PageServerLoad } from './$types';
 
-/** The draft is in the browser, and this keeps the editor's code out of the Worker. */
-export const ssr = false;
-
 /** The run's private input has the reference and the hidden fixtures, which its receipt lacks. */
 async function forkOf(id: string, caller: Caller | null): Promise<Origin> {
   const db = databaseOf(env);

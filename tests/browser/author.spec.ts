@@ -1,0 +1,244 @@
+import { expect, test, type Page } from '@playwright/test';
+import { readFileSync } from 'node:fs';
+import { parseScenarioFile } from '#core/scenario-file.ts';
+import { serve, type Molt } from '../support/molt.ts';
+import { double } from '../support/scenarios.ts';
+import { audit } from './audit.ts';
+
+const SHIPPING = `export function shipping(zip: string, kilos: number): number {
+  if (kilos <= 0) throw new RangeError('kilos must be positive');
+  const base = zip.startsWith('0') ? 7 : 5;
+  return kilos > 10 ? base + kilos * 2 : base + kilos;
+}
+`;
+
+let app: Molt;
+let errors: string[];
+
+const button = (page: Page, name: string | RegExp) => page.getByRole('button', { name, exact: true });
+const box = (page: Page, name: string) => page.getByRole('textbox', { name, exact: true });
+
+async function signIn(page: Page) {
+  await page.goto((await app.json('POST', '/api/sign-in-links')).url);
+  await expect(button(page, 'Sign out')).toBeVisible();
+}
+
+async function receiptOfRun(page: Page) {
+  await page.getByLabel('Agent', { exact: true }).selectOption('baseline');
+  await button(page, 'Start the run').click();
+  await page.waitForURL(/\/(runs|receipts)\//);
+  return (await app.follow(new URL(page.url()).pathname.split('/').at(-1)!)).receipt;
+}
+
+test.beforeAll(async () => void (app = await serve()));
+test.afterAll(() => app.stop());
+test.beforeEach(async ({ page }) => {
+  errors = [];
+  page.on('pageerror', (error) => errors.push(error.message));
+  await signIn(page);
+});
+test.afterEach(() => expect(errors).toEqual([]));
+
+test('an author writes a scenario, strengthens it, saves it, runs it and forks the run', async ({
+  page,
+}, info) => {
+  test.slow();
+  await page.goto(`${app.url}/scenarios`);
+  await page.getByRole('link', { name: 'New scenario' }).click();
+  await expect(box(page, 'Reference')).toBeVisible();
+  await audit(page, info, 'editor-empty');
+  await button(page, 'Save').click();
+  await expect(page.getByRole('alert')).toContainText('name: is required');
+
+  await box(page, 'Name').fill('shipping');
+  await box(page, 'Prompt').fill('Write shipping(zip, kilos), which returns the price of a parcel.');
+  await box(page, 'Reference').fill(SHIPPING);
+  await box(page, 'Arguments of fixture 1').focus();
+  await page.keyboard.type('"10115", 2');
+  await page.keyboard.press('Tab');
+  await page.keyboard.type('8\n');
+  await expect(box(page, 'Arguments of fixture 2')).toBeFocused();
+  await page.keyboard.type('007, 3');
+  await expect(page.getByText('The reference passes 0 of 1 fixture')).toBeVisible();
+  await expect(page.getByText('007 would lose its leading zero')).toBeVisible();
+  await audit(page, info, 'editor-failing');
+
+  await button(page, 'Use this for fixture 1').click();
+  await expect(box(page, 'Expected value of fixture 1')).toHaveValue('7');
+  await box(page, 'Arguments of fixture 2').fill('"007", 3');
+  await button(page, 'Fill 1 from the reference').click();
+  await expect(box(page, 'Expected value of fixture 2')).toHaveValue('10');
+
+  await page.context().grantPermissions(['clipboard-read', 'clipboard-write']);
+  await page.evaluate(() => navigator.clipboard.writeText('Zip\tKilos\tExpected\r\n01067\t4\t11\r\n'));
+  await box(page, 'Arguments of fixture 2').press('ControlOrMeta+v');
+  await expect(page.getByLabel('Preview')).toContainText('shipping("01067", 4) → 11');
+  await button(page, 'Add 1 fixture').click();
+  await expect(page.getByText('The reference passes 3 of 3 fixtures')).toBeVisible();
+  await expect(page.getByLabel('Hide fixture 3')).toBeChecked();
+
+  await page.getByLabel('Fault', { exact: true }).and(page.locator('select')).selectOption('arithmetic');
+  await expect(page.getByLabel('The fault that would be injected')).toContainText(
+    /base [-*/] kilos|kilos [-+/] 2/,
+  );
+  await expect(page.locator('.cm-lint-marker-warning').first()).toBeVisible();
+  await audit(page, info, 'editor-full');
+  const caught = async () =>
+    Number(/catch (\d+)/.exec(await page.getByText(/The fixtures catch/).innerText())![1]);
+  const before = await caught();
+  await button(page, 'Accept suggestion 1').click();
+  await expect.poll(caught).toBeGreaterThan(before);
+
+  await page.keyboard.press('ControlOrMeta+s');
+  await expect(page.getByText('Saved as version 1')).toBeVisible();
+  await expect(page).toHaveURL(/name=shipping$/);
+  await button(page, 'Duplicate fixture 1').click();
+  await box(page, 'Arguments of fixture 2').fill('"99999", 2');
+  await page.getByLabel('Hide fixture 2').check();
+  await button(page, 'Run…').click();
+  expect((await receiptOfRun(page)).scenario.version).toBeNull();
+
+  await page.goto(`${app.url}/editor?name=shipping`);
+  await expect(page.getByText('Your unsaved draft was restored')).toBeVisible();
+  await button(page, 'Save').click();
+  await expect(page.getByText('Saved as version 2')).toBeVisible();
+  await button(page, 'Run…').click();
+  const receipt = await receiptOfRun(page);
+  expect(receipt.scenario.version).toBe(2);
+  expect(JSON.stringify(receipt.scenario)).not.toContain('99999');
+
+  await page.goto(`${app.url}/scenarios/shipping`);
+  await expect(page.getByRole('region', { name: 'Changes from version 1' })).toContainText('99999');
+  await expect(page.getByRole('region', { name: 'Runs' }).getByRole('listitem')).toHaveCount(2);
+  await audit(page, info, 'scenario');
+
+  await page.goto(`${app.url}/editor?from=${receipt.id}`);
+  await expect(box(page, 'Arguments of fixture 2')).toHaveValue('"99999", 2');
+  await expect(page.getByLabel('Hide fixture 2')).toBeChecked();
+  await app.json('PUT', `/api/runs/${receipt.id}/share`);
+  expect(
+    await fetch(`${app.url}/editor/__data.json?from=${receipt.id}`).then((reply) => reply.text()),
+  ).not.toContain('99999');
+});
+
+test('the form and the YAML stay in step, and a file survives export and import', async ({ page }) => {
+  await page.goto(`${app.url}/editor`);
+  await page.getByRole('link', { name: 'business-days' }).click();
+  await expect(box(page, 'Arguments of fixture 1')).toHaveValue('new Date("2024-03-04T00:00:00.000Z"), 2');
+  const [download] = await Promise.all([page.waitForEvent('download'), button(page, 'Export').click()]);
+  const file = readFileSync(await download.path(), 'utf8');
+  expect(parseScenarioFile(file)).toEqual(
+    parseScenarioFile(readFileSync('scenarios/business-days.yaml', 'utf8')),
+  );
+
+  await box(page, 'Name').fill('workdays');
+  await page.getByRole('tab', { name: 'YAML' }).click();
+  const yaml = box(page, 'Scenario as YAML');
+  await expect(yaml).toContainText('name: workdays');
+  await yaml.fill('name: pad\nprompt: Pad it.\nfixtures:\n  - { args: [007], expect: 1 }\n');
+  await expect(page.getByLabel('Problems in the YAML')).toContainText(
+    'Line 4: 007 would lose its leading zero',
+  );
+  await page.reload();
+  await expect(yaml).toContainText('[007]');
+  await yaml.fill('# mine\nname: pad\nprompt: Pad it.\nfixtures:\n  - { args: ["007"], expect: 1 }\n');
+  await expect(page.getByRole('heading', { name: 'pad', exact: true })).toBeVisible();
+  await expect(yaml).toContainText('# mine');
+  await page.getByRole('tab', { name: 'Form' }).click();
+  await expect(box(page, 'Arguments of fixture 1')).toHaveValue('"007"');
+
+  const upload = (text: string) =>
+    page
+      .getByLabel('Import')
+      .setInputFiles({ name: 'mine.yaml', mimeType: 'text/yaml', buffer: Buffer.from(text) });
+  await upload('name: [');
+  await expect(page.getByRole('alert')).toContainText('mine.yaml is not valid');
+  await upload(file);
+  await button(page, 'Discard my changes').click();
+  await expect(box(page, 'Name')).toHaveValue('business-days');
+});
+
+test('a second tab cannot overwrite the first, and an expired sign-in loses nothing', async ({
+  page,
+  context,
+}, info) => {
+  await app.json('POST', '/api/scenarios', double);
+  const other = await context.newPage();
+  for (const [tab, prompt] of [
+    [other, 'From the other tab.'],
+    [page, 'From this tab.'],
+  ] as const) {
+    await tab.goto(`${app.url}/editor?name=double`);
+    await box(tab, 'Prompt').fill(prompt);
+  }
+  await button(other, 'Save').click();
+  await expect(other.getByText('Saved as version 2')).toBeVisible();
+
+  await context.clearCookies();
+  await button(page, 'Save').click();
+  await page.getByRole('link', { name: 'Sign in again' }).click();
+  await page.waitForURL(/sign-in/);
+  await signIn(page);
+  await page.goto(`${app.url}/editor?name=double`);
+  await expect(box(page, 'Prompt')).toHaveValue('From this tab.');
+
+  await button(page, 'Save').click();
+  await expect(page.getByRole('dialog')).toContainText('From the other tab.');
+  await audit(page, info, 'editor-conflict');
+  expect((await app.json('GET', '/api/scenarios/double')).version).toBe(2);
+  await button(page, 'Save mine as version 3').click();
+  await expect(page.getByText('Saved as version 3')).toBeVisible();
+});
+
+test('among 2,000 uploaded fixtures the wrong one can be found and corrected', async ({ page }) => {
+  await app.json('POST', '/api/scenarios', { ...double, name: 'many', export: 'double' });
+  await page.goto(`${app.url}/editor?name=many`);
+  const lines = Array.from({ length: 2000 }, (_, n) => `${n};${n === 1500 ? 1 : n * 2}`);
+  await button(page, 'Paste or upload').click();
+  const buffer = Buffer.from(['\ufeffN;Expect', ...lines].join('\r\n'));
+  await page.getByLabel('Choose a file').setInputFiles({ name: 'many.csv', mimeType: 'text/csv', buffer });
+  await button(page, 'Replace all').click();
+  await button(page, 'Show 1 to fix').click();
+  await box(page, 'Expected value of fixture 1501').fill('3000');
+  await expect(page.getByText('The reference passes 2,000 of 2,000 fixtures')).toBeVisible();
+  await button(page, 'Save').click();
+  await expect(page.getByText('Saved as version 2')).toBeVisible();
+  expect((await app.json('GET', '/api/scenarios/many')).scenario.fixtures[1500]).toEqual({
+    args: [1500],
+    expect: 3000,
+  });
+});
+
+test('the list searches, archives, restores and runs', async ({ page }, info) => {
+  await app.json('POST', '/api/scenarios', {
+    ...double,
+    name: 'listed',
+    export: 'double',
+    prompt: 'A needle.',
+  });
+  await page.goto(`${app.url}/scenarios`);
+  await audit(page, info, 'scenarios');
+  await page.getByLabel('Search scenarios').fill('NEEDLE');
+  await page.keyboard.press('Enter');
+  await expect(page.getByRole('main').getByRole('listitem')).toHaveCount(1);
+  await button(page, 'Archive listed').click();
+  await expect(page.getByText('No scenario matches')).toBeVisible();
+  await page.getByRole('link', { name: 'Archived' }).click();
+  await button(page, 'Restore listed').click();
+  await expect(page.getByText('No scenario matches')).toBeVisible();
+  await page.getByRole('link', { name: 'In use' }).click();
+  await button(page, 'Run listed').click();
+  expect((await receiptOfRun(page)).scenario).toMatchObject({ name: 'listed', version: 1 });
+});
+
+test('a visitor can read the docs', async ({ page, context }, info) => {
+  await context.clearCookies();
+  await page.goto(`${app.url}/docs`);
+  await audit(page, info, 'docs');
+  await page
+    .getByRole('main')
+    .getByRole('link', { name: /^Scenarios/ })
+    .click();
+  await expect(page.getByRole('heading', { name: 'Values that JSON lacks' })).toBeVisible();
+  await audit(page, info, 'docs-page');
+});
