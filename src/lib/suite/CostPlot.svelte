@@ -49,13 +49,17 @@
         <g transform="translate({x(cost)} 0)">
           <path d="M-4 {y(low)}h8m-4 0V{y(high)}m-4 0h8" class="stroke-accent fill-none stroke-[1.5]" />
           <circle cy={y(healRate)} r="9" class="fill-accent stroke-panel" />
-          <text y={y(healRate) + 4} text-anchor="middle" class="fill-on-accent font-semibold">{index + 1}</text>
+          <text y={y(healRate) + 4} text-anchor="middle" class="fill-on-accent font-semibold">
+            {index + 1}
+          </text>
         </g>
       {/each}
     </svg>
     <ol class="list-inside list-decimal space-y-1 px-4 pt-2 pb-4 text-sm wrap-anywhere">
       {#each points as { label, healRate, cost } (label)}
-        <li>{label} <span class="hint">{showRate(healRate)} at {showCost(cost)}{priced ? '' : ' tokens'}</span></li>
+        <li>
+          {label} <span class="hint">{showRate(healRate)} at {showCost(cost)}{priced ? '' : ' tokens'}</span>
+        </li>
       {/each}
     </ol>
   {/if}

@@ -18,7 +18,9 @@
   let place = $state({ row: 0, column: 0 });
   const grid = $derived(gridOf(report));
   const rows = $derived(
-    [...grid.entries()].filter(([, cells]) => !troubleOnly || cells.flat().some(({ result }) => result?.reason)),
+    [...grid.entries()].filter(
+      ([, cells]) => !troubleOnly || cells.flat().some(({ result }) => result?.reason),
+    ),
   );
   const nameOf = (row: number, column: number): string =>
     `${report.scenarios[row]?.name} with ${report.contenders[column]?.label}`;
@@ -42,7 +44,9 @@
         <span class="hint">{result.ms > 0 ? 'The receipt is private or deleted' : 'Never started'}</span>
       {/if}
     </div>
-    {#if result?.reason}<p class="text-muted wrap-anywhere">{result.message || REASONS[result.reason].label}</p>{/if}
+    {#if result?.reason}<p class="text-muted wrap-anywhere">
+        {result.message || REASONS[result.reason].label}
+      </p>{/if}
   </li>
 {/snippet}
 
@@ -71,12 +75,17 @@
               {@const active = trials.some(({ runId, result }) => runId && !result)}
               <td class="px-1 py-1">
                 <button
-                  class={['w-full cursor-pointer rounded px-2 py-1 font-medium whitespace-nowrap tabular-nums hover:underline', toneOf(trials)]}
+                  class={[
+                    'w-full cursor-pointer rounded px-2 py-1 font-medium whitespace-nowrap tabular-nums hover:underline',
+                    toneOf(trials),
+                  ]}
                   aria-label="{nameOf(row, column)}: {showCell(trials)}"
                   onclick={() => ([place, open] = [{ row, column }, true])}
                 >
                   {showCell(trials)}{active ? ' …' : ''}
-                  {#if trials.some(({ retried }) => retried.length > 0)}<span class="text-xs font-normal">retried</span>{/if}
+                  {#if trials.some(({ retried }) => retried.length > 0)}<span class="text-xs font-normal">
+                      retried
+                    </span>{/if}
                 </button>
               </td>
             {/each}
@@ -94,7 +103,11 @@
 <Dialog bind:open title={nameOf(place.row, place.column)}>
   <ol class="divide-line divide-y">
     {#each grid[place.row]?.[place.column] ?? [] as { repeat, seed, result, runId, retried } (repeat)}
-      {#each retried as earlier, index (index)}{@render run(`Repeat ${repeat}, before a retry`, earlier, earlier.runId)}{/each}
+      {#each retried as earlier, index (index)}{@render run(
+          `Repeat ${repeat}, before a retry`,
+          earlier,
+          earlier.runId,
+        )}{/each}
       {@render run(`Repeat ${repeat}, seed ${seed}`, result, runId)}
     {/each}
   </ol>

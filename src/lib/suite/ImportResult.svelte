@@ -7,11 +7,15 @@
   /** More names than this would make the address too long. */
   const MOST_PRESELECTED = 200;
   const names = $derived([...new Set(result.saved.map(({ name }) => name))]);
-  const suitePath = $derived(`/suites/new${names.length > MOST_PRESELECTED ? '' : `?scenarios=${names.join()}`}`);
+  const suitePath = $derived(
+    `/suites/new${names.length > MOST_PRESELECTED ? '' : `?scenarios=${names.join()}`}`,
+  );
 </script>
 
 <div class="flex flex-wrap items-center justify-between gap-3">
-  <h2 class="text-lg font-semibold">Imported {plural(names.length, 'scenario')}, skipped {result.skipped.length}</h2>
+  <h2 class="text-lg font-semibold">
+    Imported {plural(names.length, 'scenario')}, skipped {result.skipped.length}
+  </h2>
   {#if names.length > 0}<a class="button" href={suitePath}>Run as a suite</a>{/if}
 </div>
 {#each result.notes as note, index (index)}<p class="notice">{note}</p>{/each}
@@ -35,7 +39,9 @@
       {#each result.saved as { name, version, created, fixtures }, index (index)}
         <li class="wrap-anywhere">
           <a class="link" href="/scenarios/{name}">{name}</a>
-          <span class="hint">version {version}{created ? '' : ', unchanged'} · {plural(fixtures, 'fixture')}</span>
+          <span class="hint">
+            version {version}{created ? '' : ', unchanged'} · {plural(fixtures, 'fixture')}
+          </span>
         </li>
       {/each}
     </ul>

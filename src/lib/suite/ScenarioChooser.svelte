@@ -8,7 +8,9 @@
   let { scenarios, chosen = $bindable() }: Props = $props();
 
   let filter = $state('');
-  const shown = $derived(scenarios.filter(({ name }) => name.toLowerCase().includes(filter.trim().toLowerCase())));
+  const shown = $derived(
+    scenarios.filter(({ name }) => name.toLowerCase().includes(filter.trim().toLowerCase())),
+  );
   const ticked = $derived(new Set(chosen));
 
   function choose(these: Props['scenarios'], on: boolean): void {
@@ -18,9 +20,17 @@
 </script>
 
 <section class="panel self-start">
-  <h2 class="panel-heading">Scenarios <span class="hint">{chosen.length} of {scenarios.length} chosen</span></h2>
+  <h2 class="panel-heading">
+    Scenarios <span class="hint">{chosen.length} of {scenarios.length} chosen</span>
+  </h2>
   <div class="flex gap-2 px-4 py-3">
-    <input class="input" type="search" aria-label="Filter scenarios" placeholder="Filter" bind:value={filter} />
+    <input
+      class="input"
+      type="search"
+      aria-label="Filter scenarios"
+      placeholder="Filter"
+      bind:value={filter}
+    />
     <button type="button" class="button" onclick={() => choose(shown, true)}>All</button>
     <button type="button" class="button" onclick={() => choose(shown, false)}>None</button>
   </div>

@@ -7,7 +7,13 @@
 
   const passRows = $derived(
     report.contenders.flatMap(({ label, pass }) =>
-      pass.map(({ k, any, all, scenarios }) => [label, String(k), showRate(any), showRate(all), String(scenarios)]),
+      pass.map(({ k, any, all, scenarios }) => [
+        label,
+        String(k),
+        showRate(any),
+        showRate(all),
+        String(scenarios),
+      ]),
     ),
   );
 </script>
@@ -16,8 +22,8 @@
   <h2 class="panel-heading">Scores</h2>
   <Table label="Table of scores" {...scoreTable(report)} />
   <p class="hint border-line border-t px-4 py-2">
-    ERROR runs are left out of every rate, and included in tokens and cost. The interval allows for repeats of a
-    scenario being alike.
+    ERROR runs are left out of every rate, and included in tokens and cost. The interval allows for repeats of
+    a scenario being alike.
     {#if report.repeat > 1}pass@k is the chance that one of k runs heals, and pass^k that all do.{/if}
   </p>
   {#if report.repeat > 1}

@@ -48,7 +48,11 @@
   {#if report.status === 'running'}
     <button class="button" disabled={busy} onclick={() => act('POST', '/cancel')}>Cancel</button>
   {:else if report.errors > 0}
-    <button class="button button-primary" disabled={busy} onclick={() => (report.maxCostUsd ? show('retry') : retry())}>
+    <button
+      class="button button-primary"
+      disabled={busy}
+      onclick={() => (report.maxCostUsd ? show('retry') : retry())}
+    >
       Retry {plural(report.errors, 'ERROR run')}
     </button>
   {/if}
@@ -59,23 +63,28 @@
 
 <Dialog bind:open={open.share} title="Share this suite">
   <p>
-    Anyone with the link will see its name and settings, the names of its scenarios and models, each run's verdict, and
-    its tokens and cost. The report holds no prompt, fixture or code.
+    Anyone with the link will see its name and settings, the names of its scenarios and models, each run's
+    verdict, and its tokens and cost. The report holds no prompt, fixture or code.
   </p>
   <label class="flex gap-2">
     <input type="checkbox" class="mt-0.5 shrink-0" bind:checked={receipts} />
     <span>
       Share its receipts too
       <span class="hint block">
-        They appear in the public gallery, with prompts, visible fixtures, transcripts and code. That code is the
-        reference wherever a run started from it. Hidden fixtures are never in a receipt.
+        They appear in the public gallery, with prompts, visible fixtures, transcripts and code. That code is
+        the reference wherever a run started from it. Hidden fixtures are never in a receipt.
       </span>
     </span>
   </label>
   {#if sharing !== 'private'}
     <label class="field">
       {sharing === 'receipts' ? 'The report and its receipts are public at' : 'The report alone is public at'}
-      <input class="input" readonly value={permalink} onfocus={({ currentTarget }) => currentTarget.select()} />
+      <input
+        class="input"
+        readonly
+        value={permalink}
+        onfocus={({ currentTarget }) => currentTarget.select()}
+      />
     </label>
   {/if}
   {@render trouble()}
@@ -84,7 +93,11 @@
       <button class="button" disabled={busy} onclick={() => act('DELETE', '/share')}>Stop sharing</button>
     {/if}
     {#if sharing !== (receipts ? 'receipts' : 'report')}
-      <button class="button button-primary" disabled={busy} onclick={() => act('PUT', `/share?receipts=${receipts}`)}>
+      <button
+        class="button button-primary"
+        disabled={busy}
+        onclick={() => act('PUT', `/share?receipts=${receipts}`)}
+      >
         {sharing === 'private' ? 'Make public' : 'Save'}
       </button>
     {/if}
@@ -97,17 +110,23 @@
     <span class="hint">It covers the whole suite, which has spent {showUsd(report.costUsd)}.</span>
   </label>
   {@render trouble()}
-  {#snippet actions()}<button class="button button-primary" disabled={busy} onclick={retry}>Retry</button>{/snippet}
+  {#snippet actions()}<button class="button button-primary" disabled={busy} onclick={retry}>
+      Retry
+    </button>{/snippet}
 </Dialog>
 
 <Dialog bind:open={open.delete} title="Delete this suite?">
   <p>
-    Its report is gone for good, and runs under way are cancelled. Its receipts stay in the gallery, and become private
-    if the suite shared them.
+    Its report is gone for good, and runs under way are cancelled. Its receipts stay in the gallery, and
+    become private if the suite shared them.
   </p>
   {@render trouble()}
   {#snippet actions()}
-    <button class="button button-danger" disabled={busy} onclick={() => act('DELETE', '', () => goto('/suites'))}>
+    <button
+      class="button button-danger"
+      disabled={busy}
+      onclick={() => act('DELETE', '', () => goto('/suites'))}
+    >
       Delete the suite
     </button>
   {/snippet}

@@ -7,7 +7,9 @@
 <div class="overflow-x-auto" role="region" aria-label={label} tabindex="0">
   <table class="data-table tabular-nums">
     <thead>
-      <tr>{#each head as title (title)}<th scope="col" class="not-first:text-right">{title}</th>{/each}</tr>
+      <tr>
+        {#each head as title (title)}<th scope="col" class="not-first:text-right">{title}</th>{/each}
+      </tr>
     </thead>
     <tbody>
       {#each rows as [heading, ...cells], row (row)}

@@ -9,10 +9,22 @@
   let { data }: PageProps = $props();
 
   const KINDS: Record<Upload['kind'], { label: string; hint: string; accept: string }> = {
-    scenario: { label: 'Scenario files', hint: 'YAML or JSON, one scenario a file', accept: '.yaml,.yml,.json' },
-    humanevalpack: { label: 'HumanEvalPack', hint: 'The JavaScript JSONL, one scenario a task', accept: '.jsonl,.json' },
+    scenario: {
+      label: 'Scenario files',
+      hint: 'YAML or JSON, one scenario a file',
+      accept: '.yaml,.yml,.json',
+    },
+    humanevalpack: {
+      label: 'HumanEvalPack',
+      hint: 'The JavaScript JSONL, one scenario a task',
+      accept: '.jsonl,.json',
+    },
     exercism: { label: 'Exercism', hint: 'canonical-data.json, one scenario a property', accept: '.json' },
-    fixtures: { label: 'Fixtures', hint: 'CSV, TSV, JSON or JSON Lines, added to a scenario', accept: '.csv,.tsv,.txt,.json,.jsonl,.ndjson' },
+    fixtures: {
+      label: 'Fixtures',
+      hint: 'CSV, TSV, JSON or JSON Lines, added to a scenario',
+      accept: '.csv,.tsv,.txt,.json,.jsonl,.ndjson',
+    },
   };
 
   let kind = $state<Upload['kind']>('scenario');
@@ -20,7 +32,8 @@
   let result = $state<UploadResult | null>(null);
 
   async function textOf(file: File): Promise<string> {
-    if (file.size > LIMITS.requestBytes) throw new Error(`${file.name} is larger than ${LIMITS.requestBytes} bytes.`);
+    if (file.size > LIMITS.requestBytes)
+      throw new Error(`${file.name} is larger than ${LIMITS.requestBytes} bytes.`);
     const bytes = await file.arrayBuffer();
     try {
       return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
@@ -51,7 +64,12 @@
     for (const file of form.getAll('files') as File[]) {
       try {
         const body = { kind, fileName: file.name, text: await textOf(file), ...(await optionsOf(form)) };
-        const { saved, skipped, notes } = await request<UploadResult>({ baseUrl: '' }, 'POST', '/api/import', body);
+        const { saved, skipped, notes } = await request<UploadResult>(
+          { baseUrl: '' },
+          'POST',
+          '/api/import',
+          body,
+        );
         all.saved.push(...saved);
         all.skipped.push(...skipped);
         all.notes.push(...notes);
@@ -68,8 +86,10 @@
 <div>
   <h1 class="title">Import</h1>
   <p class="text-muted mt-1 text-sm">
-    To start from a function in your own code, run <code class="mono">molt new src/price.ts --export total</code> and
-    upload the file that it writes. <a class="link" href="/docs/importing">About importing</a>
+    To start from a function in your own code, run <code class="mono">
+      molt new src/price.ts --export total
+    </code>
+    and upload the file that it writes. <a class="link" href="/docs/importing">About importing</a>
   </p>
 </div>
 
@@ -77,7 +97,9 @@
   <fieldset class="grid gap-2 sm:grid-cols-2 lg:grid-cols-4">
     <legend class="heading">What do you have?</legend>
     {#each Object.entries(KINDS) as [value, { label, hint }] (value)}
-      <label class="border-line has-checked:border-accent flex cursor-pointer gap-2 rounded-md border p-3 text-sm">
+      <label
+        class="border-line has-checked:border-accent flex cursor-pointer gap-2 rounded-md border p-3 text-sm"
+      >
         <input type="radio" name="kind" {value} bind:group={kind} class="mt-0.5 shrink-0" />
         <span><span class="block font-medium">{label}</span><span class="hint">{hint}</span></span>
       </label>
@@ -123,4 +145,6 @@
   <button class="button button-primary" disabled={busy}>{busy ? 'Importing…' : 'Import'}</button>
 </form>
 
-<div aria-live="polite" class="space-y-4">{#if result}<ImportResult {result} />{/if}</div>
+<div aria-live="polite" class="space-y-4">
+  {#if result}<ImportResult {result} />{/if}
+</div>

@@ -22,19 +22,24 @@
     <li class="flex flex-wrap items-center justify-between gap-x-6 gap-y-1 px-4 py-3 text-sm">
       <div class="min-w-0 wrap-anywhere">
         <a class="link font-medium" href="/suites/{suite.id}">{suite.name}</a>
-        {#if suite.status === 'running'}<span class="tag">running, {endedOf(suite)} of {suite.total}</span>{/if}
+        {#if suite.status === 'running'}<span class="tag">
+            running, {endedOf(suite)} of {suite.total}
+          </span>{/if}
         {#if suite.shared}<span class="tag">shared</span>{/if}
         <p class="hint mt-0.5">{showTime(suite.createdAt)} · {suite.contenders.join(' · ')}</p>
       </div>
       <div class="tabular-nums sm:text-right">
-        <span class="font-medium">{judged > 0 ? `${showRate(suite.healed / judged)} healed` : 'No verdict'}</span>
+        <span class="font-medium">
+          {judged > 0 ? `${showRate(suite.healed / judged)} healed` : 'No verdict'}
+        </span>
         {#if suite.errors > 0}<span class="text-warn">· {suite.errors} ERROR</span>{/if}
         <p class="hint mt-0.5">{plural(suite.total, 'run')} · cost {showUsd(suite.costUsd)}</p>
       </div>
     </li>
   {:else}
     <li class="empty">
-      No suites yet. A suite runs many scenarios against several models, and tells which heals best and at what cost.
+      No suites yet. A suite runs many scenarios against several models, and tells which heals best and at
+      what cost.
     </li>
   {/each}
 </ul>

@@ -43,7 +43,9 @@ export const POST: RequestHandler = endpoint(async ({ request, locals }) => {
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       const taken = basedOn === 0 && error.status === 409;
-      const reason = taken ? 'Another scenario has this name. Rename it, or import it as a new version.' : error.message;
+      const reason = taken
+        ? 'Another scenario has this name. Rename it, or import it as a new version.'
+        : error.message;
       skipped.push({ task: scenario.name, reason });
     }
   }

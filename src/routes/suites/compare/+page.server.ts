@@ -14,7 +14,9 @@ export const load: PageServerLoad = (event) =>
     const earlierId =
       event.url.searchParams.get('earlier') ?? suites[suites.findIndex(({ id }) => id === laterId) + 1]?.id;
     const [earlier, later] = await Promise.all(
-      [earlierId, laterId].map(async (id) => (id ? readReport(await readableSuite(id, caller), caller) : null)),
+      [earlierId, laterId].map(async (id) =>
+        id ? readReport(await readableSuite(id, caller), caller) : null,
+      ),
     );
     const known = new Map([...suites, later, earlier].flatMap((suite) => (suite ? [[suite.id, suite]] : [])));
     return {

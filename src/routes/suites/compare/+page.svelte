@@ -11,7 +11,8 @@
     { side: 'earlier', label: 'Earlier suite' },
     { side: 'later', label: 'Later suite' },
   ] as const;
-  const show = ({ healed, runs }: Side): string => (runs > 0 ? `${healed}/${runs} (${showRate(healed / runs)})` : '–');
+  const show = ({ healed, runs }: Side): string =>
+    runs > 0 ? `${healed}/${runs} (${showRate(healed / runs)})` : '–';
 </script>
 
 <svelte:head><title>Compare suites · Molt</title></svelte:head>
@@ -43,10 +44,14 @@
     <div class="field">
       <div class="flex justify-between">
         <label for={side}>{label}</label>
-        {#if data.ids[side]}<a class="link font-normal" href="/suites/{data.ids[side]}">Open its report</a>{/if}
+        {#if data.ids[side]}<a class="link font-normal" href="/suites/{data.ids[side]}">
+            Open its report
+          </a>{/if}
       </div>
       <select id={side} class="input" name={side} value={data.ids[side]} required>
-        {#each data.choices as { id, name, createdAt } (id)}<option value={id}>{name}, {showTime(createdAt)}</option>{/each}
+        {#each data.choices as { id, name, createdAt } (id)}<option value={id}>
+            {name}, {showTime(createdAt)}
+          </option>{/each}
       </select>
     </div>
   {/each}
@@ -56,11 +61,18 @@
 {#if data.comparison}
   {@const { pairs, regressions, improvements, unchanged, unmatched } = data.comparison}
   <section class="panel">
-    <h2 class="panel-heading">Healed, on the scenarios that both ran <span class="hint">{unchanged} unchanged</span></h2>
+    <h2 class="panel-heading">
+      Healed, on the scenarios that both ran <span class="hint">{unchanged} unchanged</span>
+    </h2>
     <Table
       label="Table of totals"
       head={['Agent', 'Scenarios', 'Earlier', 'Later']}
-      rows={pairs.map(({ contender, scenarios, before, after }) => [contender, String(scenarios), show(before), show(after)])}
+      rows={pairs.map(({ contender, scenarios, before, after }) => [
+        contender,
+        String(scenarios),
+        show(before),
+        show(after),
+      ])}
     />
     {#if pairs.length === 0}<p class="empty">These suites have no agent and model in common.</p>{/if}
   </section>
@@ -70,7 +82,9 @@
     <details class="panel text-sm">
       <summary class="px-4 py-2 font-semibold">{unmatched.length} not compared</summary>
       <ul class="space-y-1 px-4 pb-4 wrap-anywhere">
-        {#each unmatched as { name, reason }, index (index)}<li>{name}: <span class="text-muted">{reason}</span></li>{/each}
+        {#each unmatched as { name, reason }, index (index)}<li>
+            {name}: <span class="text-muted">{reason}</span>
+          </li>{/each}
       </ul>
     </details>
   {/if}

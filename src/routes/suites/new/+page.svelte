@@ -85,7 +85,9 @@
       <div class="space-y-3 p-4">
         {#each contenders as contender, index (contender)}
           <div class="flex items-end gap-3" role="group" aria-label="Contender {index + 1}">
-            <div class="min-w-0 flex-1"><AgentPicker bind:agent={contender.agent} bind:model={contender.model} /></div>
+            <div class="min-w-0 flex-1">
+              <AgentPicker bind:agent={contender.agent} bind:model={contender.model} />
+            </div>
             {#if contenders.length > 1}
               <button type="button" class="button" onclick={() => contenders.splice(index, 1)}>Remove</button>
             {/if}
@@ -95,33 +97,70 @@
           type="button"
           class="button"
           disabled={contenders.length >= LIMITS.suiteContenders}
-          onclick={() => contenders.push({ agent: 'pi' })}>Add a model</button
+          onclick={() => contenders.push({ agent: 'pi' })}
         >
+          Add a model
+        </button>
       </div>
     </section>
     <section class="panel">
       <h2 class="panel-heading">Settings</h2>
       <div class="grid grid-cols-2 gap-4 p-4 sm:grid-cols-4">
         <label class="field col-span-full">
-          Name <input class="input" maxlength="200" placeholder={plural(chosen.length, 'scenario')} bind:value={name} />
+          Name <input
+            class="input"
+            maxlength="200"
+            placeholder={plural(chosen.length, 'scenario')}
+            bind:value={name}
+          />
         </label>
         <label class="field">
-          Repeats <input class="input" type="number" min="1" max={LIMITS.suiteRepeats} required bind:value={repeat} />
+          Repeats <input
+            class="input"
+            type="number"
+            min="1"
+            max={LIMITS.suiteRepeats}
+            required
+            bind:value={repeat}
+          />
         </label>
-        <label class="field">Seed <input class="input" type="number" min="0" required bind:value={seed} /></label>
         <label class="field">
-          Runs at once <input class="input" type="number" min="1" placeholder="Server's limit" bind:value={concurrency} />
+          Seed <input class="input" type="number" min="0" required bind:value={seed} />
         </label>
         <label class="field">
-          Spending cap, $ <input class="input" type="number" min="0" step="any" placeholder="None" bind:value={maxCostUsd} />
+          Runs at once <input
+            class="input"
+            type="number"
+            min="1"
+            placeholder="Server's limit"
+            bind:value={concurrency}
+          />
+        </label>
+        <label class="field">
+          Spending cap, $ <input
+            class="input"
+            type="number"
+            min="0"
+            step="any"
+            placeholder="None"
+            bind:value={maxCostUsd}
+          />
         </label>
         <label class="col-span-full flex gap-2 text-sm">
           <input type="checkbox" class="mt-0.5 shrink-0" bind:checked={fresh} />
-          <span>Heal in a fresh conversation <span class="hint block">The agent forgets its build, so repair is measured and not recall.</span></span>
+          <span>
+            Heal in a fresh conversation <span class="hint block">
+              The agent forgets its build, so repair is measured and not recall.
+            </span>
+          </span>
         </label>
         <label class="col-span-full flex gap-2 text-sm">
           <input type="checkbox" class="mt-0.5 shrink-0" bind:checked={fromReference} />
-          <span>Start from the reference <span class="hint block">Skips every build, so that all models meet the same faults.</span></span>
+          <span>
+            Start from the reference <span class="hint block">
+              Skips every build, so that all models meet the same faults.
+            </span>
+          </span>
         </label>
       </div>
     </section>
@@ -129,7 +168,9 @@
       {#if typeof estimate === 'string'}
         <p class="notice">{estimate}</p>
       {:else if estimate}
-        <p class="font-semibold">{plural(estimate.runs, 'run')}, estimated cost {showUsd(estimate.costUsd)}</p>
+        <p class="font-semibold">
+          {plural(estimate.runs, 'run')}, estimated cost {showUsd(estimate.costUsd)}
+        </p>
         <ul class="text-muted space-y-1 wrap-anywhere">
           {#each estimate.contenders as contender, index (index)}
             <li><span class="text-ink">{contender.label}:</span> {showEstimate(contender)}</li>

@@ -1,0 +1,148 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { parseScenarioFile } from '#core/scenario-file.ts';
+import { folderWith } from '../support/folder.ts';
+import { molt } from '../support/molt.ts';
+
+const read = (cwd: string, path: string) => readFileSync(join(cwd, path), 'utf8');
+
+async function created(files: Record<string, string>, name: string, ...args: string[]) {
+  const cwd = folderWith(files);
+  const result = await molt(['new', Object.keys(files)[0]!, '--export', name, ...args], { cwd });
+  const path = `${name}.yaml`;
+  return { ...result, scenario: existsSync(join(cwd, path)) ? parseScenarioFile(read(cwd, path)) : null };
+}
+
+const PRICE = {
+  'src/price.ts': `import { readFileSync } from 'node:fs';
+import { round } from './money.js';
+import * as tax from './tax/index.ts';
+import type { Missing } from 'some-package';
+
+const scale = 1;
+export const load = (path: string): Missing => readFileSync(path);
+
+/** The price with tax. */
+export function total(net: number, region: 'eu' | 'us'): number {
+  if (net < 0) throw new Error('negative'); // no refunds
+  return round(scale * net * (1 + tax.rates[region]));
+}
+console.log(total(1, 'eu'));
+`,
+  'src/money.ts': 'const scale = 100;\nexport const round = (n: number) => Math.round(n * scale) / scale;\n',
+  'src/tax/index.ts': "export { default as rates } from './rates.json';\n",
+  'src/tax/rates.json': '{ "eu": 0.2, "us": 0.07 }',
+};
+
+test('molt new bundles what the function needs, keeps its text, and records the examples', async () => {
+  const { scenario, code } = await created(PRICE, 'total', '--args', '[9.99, "eu"]', '--args', '[-1, "us"]');
+  expect(code).toBe(0);
+  expect(scenario?.fixtures).toEqual([
+    { args: [9.99, 'eu'], expect: 11.99 },
+    { args: [-1, 'us'], throws: true },
+  ]);
+  expect(scenario?.reference).toContain(
+    "/** The price with tax. */\nexport function total(net: number, region: 'eu' | 'us')",
+  );
+  expect(scenario?.reference).toContain('// no refunds');
+  expect(scenario?.reference).not.toMatch(/readFileSync|console\.log|import /);
+  expect(scenario?.prompt).toContain('The price with tax.');
+  expect(scenario?.prompt).not.toContain('round(');
+});
+
+test('without examples it makes arguments up from the types, and replaces no file unasked', async () => {
+  const { scenario, cwd } = await created(PRICE, 'total');
+  expect(scenario?.fixtures).toContainEqual({ args: [10, 'eu'], expect: 12 });
+  const again = await molt(['new', 'src/price.ts', '--export', 'total', '--args', '[1, "us"]'], { cwd });
+  expect(again).toMatchObject({ code: 2, stderr: expect.stringContaining('--force') });
+  expect(parseScenarioFile(read(cwd, 'total.yaml'))).toEqual(scenario);
+});
+
+test.each([
+  [
+    'CommonJS',
+    {
+      'a.js': 'const b = require("./b"); exports.shout = (s) => s.toUpperCase() + b;',
+      'b.js': 'module.exports = "!";',
+    },
+  ],
+  [
+    'a re-export',
+    { 'a.js': 'export * from "./b.js";', 'b.js': 'export const shout = (s) => s.toUpperCase() + "!";' },
+  ],
+  ['a default export', { 'a.js': 'export default function shout(s) { return s.toUpperCase() + "!"; }' }],
+  [
+    'a filled table',
+    {
+      'a.js':
+        'const t = {};\nt.end = "!";\nconst f = (s) => s.toUpperCase() + t.end;\nexport { f as shout };',
+    },
+  ],
+])('it finds an untyped function behind %s', async (_, files) => {
+  expect((await created(files, 'shout')).scenario?.fixtures).toContainEqual({ args: ['a'], expect: 'A!' });
+});
+
+test.each([
+  ['import pad from "left-pad";\nexport const f = (s) => pad(s);', /a\.js imports "left-pad"/],
+  ['import { g } from "./gone.js";\nexport const f = g;', /Could not resolve "\.\/gone\.js"/],
+  ['export const g = 1;', /No matching export .* "f"/],
+  ['export const f = () => Math.random();', /depends on chance/],
+  ['export const f = () => process.cwd();', /process is not defined/],
+  ['export const f = () => () => 1;', /no fixture can state/],
+])('`%s` is refused with the cause', async (source, message) => {
+  const result = await created({ 'a.js': source }, 'f', '--args', '[1]');
+  expect(result).toMatchObject({ code: 2, scenario: null, stderr: expect.stringMatching(message) });
+});
+
+test('--fixtures keeps text as text, fills in what is blank, and lists a row that disagrees', async () => {
+  const files = {
+    'a.ts': 'export const size = (code: string): number => code.length;',
+    'rows.csv': '\ufeffCode;Expect\r\n007;3\r\n1e3;\r\n\r\nab;5\r\n',
+  };
+  const { scenario, stderr } = await created(files, 'size', '--fixtures', 'rows.csv');
+  expect(scenario?.fixtures).toEqual([
+    { args: ['007'], expect: 3 },
+    { args: ['1e3'], expect: 3 },
+  ]);
+  expect(stderr).toContain('Skipped size("ab"): It returned 2; expected 5.');
+});
+
+test("molt import fixtures adds to a file and keeps the author's comments", async () => {
+  const cwd = folderWith({
+    's.yaml': '# mine\nname: size\nprompt: x\nfixtures:\n  - { args: ["a"], expect: 1 } # first\n',
+    'rows.csv': 'text,expect\n007,3\na,2\n"two\nlines",9\n',
+  });
+  const { stdout } = await molt(['import', 'fixtures', 'rows.csv', '--into', 's.yaml'], { cwd });
+  expect(stdout).toContain('Skipped size("a"): It expects 2, and an earlier fixture expects 1.');
+  expect(read(cwd, 's.yaml')).toMatch(/^# mine\n[^]*# first\n/);
+  expect(parseScenarioFile(read(cwd, 's.yaml')).fixtures.map(({ args }) => args)).toEqual([
+    ['a'],
+    ['007'],
+    ['two\nlines'],
+  ]);
+});
+
+test('molt import humanevalpack writes a file per task, lists the rest, and fails if there is none', async () => {
+  const task = {
+    task_id: 'JavaScript/1',
+    prompt: 'const twice = (n) => {\n',
+    entry_point: 'twice',
+    canonical_solution: '  return n * 2\n}\n',
+    buggy_solution: '  return n * 3\n}\n',
+    test: 'console.assert(twice(4) === 8)',
+  };
+  const cwd = folderWith({
+    'pack.jsonl': `\ufeff${JSON.stringify(task)}\r\n{"task_id":\r\n`,
+    'none.jsonl': '[]',
+  });
+  const { code, stdout } = await molt(['import', 'humanevalpack', 'pack.jsonl', '--out', 'out', '--json'], {
+    cwd,
+  });
+  expect([code, JSON.parse(stdout)]).toMatchObject([0, { imported: 1, skipped: [{ task: 'line 2' }] }]);
+  expect(parseScenarioFile(read(cwd, 'out/humanevalpack-1.yaml'))).toMatchObject({
+    start: 'reference',
+    fixtures: [{ args: [4], expect: 8 }],
+  });
+  expect((await molt(['import', 'humanevalpack', 'none.jsonl', '--out', 'out'], { cwd })).code).toBe(2);
+});
