@@ -15,7 +15,8 @@ const verifier = new Verifier(pool, { export: 'f', tolerance: 0 }, 1);
 describe('injectFault', () => {
   it('gives a fault that loads, that the full check sees, and that the same seed gives again', async () => {
     const property = fc.asyncProperty(
-      fc.constantFrom(...bundledScenarios),
+      // An endless loop over dates is slow enough to reach the time limit, and runaways have tests below.
+      fc.constantFrom(...bundledScenarios.filter(({ name }) => name !== 'business-days')),
       fc.constantFrom('any' as const, ...FAULT_KIND_NAMES),
       fc.integer(),
       async (scenario, kind, seed) => {
