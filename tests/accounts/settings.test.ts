@@ -24,7 +24,8 @@ beforeAll(async () => {
 afterAll(() => Promise.all([app.stop(), first.close(), second.close()]));
 
 const store = (changes: object) => app.json('PATCH', '/api/admin/settings', changes);
-const probe = () => app.json('POST', '/api/admin/connection-tests', { provider: 'openai-compatible' });
+const probe = (provider = 'openai-compatible') =>
+  app.json('POST', '/api/admin/connection-tests', { provider });
 async function keySentTo(server: ModelServer) {
   server.requests.length = 0;
   expect(await probe()).toMatchObject({ ok: true });
@@ -70,6 +71,25 @@ test('the connection test names what is wrong, without the key', async () => {
   await store({ OPENAI_BASE_URL: gone.url });
   expect(await probe()).toEqual({ ok: false, message: expect.stringContaining('could not be reached') });
   await store({ OPENAI_BASE_URL: null });
+});
+
+test.each([
+  ['anthropic', 'ANTHROPIC', '/v1/messages', { content: [] }],
+  ['cloudflare-workers-ai', 'CLOUDFLARE', '/v1/accounts/an-account/ai/v1/chat/completions', { choices: [] }],
+])('the connection test reaches %s with its own key', async (provider, prefix, path, reply) => {
+  const server = await startModelServer([answers(200, reply), answers(200, { page: 'of another service' })]);
+  const entered = {
+    CLOUDFLARE_ACCOUNT_ID: 'an-account',
+    [`${prefix}_BASE_URL`]: server.url,
+    [`${prefix}_API_KEY`]: KEY,
+  };
+  await store(entered);
+  const results = [await probe(provider), await probe(provider)];
+  await store(Object.fromEntries(Object.keys(entered).map((name) => [name, null])));
+  await server.close();
+  expect(results).toMatchObject([{ ok: true }, { ok: false }]);
+  expect(server.requests[0]!.path).toBe(path);
+  expect(JSON.stringify(server.requests[0]!.headers)).toContain(KEY);
 });
 
 test.each([

@@ -70,6 +70,8 @@ test('an operator takes an account, invites a member and removes them', async ({
 
     const guest = await (await browser.newContext()).newPage();
     await guest.goto(await takeSecret(page));
+    await ready(guest);
+    await expect(guest.getByLabel('Name')).toHaveValue('');
     await audit(guest, info, 'invite');
     await guest.getByLabel('Name').fill('colleague');
     await guest.getByLabel('Password').fill(PASSWORD);

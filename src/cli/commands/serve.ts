@@ -17,7 +17,7 @@ export interface LinkOptions {
   user?: string;
 }
 
-export async function signInLink(connection: Connection, { next, user }: LinkOptions): Promise<string> {
+export async function signInLink(connection: Connection, { next, user }: LinkOptions = {}): Promise<string> {
   const { url } = await request<{ url: string }>(connection, 'POST', '/api/sign-in-links', { user });
   return next ? `${url}&next=${next}` : url;
 }

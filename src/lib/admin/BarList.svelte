@@ -1,7 +1,7 @@
 <script lang="ts">
   import type { Bar } from './bars.ts';
 
-  const FIRST_SHOWN = 8;
+  const FIRST_SHOWN = 5;
 
   let { bars, empty }: { bars: Bar[]; empty: string } = $props();
 </script>

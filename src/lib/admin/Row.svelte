@@ -7,7 +7,7 @@
     tag?: string;
     detail: string;
     /** The row's buttons. */
-    children?: Snippet;
+    children: Snippet;
   }
   let { name, href, tag, detail, children }: Props = $props();
 </script>
@@ -18,5 +18,5 @@
     {#if tag}<span class="tag ml-1 whitespace-nowrap">{tag}</span>{/if}
     <p class="hint">{detail}</p>
   </div>
-  {@render children?.()}
+  <div class="flex flex-wrap items-center gap-2">{@render children()}</div>
 </li>

@@ -27,7 +27,9 @@
 </script>
 
 <div class="field">
-  <label for={id}>{label}</label>
+  <div class="flex flex-wrap items-baseline justify-between gap-x-2">
+    <label for={id}>{label}</label><code class="hint">{name}</code>
+  </div>
   <div class="flex items-center gap-2">
     {@render control({ id, name, class: 'input', 'aria-describedby': `${id}-origin` })}
     {#if state.source === 'stored' || state.stale}

@@ -16,9 +16,9 @@ export function showMs(ms: number | null): string {
   return ms === null ? '–' : showDuration(ms).replace(/\.0(?= s)| 0 s$/, '');
 }
 
-/** Rounds down, so that only a clean record is 100%. */
+/** Only a clean record rounds to 100%. */
 export function showRate(rate: number | null): string {
-  return rate === null ? '–' : `${Math.floor(rate * 1_000 + 1e-9) / 10}%`;
+  return rate === null ? '–' : `${Math.min(Math.round(rate * 1_000), rate < 1 ? 999 : 1_000) / 10}%`;
 }
 
 export function showDay(day: string | number): string {

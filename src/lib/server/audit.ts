@@ -23,6 +23,20 @@ export const auditQuerySchema = z.object({ cursor: z.coerce.number().int().posit
 /** These take a POST only because their question needs a body. */
 const QUESTIONS = ['/api/scenarios/check', '/api/verify'];
 
+/** Words for the commonest writes. Any other is recorded by its method and path alone, unless it sets `audit`. */
+const WORDS: Record<string, string> = {
+  'POST /api/runs': 'Started a run',
+  'DELETE /api/runs/[id]': 'Deleted a run',
+  'POST /api/runs/[id]/cancel': 'Cancelled a run',
+  'PUT /api/runs/[id]/share': 'Shared a receipt',
+  'DELETE /api/runs/[id]/share': 'Unshared a receipt',
+  'POST /api/scenarios': 'Saved a scenario',
+  'PUT /api/scenarios/[name]': 'Saved a scenario',
+  'DELETE /api/scenarios/[name]': 'Archived a scenario',
+  'POST /api/suites': 'Started a suite',
+  'POST /api/tasks': 'Started a repository task',
+};
+
 /** A failure to record is logged, and does not turn a write that has happened into an error. */
 export async function record(event: RequestEvent, actor: Caller | null, detail?: string): Promise<void> {
   const { params, request, route, url } = event;
@@ -37,7 +51,7 @@ export async function record(event: RequestEvent, actor: Caller | null, detail?:
 
 /** Records every successful write by someone who is signed in. Routes that visitors write to call `record`. */
 export async function recordWrite(event: RequestEvent, response: Response): Promise<void> {
-  const { locals, route } = event;
+  const { locals, request, route } = event;
   if (locals.caller && route.id && response.status < 400 && !QUESTIONS.includes(route.id))
-    await record(event, locals.caller, locals.audit);
+    await record(event, locals.caller, locals.audit ?? WORDS[`${request.method} ${route.id}`]);
 }

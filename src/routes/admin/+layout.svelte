@@ -20,7 +20,11 @@
 
 <nav aria-label="Admin" class="tabs">
   {#each Object.entries(TABS) as [href, label] (href)}
-    <a {href} aria-current={href === current ? 'page' : undefined} class="tab">
+    <a
+      {href}
+      aria-current={href === current ? 'page' : undefined}
+      class="tab max-sm:px-1.5 max-sm:text-[13px]"
+    >
       {label}
     </a>
   {/each}

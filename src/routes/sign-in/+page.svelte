@@ -16,7 +16,13 @@
       <p class="notice" role="alert">That link has been used or has expired.</p>
     {/if}
     <label class="field">
-      Name <input class="input" name="name" autocomplete="username" required defaultValue={form?.name} />
+      Name <input
+        class="input"
+        name="name"
+        autocomplete="username"
+        required
+        defaultValue={form?.name ?? ''}
+      />
     </label>
     <label class="field">
       Password <input

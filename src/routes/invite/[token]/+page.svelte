@@ -18,7 +18,7 @@
     </p>{/if}
   {#if form}<p class="notice notice-bad" role="alert">{form.problem}</p>{/if}
   <label class="field">
-    Name <input class="input" name="name" autocomplete="username" required defaultValue={form?.name} />
+    Name <input class="input" name="name" autocomplete="username" required defaultValue={form?.name ?? ''} />
   </label>
   <PasswordField label="Password" />
   <button class="button button-primary w-full justify-center">Join</button>

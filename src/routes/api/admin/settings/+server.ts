@@ -8,14 +8,14 @@ import { queueOf } from '#worker/queue.ts';
 import type { RequestHandler } from './$types';
 
 // Keys go into headers, where anything else is an error that would quote them.
-const valueSchema = z.coerce
+const valueSchema = z
   .string()
   .trim()
   .max(4_000)
   .regex(/^[ -~]*$/, { error: 'may hold only printable ASCII characters' });
 const changesSchema = z.partialRecord(
   z.enum(EDITABLE_NAMES),
-  z.union([z.string(), z.number()]).pipe(valueSchema).nullable(),
+  z.union([z.string(), z.number()]).transform(String).pipe(valueSchema).nullable(),
 );
 
 export const GET: RequestHandler = async () => Response.json(await settingStates());
