@@ -77,7 +77,7 @@ export interface RunPage {
 }
 
 /** The failures of one scenario for one reason. */
-export interface FailureGroup {
+export interface TriageGroup {
   kind: RunKind;
   title: string;
   reason: Reason;

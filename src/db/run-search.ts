@@ -30,9 +30,10 @@ const DAY_MS = 86_400_000;
 const BODY_PART_CHARS = 2_000;
 const NOTHING = '0nothing';
 
-/** What is searched besides the run's row. It comes from the receipt alone, which sharing makes public. */
-export function bodyOf(receipt: Receipt): string {
-  if (receipt.kind !== 'heal') return '';
+function textsOf(receipt: Receipt): (string | null | undefined)[] {
+  if (receipt.kind === 'code')
+    return [receipt.generation?.prompt, receipt.steps.map(({ body }) => body).join('\n')];
+  if (receipt.kind === 'repo') return [];
   const { scenario, fault, checks, sources } = receipt;
   const failure = checks.flatMap(({ visible }) => visible.failures).at(-1);
   return [
@@ -40,8 +41,13 @@ export function bodyOf(receipt: Receipt): string {
     fault?.description,
     failure && showFailure(scenario.export, failure, 300),
     checks.at(-1)?.source ?? sources.built,
-  ]
-    .map((part) => part?.slice(0, BODY_PART_CHARS).toWellFormed())
+  ];
+}
+
+/** What is searched besides the run's row. It comes from the receipt alone, which sharing makes public. */
+export function bodyOf(receipt: Receipt): string {
+  return textsOf(receipt)
+    .map((text) => text?.slice(0, BODY_PART_CHARS).toWellFormed())
     .join('\n');
 }
 

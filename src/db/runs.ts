@@ -43,7 +43,6 @@ export async function endRun(db: Database, run: NewRun, receipt: Receipt, input:
   } as const;
   const parts = (name: DocumentName, document: object): (typeof runDocuments.$inferInsert)[] =>
     chunksOf(JSON.stringify(document)).map((json, part) => ({ runId: run.id, name, part, json }));
-  const body = bodyOf(receipt);
   const seq = db.select({ seq: runs.seq }).from(runs).where(eq(runs.id, run.id));
   await db.batch([
     db
@@ -53,7 +52,10 @@ export async function endRun(db: Database, run: NewRun, receipt: Receipt, input:
     ...[...parts('receipt', receipt), ...parts('input', input)].map((part) =>
       db.insert(runDocuments).values(part).onConflictDoNothing(),
     ),
-    ...(body ? [db.update(runSearch).set({ body }).where(eq(runSearch.rowid, seq))] : []),
+    db
+      .update(runSearch)
+      .set({ body: bodyOf(receipt) })
+      .where(eq(runSearch.rowid, seq)),
   ]);
 }
 

@@ -1,5 +1,5 @@
 import { desc, getTableColumns, sql, type SQL } from 'drizzle-orm';
-import type { FailureGroup, RunFilter } from '#core/run-request.ts';
+import type { TriageGroup, RunFilter } from '#core/run-request.ts';
 import type { Reason } from '#core/verdict.ts';
 import type { Database } from './client.ts';
 import { matching } from './run-search.ts';
@@ -7,7 +7,7 @@ import { summaryOf, type RunRow } from './runs.ts';
 import { runs } from './schema/runs.ts';
 
 const MOST_FAILURES = 500;
-const STATES: FailureGroup['state'][] = ['new', 'never_passed', 'no_verdict', 'recovered'];
+const STATES: TriageGroup['state'][] = ['new', 'never_passed', 'no_verdict', 'recovered'];
 
 type FailedRow = RunRow & { passSeq: number | null; passId: string | null };
 
@@ -18,7 +18,7 @@ const ofLastPass = <Column>(column: 'seq' | 'id'): SQL<Column | null> => sql`(
     and pass.verdict is not null and pass.reason is null
   order by pass.seq desc limit 1)`;
 
-function stateOf({ seq, passSeq, verdict }: FailedRow): FailureGroup['state'] {
+function stateOf({ seq, passSeq, verdict }: FailedRow): TriageGroup['state'] {
   if (passSeq !== null && passSeq > seq) return 'recovered';
   if (verdict === 'ERROR') return 'no_verdict';
   return passSeq === null ? 'never_passed' : 'new';
@@ -30,7 +30,7 @@ const urgency = (row: FailedRow): number => STATES.indexOf(stateOf(row));
 export async function triage(
   db: Database,
   filter: RunFilter,
-): Promise<{ groups: FailureGroup[]; more: boolean }> {
+): Promise<{ groups: TriageGroup[]; more: boolean }> {
   const rows = await db
     .select({
       ...getTableColumns(runs),

@@ -1,14 +1,14 @@
 <script lang="ts">
   import type { SvelteSet } from 'svelte/reactivity';
   import { clip, plural } from '#core/describe.ts';
-  import type { FailureGroup, RunFilter, RunSummary } from '#core/run-request.ts';
+  import type { TriageGroup, RunFilter, RunSummary } from '#core/run-request.ts';
   import { inert } from '#core/terminal.ts';
   import { showTime } from '#lib/components/format.ts';
   import { runLink } from './links.ts';
   import RunRows from './RunRows.svelte';
   import Tick from './Tick.svelte';
 
-  let { group, filter, selected }: { group: FailureGroup; filter: RunFilter; selected: SvelteSet<string> } =
+  let { group, filter, selected }: { group: TriageGroup; filter: RunFilter; selected: SvelteSet<string> } =
     $props();
 
   const STATES = {

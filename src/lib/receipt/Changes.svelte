@@ -13,14 +13,16 @@
     checks: Check[];
     /** What to say while no repair has been checked. */
     noRepair: string;
+    /** Shows only the lines next to a change. */
+    brief?: boolean;
   }
-  let { name, injected, checks, noRepair }: Props = $props();
+  let { name, injected, checks, noRepair, brief = false }: Props = $props();
 
   const lastOf = (wanted: Check['phase']): Check | undefined =>
     checks.findLast(({ phase }) => phase === wanted);
   const [build, detection, repair] = $derived([lastOf('build'), lastOf('detect'), lastOf('heal')]);
   /** A short tool is shown whole. */
-  const context = $derived((injected?.after.split('\n').length ?? 0) <= 16 ? 16 : 4);
+  const context = $derived(brief ? 1 : (injected?.after.split('\n').length ?? 0) <= 16 ? 16 : 4);
 </script>
 
 {#snippet outcome(check: Check | undefined)}

@@ -5,7 +5,6 @@
   import Code from '#lib/components/Code.svelte';
   import Phases from '#lib/components/Phases.svelte';
   import Changes from '#lib/receipt/Changes.svelte';
-  import Fold from '#lib/receipt/Fold.svelte';
   import EventLog from './EventLog.svelte';
 
   /** A run as it stood after these events. */
@@ -29,6 +28,7 @@
   <div class="grid min-w-0 gap-4">
     {#if injected || checked.length > 0}
       <Changes
+        brief
         name={checked[0]?.exportName ?? ''}
         injected={injected ?? null}
         checks={checked.map(({ check }) => check)}
@@ -37,7 +37,10 @@
           : 'The repair appears here once the agent hands it in.'}
       />
       {#if injected && source}
-        <div class="panel min-w-0"><Fold title="Current source"><Code {source} /></Fold></div>
+        <section class="panel min-w-0">
+          <h2 class="panel-heading">Current source</h2>
+          <Code {source} />
+        </section>
       {/if}
     {:else}
       <p class="panel empty">
