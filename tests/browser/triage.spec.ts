@@ -106,6 +106,17 @@ test('an operator finds what newly fails, steps through it, runs it again and de
     await expect(rows).toHaveText([/FAILED/, /FAILED/, /FAILED/, /FAILED/, /HEALED/]);
   });
 
+  await test.step('a failed code run is opened and deleted from its receipt', async () => {
+    await app.api('POST', '/run', { body: 'throw new Error("No luck")' });
+    await page.goto(`${app.url}/triage?kind=code`);
+    await page.getByRole('region').getByRole('link').press('Enter');
+    await expect(page.getByText('Signature valid')).toBeVisible();
+    await audit(page, info, 'receipt-code');
+    await press('button', 'Delete');
+    await press('button', 'Delete for good');
+    await expect(page.getByText('No failure matches.')).toBeVisible();
+  });
+
   await page.goto(`${app.url}/gallery?from=yesterday`);
   await expect(page.getByRole('heading', { level: 1 })).toContainText('must be a date');
   await audit(page, info, 'error');

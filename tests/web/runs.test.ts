@@ -88,6 +88,17 @@ test('to a visitor, a private run looks like one that never was', async () => {
     );
 });
 
+test('a code run is found by its source, saved as a file and deleted like any other', async () => {
+  await owner.json('POST', '/run', { body: 'const a = 1;\nconst quagga = "<b>";\nreturn quagga' });
+  const [id] = await found('quagga');
+  expect((await owner.send('GET', `/runs/${id}`)).headers.get('location')).toBe(`/receipts/${id}`);
+  const file = await (await owner.send('GET', `/receipts/${id}.html`)).text();
+  expect(file).toContain('quagga');
+  expect(file).not.toMatch(/<b>|<script/);
+  expect(await owner.status('DELETE', `/api/runs/${id}`)).toBe(200);
+  expect(await found('quagga')).toEqual([]);
+});
+
 test('a run that is deleted under way does not come back', async () => {
   const asked = model.requests.length;
   const id = await app.start({ ...brokenDouble, prompt: 'PAUSE' });

@@ -8,7 +8,7 @@ type Range = [from: number, to: number];
 /** Lines that differ by more are different lines, and marking their words would be noise. */
 const MOST_WORD_EDITS = 16;
 
-const textOf = ({ tokens }: DiffRow): string => tokens.map(({ text }) => text).join('');
+const textOf = (tokens: Token[]): string => tokens.map(({ text }) => text).join('');
 
 function marked(tokens: Token[], ranges: Range[], mark: string): Token[] {
   let end = 0;
@@ -23,7 +23,8 @@ function marked(tokens: Token[], ranges: Range[], mark: string): Token[] {
   });
 }
 
-function markWords(removed: DiffRow, added: DiffRow): void {
+/** The two lines, with the words marked that only one of them has. */
+export function markWords(removed: Token[], added: Token[]): [Token[], Token[]] {
   const changes =
     diffWordsWithSpace(textOf(removed), textOf(added), { maxEditLength: MOST_WORD_EDITS }) ?? [];
   const rangesOf = (side: 'added' | 'removed'): Range[] => {
@@ -35,8 +36,10 @@ function markWords(removed: DiffRow, added: DiffRow): void {
         return change[side] ? [range] : [];
       });
   };
-  removed.tokens = marked(removed.tokens, rangesOf('removed'), 'bg-bad-mark');
-  added.tokens = marked(added.tokens, rangesOf('added'), 'bg-good-mark');
+  return [
+    marked(removed, rangesOf('removed'), 'bg-bad-mark'),
+    marked(added, rangesOf('added'), 'bg-good-mark'),
+  ];
 }
 
 /** A highlighted diff, in which a line that replaces another has its changed words marked. */
@@ -50,8 +53,10 @@ export function highlightDiff(before: string, after: string, language: Language,
   const shape = rows.map(({ change }) => change[0]).join('');
   for (const { index, 1: removed = '', 2: added = '' } of shape.matchAll(/(r+)(a*)/g)) {
     if (removed.length !== added.length) continue;
-    for (let row = index; row < index + removed.length; row++)
-      markWords(rows[row] as DiffRow, rows[row + removed.length] as DiffRow);
+    for (let row = index; row < index + removed.length; row++) {
+      const [was, is] = [rows[row], rows[row + removed.length]] as [DiffRow, DiffRow];
+      [was.tokens, is.tokens] = markWords(was.tokens, is.tokens);
+    }
   }
   return rows;
 }

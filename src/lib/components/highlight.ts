@@ -13,11 +13,14 @@ export interface Token {
 /** A longer text is shown whole but plain: its tokens would make the page slow. */
 const MOST_HIGHLIGHTED_CHARS = 60_000;
 
+export function plain(text: string): Token[] {
+  return [{ text: inert(text), classes: '' }];
+}
+
 /** Each line's tokens. Control and direction characters become escapes, so that code reads as it runs. */
 export function highlight(source: string, language: Language): Token[][] {
   const text = inert(source);
-  if (language === 'text' || text.length > MOST_HIGHLIGHTED_CHARS)
-    return text.split('\n').map((line) => [{ text: line, classes: '' }]);
+  if (language === 'text' || text.length > MOST_HIGHLIGHTED_CHARS) return text.split('\n').map(plain);
   const tree = parser
     .configure(language === 'json' ? { top: 'SingleExpression' } : { dialect: 'ts' })
     .parse(text);

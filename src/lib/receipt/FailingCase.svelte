@@ -1,22 +1,25 @@
 <script lang="ts">
   import { showCall, showExpectation, showOutcome, showValue } from '#core/describe.ts';
   import type { Failure } from '#core/outcome.ts';
+  import { markWords } from '#lib/components/highlight-diff.ts';
+  import { plain } from '#lib/components/highlight.ts';
   import Cases from './Cases.svelte';
 
   let { name, failure }: { name: string; failure: Failure } = $props();
 
   const { args, expected, actual, logs } = $derived(failure);
+  const [got, wanted] = $derived(
+    actual.status === 'returned' && 'expect' in expected
+      ? markWords(plain(showValue(actual.value)), plain(showValue(expected.expect)))
+      : [plain(showOutcome(actual)), plain(showExpectation(expected))],
+  );
 </script>
 
 <Cases
   rows={[
-    { label: 'Call', text: showCall(name, args) },
-    { label: 'Expected', text: showExpectation(expected), tone: 'good' },
-    {
-      label: 'Actual',
-      text: actual.status === 'returned' ? showValue(actual.value) : showOutcome(actual),
-      tone: 'bad',
-    },
-    { label: 'Logs', text: logs },
+    { label: 'Call', tokens: plain(showCall(name, args)) },
+    { label: 'Expected', tokens: wanted, tone: 'good' },
+    { label: 'Actual', tokens: got, tone: 'bad' },
+    { label: 'Logs', tokens: logs ? plain(logs) : null },
   ]}
 />

@@ -2,6 +2,7 @@
   import { showCall, showOutcome } from '#core/describe.ts';
   import type { HealReceipt } from '#core/receipt.ts';
   import { inert } from '#core/terminal.ts';
+  import { plain } from '#lib/components/highlight.ts';
   import Cases from './Cases.svelte';
 
   let { receipt }: { receipt: HealReceipt } = $props();
@@ -21,12 +22,12 @@
   {#if witness}
     <Cases
       rows={[
-        { label: 'Witness', text: showCall(scenario.export, witness.args) },
-        { label: 'Correct code', text: showOutcome(witness.correct), tone: 'good' },
-        { label: 'Faulted code', text: witness.faulted && showOutcome(witness.faulted) },
+        { label: 'Witness', tokens: plain(showCall(scenario.export, witness.args)) },
+        { label: 'Correct code', tokens: plain(showOutcome(witness.correct)), tone: 'good' },
+        { label: 'Faulted code', tokens: witness.faulted && plain(showOutcome(witness.faulted)) },
         {
           label: "Agent's code",
-          text: showOutcome(witness.actual),
+          tokens: plain(showOutcome(witness.actual)),
           tone: status === 'clear' ? 'good' : 'bad',
         },
       ]}

@@ -11,7 +11,8 @@
 
 <svelte:head><title>{view.receipt.verdict}: {view.run.title} · Molt</title></svelte:head>
 
-<main class="mx-auto max-w-7xl space-y-6 px-4 py-6">
+<!-- Links to other pages lead nowhere from a file. -->
+<main class="mx-auto max-w-7xl space-y-6 px-4 py-6 [&_nav]:hidden">
   <ReceiptView {...view}>
     {#snippet actions()}<a class="button" href={json} download="{view.run.id}.json">JSON</a>{/snippet}
   </ReceiptView>
