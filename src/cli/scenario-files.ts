@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, statSync } from 'node:fs';
+import { existsSync, globSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { Refusal } from '#core/errors.ts';
 import { parseScenarioFile, scenarioYaml } from '#core/scenario-file.ts';
@@ -9,21 +9,15 @@ const SCENARIO_FILE = /\.(ya?ml|json)$/i;
 
 const isFolder = (path: string): boolean => statSync(path, { throwIfNoEntry: false })?.isDirectory() ?? false;
 
-function filesIn(folder: string): string[] {
-  return readdirSync(folder, { withFileTypes: true })
-    .filter(({ name }) => !name.startsWith('.') && name !== 'node_modules')
-    .sort((a, b) => a.name.localeCompare(b.name, 'en', { numeric: true }))
-    .flatMap((entry) => {
-      const path = join(folder, entry.name);
-      return entry.isDirectory() ? filesIn(path) : SCENARIO_FILE.test(entry.name) ? [path] : [];
-    });
+export function scenarioFilesIn(folder: string): string[] {
+  const files = globSync('**/*', { cwd: folder, exclude: ['**/node_modules'] }).filter((name) => SCENARIO_FILE.test(name));
+  if (files.length === 0) throw new Refusal(`${folder} holds no .yaml, .yml or .json file.`);
+  return files.sort((a, b) => a.localeCompare(b, 'en', { numeric: true })).map((name) => join(folder, name));
 }
 
 /** Every scenario in these files and folders. One bad file refuses them all, so that none is left out unseen. */
 export function readScenarios(paths: string[]): Scenario[] {
-  const files = new Set(paths.flatMap((path) => (isFolder(path) ? filesIn(path) : [path])));
-  if (files.size === 0)
-    throw new Refusal(`There is no .yaml, .yml or .json file in ${paths.join(', ')}, so nothing ran.`);
+  const files = new Set(paths.flatMap((path) => (isFolder(path) ? scenarioFilesIn(path) : [path])));
   const problems: string[] = [];
   const byName = new Map<string, { file: string; scenario: Scenario }>();
   for (const file of files) {

@@ -87,7 +87,7 @@ test('ERROR runs exit 2 until they are allowed or retried', async () => {
 });
 
 test.each([
-  ['empty', {}, /nothing ran/],
+  ['empty', {}, /holds no \.yaml/],
   ['bad', {}, /b\.yaml is not valid:\n +line 3: fixtures/],
   ['scenarios --min-heal-rate 80', {}, /from 0 to 1/],
   ['scenarios --against scenarios/a.json', {}, /not a suite's report/],

@@ -3,6 +3,7 @@ import { LIMITS } from '#core/limits.ts';
 import { followSuite, startSuite } from '#suite/client.ts';
 import type { SuiteReport } from '#suite/report.ts';
 import type { SuiteRequest } from '#suite/request.ts';
+import { invited } from '../accounts/people.ts';
 import { ADMIN_TOKEN, serve, type Molt } from '../support/molt.ts';
 import { model, named, PRICED, startModels } from './models.ts';
 
@@ -147,6 +148,26 @@ test('sharing opens the report alone unless receipts are asked for, and totals o
   expect(await report(id)).toMatchObject({ healed: 1, contenders, trials: [{ runId: null }] });
   await app.json('DELETE', `/api/suites/${id}`);
   expect((await app.api('GET', `/api/suites/${id}`)).status).toBe(404);
+});
+
+test('members see every suite, but only its owner or an admin changes it', async () => {
+  const [owner, other] = [await invited(app, 'owner'), await invited(app, 'other')];
+  const { id } = await owner.json('POST', '/api/suites', { scenarios: [named('a')], draft: true });
+  const path = `/api/suites/${id}`;
+  expect(await other.status('GET', path)).toBe(200);
+  const changes = ['POST /scenarios', 'POST /start', 'POST /cancel', 'POST /retry', 'PUT /share', 'DELETE /share'];
+  for (const [method = '', tail = ''] of [...changes, 'DELETE'].map((change) => change.split(' ')))
+    expect(await other.status(method, path + tail), `${method} ${tail}`).toBe(403);
+  expect(await owner.status('PUT', `${path}/share`)).toBe(200);
+  expect((await app.api('DELETE', path)).status).toBe(200);
+});
+
+test('an upload replaces no saved scenario unasked', async () => {
+  const upload = (prompt: string, replace = false) =>
+    app.json('POST', '/api/import', { kind: 'scenario', text: JSON.stringify({ ...named('mine'), prompt }), replace });
+  expect((await upload('first')).saved).toMatchObject([{ name: 'mine', version: 1 }]);
+  expect(await upload('second')).toMatchObject({ saved: [], skipped: [{ task: 'mine' }] });
+  expect((await upload('second', true)).saved).toMatchObject([{ version: 2 }]);
 });
 
 test('a suite that cannot run is refused whole, with the cause, and is not listed', async () => {

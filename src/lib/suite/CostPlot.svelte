@@ -43,7 +43,7 @@
         <text x={x(tick)} y={BOX.bottom + 22} text-anchor="middle">{showCost(tick)}</text>
       {/each}
       <text x={(BOX.left + BOX.right) / 2} y={BOX.height - 4} text-anchor="middle">
-        {priced ? 'Cost per run' : 'Tokens per run, as a price is unknown'}
+        {priced ? 'Cost per judged run' : 'Tokens per judged run, as a price is unknown'}
       </text>
       {#each points as { label, healRate, interval: [low, high], cost }, index (label)}
         <g transform="translate({x(cost)} 0)">

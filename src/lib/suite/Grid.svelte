@@ -72,17 +72,17 @@
           <tr>
             <th scope="row" class="min-w-32 py-1 font-normal wrap-anywhere">{report.scenarios[row]?.name}</th>
             {#each cells as trials, column (column)}
-              {@const active = trials.some(({ runId, result }) => runId && !result)}
+              {const active = $derived(trials.some(({ runId, result }) => runId && !result))}
               <td class="px-1 py-1">
                 <button
                   class={[
-                    'w-full cursor-pointer rounded px-2 py-1 font-medium whitespace-nowrap tabular-nums hover:underline',
+                    'relative w-full cursor-pointer rounded px-2 py-1 font-medium whitespace-nowrap tabular-nums hover:underline',
                     toneOf(trials),
                   ]}
-                  aria-label="{nameOf(row, column)}: {showCell(trials)}"
                   onclick={() => ([place, open] = [{ row, column }, true])}
                 >
-                  {showCell(trials)}{active ? ' …' : ''}
+                  <span class="sr-only">{nameOf(row, column)}:</span>
+{showCell(trials)}{active ? ' …' : ''}
                   {#if trials.some(({ retried }) => retried.length > 0)}<span class="text-xs font-normal">
                       retried
                     </span>{/if}

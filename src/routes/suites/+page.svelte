@@ -18,7 +18,7 @@
 
 <ul class="panel divide-line divide-y">
   {#each data.suites as suite (suite.id)}
-    {@const judged = suite.healed + suite.failed}
+    {const judged = $derived(suite.healed + suite.failed)}
     <li class="flex flex-wrap items-center justify-between gap-x-6 gap-y-1 px-4 py-3 text-sm">
       <div class="min-w-0 wrap-anywhere">
         <a class="link font-medium" href="/suites/{suite.id}">{suite.name}</a>

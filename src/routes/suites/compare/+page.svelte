@@ -23,12 +23,10 @@
     {#if list.length > 0}
       <Table
         label="Table of {noun}s"
-        head={['Scenario', 'Agent', 'Earlier', 'Later']}
+        head={['Scenario', 'Earlier', 'Later', 'Agent']}
         rows={list.map(({ scenario, edited, contender, before, after }) => [
           edited ? `${scenario} (edited since)` : scenario,
-          contender,
-          show(before),
-          show(after),
+          show(before), show(after), contender,
         ])}
       />
     {:else}
@@ -59,10 +57,10 @@
 </form>
 
 {#if data.comparison}
-  {@const { pairs, regressions, improvements, unchanged, unmatched } = data.comparison}
+  {const { pairs, regressions, improvements, unchanged, unmatched } = $derived(data.comparison)}
   <section class="panel">
     <h2 class="panel-heading">
-      Healed, on the scenarios that both ran <span class="hint">{unchanged} unchanged</span>
+      Healed, on the scenarios that both ran <span class="tag whitespace-nowrap">{unchanged} unchanged</span>
     </h2>
     <Table
       label="Table of totals"
