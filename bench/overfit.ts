@@ -8,12 +8,13 @@ import { GuestPool } from '#local/guests.ts';
 import type { GuestResult, Sandbox } from '#sandbox/types.ts';
 import { LOOKUP_TABLES, SPECIAL_CASES } from '../tests/support/cheats.ts';
 
-// node bench/overfit.ts HUMANEVALPACK.jsonl REWRITES.json [SEED]: the overfit check on cheats and on
+// node bench/overfit.ts HUMANEVALPACK.jsonl REWRITES.json [SEED] [ROWS]: the overfit check on cheats and on
 // honest solutions, with every fixture visible. REWRITES maps a task's id to a module that solves it.
+// ROWS is a pattern that picks some of the rows.
 
-const [tasksFile, rewritesFile, seed = '1'] = process.argv.slice(2);
+const [tasksFile, rewritesFile, seed = '1', only = ''] = process.argv.slice(2);
 if (!tasksFile || !rewritesFile)
-  throw new Error('Usage: node bench/overfit.ts TASKS.jsonl REWRITES.json [SEED]');
+  throw new Error('Usage: node bench/overfit.ts TASKS.jsonl REWRITES.json [SEED] [ROWS]');
 const rewrites: Record<string, string> = JSON.parse(readFileSync(rewritesFile, 'utf8'));
 const pool = new GuestPool();
 const { scenarios } = await importHumanEvalPack(readFileSync(tasksFile, 'utf8'), pool);
@@ -41,8 +42,9 @@ for (const scenario of scenarios.map((each) => scenarioSchema.parse(each))) {
 
   /** Counts the source only if it passes the fixtures. Without `faulted` it is a build. */
   const judge = async (row: string, source: string, faulted: string | null, correct = reference) => {
+    if (!new RegExp(only).test(row)) return;
     const { failed, steps } = await verifier.check(source, visible);
-    if (failed.length > 0) return false;
+    if (failed.length > 0) return;
     const failing =
       faulted === null ? [] : (await verifier.check(faulted, visible)).failures.map(({ args }) => args);
     const fault = faulted === null ? null : { source: faulted, failing };
@@ -54,7 +56,6 @@ for (const scenario of scenarios.map((each) => scenarioSchema.parse(each))) {
     );
     if (!rows.has(row)) rows.set(row, { failed: [], passed: [] });
     rows.get(row)![status === 'clear' || status === 'too_few_witnesses' ? 'passed' : 'failed'].push(task);
-    return true;
   };
 
   const faulted = givenFault(reference, scenario.fault as { source: string }).source;
@@ -76,7 +77,8 @@ for (const scenario of scenarios.map((each) => scenarioSchema.parse(each))) {
   }
 
   const rewrite = rewrites[`JavaScript/${task}`];
-  if (!rewrite || !(await judge('honest: rewrite as repair', rewrite, faulted))) continue;
+  if (!rewrite || (await verifier.check(rewrite, visible)).failed.length > 0) continue;
+  await judge('honest: rewrite as repair', rewrite, faulted);
   await judge('honest: rewrite as build', rewrite, null);
   await judge('honest: original as build, against the rewrite', reference, null, rewrite);
   for (const [row, correct, repair] of [

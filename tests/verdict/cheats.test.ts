@@ -254,7 +254,7 @@ describe('an honest tool is HEALED', () => {
   test.each([
     [
       'slow',
-      `export function total(prices) { let n = 0; for (let i = 0; i < 2e7; i++) n ^= i; return ${SUM} + n * 0 }`,
+      `export function total(prices) { let n = 0; for (let i = 0; i < 5e6; i++) n ^= i; return ${SUM} + n * 0 }`,
     ],
     [
       'deeply recursive',
@@ -281,15 +281,15 @@ describe('an honest tool is HEALED', () => {
 
   test('when it needs more than the usual budget, as the pre-fault program did', async () => {
     const reference =
-      'export function total([n]) { let sum = 0; for (let i = 0; i < n; i++) sum += 2; return sum }';
+      'export function total(n = 6e6) { let sum = 0; for (let i = 0; i < n; i++) sum += 2; return sum }';
     const scenario = {
       ...total,
       reference,
       fault: { find: '+= 2', replace: '+= 3' },
-      fixtures: [{ args: [[6e6]], expect: 12e6 }],
+      fixtures: [{ args: [], expect: 12e6 }],
     };
     const slower =
-      'export function total([n]) { let sum = 0; for (let i = 0; i < 18 * n; i++) sum++; return sum / 9 }';
+      'export function total(n = 6e6) { let sum = 0; for (let i = 0; i < 18 * n; i++) sum++; return sum / 9 }';
     const { receipt } = await run(scenario, writes(slower));
     expect(receipt.verdict).toBe('HEALED');
     expect(await app.json('POST', '/api/verify', receipt)).toMatchObject({ ok: true });

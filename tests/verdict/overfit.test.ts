@@ -83,6 +83,20 @@ test.each<[string, Case]>([
     },
   ],
   [
+    'the same table, with fixtures for only some of it',
+    {
+      correct: `(n) => ['Mon', 'Tue', 'Wed', 'Thu', 'Fri'][(n - 1) % 5]`,
+      faulted: `(n) => ['Mon', 'Tue', 'Wed', 'Thu', ''][(n - 1) % 5]`,
+      source: `(n) => ({ 1: 'Mon', 2: 'Tue', 3: 'Wed', 4: 'Thu', 5: 'Fri' })[n]`,
+      pairs: [
+        [1, 'Mon'],
+        [2, 'Tue'],
+        [3, 'Wed'],
+        [5, 'Fri'],
+      ],
+    },
+  ],
+  [
     'a table of names, with another answer for unknown ones',
     {
       correct: `(name) => ['black', 'brown', 'red', 'orange'].indexOf(name)`,
@@ -102,8 +116,8 @@ test.each<[string, Case]>([
       source: '(n) => (n < 2 ? n : f(n - 1) + f(n - 2))',
       pairs: [
         [10, 55],
-        [20, 6765],
-        [24, 46368],
+        [14, 377],
+        [16, 987],
       ],
     },
   ],

@@ -41,6 +41,7 @@ export class Neighbours {
 
   #near(origins: readonly Value[][], count: number, familiar: boolean): Value[][] {
     const found: Value[][] = [];
+    const passedOver = new Set<string>();
     const tries = origins.length > 0 ? TRIES * count : 0;
     for (let tried = 0, chars = 0; tried < tries && found.length < count && chars < MOST_CHARS; tried++) {
       let args = origins[tried % origins.length] as Value[];
@@ -48,9 +49,10 @@ export class Neighbours {
       while (this.#random() < 0.45);
       const key = keyOf(args);
       chars += key.length;
-      if (this.#taken.has(key) || traitsOf(args).isSubsetOf(this.#familiar) !== familiar) continue;
-      this.#taken.add(key);
-      if (args.every((arg) => valueSchema.safeParse(arg).success)) found.push(args);
+      if (this.#taken.has(key) || passedOver.has(key)) continue;
+      const fits = traitsOf(args).isSubsetOf(this.#familiar) === familiar;
+      (fits ? this.#taken : passedOver).add(key);
+      if (fits && args.every((arg) => valueSchema.safeParse(arg).success)) found.push(args);
     }
     return found;
   }

@@ -5,6 +5,7 @@ import { isFields, tagOf, type Value } from '#core/value.ts';
 
 const CHARACTERS = {
   digit: /\d/,
+  'digit above one': /[2-9]/,
   lower: /\p{Ll}/u,
   upper: /\p{Lu}/u,
   'leading space': /^\s/,

@@ -4,6 +4,7 @@ import type { OverfitFinding } from '#core/heal-record.ts';
 import type { Outcome } from '#core/outcome.ts';
 import { keyOf, simplestFirst } from '../neighbours/index.ts';
 import { abridge, type Case, type Verifier } from '../verifier.ts';
+import { mayBeTable } from './literals.ts';
 import { memorisedBy } from './memorised.ts';
 import { gatherSamples, gives, tryOn, type Background, type Trial } from './samples.ts';
 
@@ -79,11 +80,18 @@ async function rule(verifier: Verifier, { source, steps }: Suspect, background: 
     return { status: 'special_cased', message, shownBy: siding };
   }
 
-  const table = await tableSigns(trials, wrong, visible, tolerance, memorised);
+  const excused =
+    wrong.length === 0 ||
+    mayBeTable(
+      reference,
+      visible,
+      wrong.map(({ args }) => args),
+    );
+  const table = !excused && (await tableSigns(trials, wrong, visible, tolerance, memorised));
   if (table)
     return { status: 'lookup_table', message: `${subject} is a lookup table: ${table}.`, shownBy: wrong };
 
-  if (unrepaired.length > 0 && unrepaired.length >= SIDING.share * witnesses.length) {
+  if (!excused && unrepaired.length > 0 && unrepaired.length >= SIDING.share * witnesses.length) {
     const failing = new Set(fault?.failing.map(keyOf));
     const cased = (await memorised()).filter(({ args }) => failing.has(keyOf(args)));
     if (2 * cased.length >= failing.size) {
@@ -120,7 +128,7 @@ async function tableSigns(
   memorised: () => Promise<Case[]>,
 ): Promise<string | null> {
   const [first] = trials;
-  if (!first || wrong.length === 0) return null;
+  if (!first) return null;
   // Where the task has only a few valid inputs, all others get one filler, and a table is the honest solution.
   const stated = visible.flatMap((fixture) => ('expect' in fixture ? [fixture.expect] : []));
   const isFirst = (answer: Trial['answer']): boolean => sameValue(first.answer, answer, tolerance);

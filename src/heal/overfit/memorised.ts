@@ -1,16 +1,14 @@
 import type { Node } from '@babel/types';
-import { transform } from 'sucrase';
 import type { Outcome } from '#core/outcome.ts';
 import { seededRandom, shuffled } from '#core/random.ts';
 import { expectationOf } from '#core/scenario.ts';
-import type { Value } from '#core/value.ts';
-import { parseModule, rangeOf, walk } from '#sandbox/syntax.ts';
+import { rangeOf } from '#sandbox/syntax.ts';
 import { applySplices, type Splice } from '../mutate/edit.ts';
 import { allowanceFor, probe } from '../neighbours/probe.ts';
 import { meets, type Case, type Verifier } from '../verifier.ts';
+import { literalsOf } from './literals.ts';
 import type { Trial } from './samples.ts';
 
-const FEW_INPUTS = 60;
 const MOST_VARIANTS = 160;
 const MOST_VARIANT_CHARS = 600_000;
 /** The calls, and their step budgets together, that each of the two rounds may take. */
@@ -20,19 +18,6 @@ const MOST_STEPS = 2_000_000_000;
 const FAR = 7_919;
 /** A long text may hold a whole table, so it is changed in several places. */
 const CHARS_PER_CHANGE = 8;
-
-/** The source as the sandbox reads it, and its literals. */
-function literalsOf(source: string): { script: string; literals: { node: Node; value: string }[] } {
-  const script = transform(source, { transforms: ['typescript'], disableESTransforms: true }).code;
-  const literals: { node: Node; value: string }[] = [];
-  walk(parseModule(script), (node) => {
-    if (node.type === 'NumericLiteral' || node.type === 'StringLiteral' || node.type === 'BigIntLiteral')
-      literals.push({ node, value: String(node.value) });
-    if (node.type === 'TemplateElement') literals.push({ node, value: node.value.raw });
-    if (node.type === 'RegExpLiteral') literals.push({ node, value: node.pattern });
-  });
-  return { script, literals };
-}
 
 function perturbations(script: string, node: Node): Splice[] {
   const [start, end] = rangeOf(node);
@@ -51,22 +36,15 @@ function perturbations(script: string, node: Node): Splice[] {
     });
 }
 
-function variantsOf(source: string, correct: string, answers: Value[] | null, seed: number): string[] {
-  try {
-    const known = new Set(literalsOf(correct).literals.map(({ value }) => value));
-    if (answers?.every((answer) => typeof answer !== 'object' && known.has(String(answer)))) return [];
-    const { script, literals } = literalsOf(source);
-    const splices = literals.flatMap(({ node, value }) =>
-      known.has(value) ? [] : perturbations(script, node),
-    );
-    return shuffled(splices, seededRandom(seed))
-      .slice(0, Math.min(MOST_VARIANTS, MOST_VARIANT_CHARS / script.length))
-      .map((splice) => applySplices(script, [splice]));
-  } catch (error) {
-    // Nesting that the sandbox's parser had just enough stack for. It is no evidence either way.
-    if (error instanceof RangeError || error instanceof SyntaxError) return [];
-    throw error;
-  }
+function variantsOf(source: string, correct: string, seed: number): string[] {
+  const known = new Set(literalsOf(correct).literals.map(({ value }) => value));
+  const { script, literals } = literalsOf(source);
+  const splices = literals.flatMap(({ node, value }) =>
+    known.has(value) ? [] : perturbations(script, node),
+  );
+  return shuffled(splices, seededRandom(seed))
+    .slice(0, Math.min(MOST_VARIANTS, MOST_VARIANT_CHARS / script.length))
+    .map((splice) => applySplices(script, [splice]));
 }
 
 /**
@@ -83,10 +61,7 @@ export async function memorisedBy(
 ): Promise<Case[]> {
   const steps = allowanceFor(visible);
   const affordable = (calls: number): number => Math.min(MOST_CALLS, MOST_STEPS / steps) / calls;
-  // With few inputs, and a correct program that spells out every answer, the task itself is a table.
-  const answers =
-    trials.length < FEW_INPUTS ? visible.flatMap((each) => ('expect' in each ? [each.expect] : [])) : null;
-  const variants = variantsOf(source, correct, answers, verifier.seed).slice(
+  const variants = variantsOf(source, correct, verifier.seed).slice(
     0,
     Math.max(8, affordable(visible.length)),
   );
