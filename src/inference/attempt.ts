@@ -30,7 +30,9 @@ export async function attempt(options: Attempt): Promise<AttemptResult> {
     patience.signal.throwIfAborted();
     stage = 'sent';
     const body = { ...request.body, model: model.id, max_tokens: outputTokens };
-    const response = await patience.race(UPSTREAMS[model.provider].send(inference, body, patience.signal));
+    const response = await patience.race(
+      UPSTREAMS[model.provider].send(inference, body, patience.signal, protocol.api),
+    );
     if (!response.ok) {
       stage = 'refused';
       const text = await patience.race(response.text()).catch(() => '');

@@ -105,7 +105,10 @@ function mismatch(
 ): string | null {
   const names = [id, `${provider}/${id}`];
   if (!names.includes(request.model) || !names.includes(allowedModel)) return `This run may use only ${id}.`;
-  return api === protocol.api ? null : `This run's model speaks ${api}, not ${protocol.api}.`;
+  const passedThrough = protocol.api === 'openai-responses' && provider === 'openai-compatible';
+  return api === protocol.api || passedThrough
+    ? null
+    : `This run's model speaks ${api}, not ${protocol.api}.`;
 }
 
 function heartbeatOf(ledger: LedgerPort, id: number): () => void {

@@ -7,6 +7,7 @@ import { errorResponse, Outlet } from './outlet.ts';
 import { chat } from './protocols/chat.ts';
 import { messages } from './protocols/messages.ts';
 import type { Protocol } from './protocols/protocol.ts';
+import { responses } from './protocols/responses.ts';
 import { checkRunToken } from './token.ts';
 import type { Inference } from './upstreams.ts';
 
@@ -18,6 +19,7 @@ export interface ProxyDeps extends Inference {
 const PROTOCOLS: Record<string, Protocol> = {
   'POST /ai/v1/chat/completions': chat,
   'POST /ai/v1/messages': messages,
+  'POST /ai/v1/responses': responses,
 };
 
 /** Serves /ai/v1/*, the only way from a runner to a model. */
@@ -28,7 +30,7 @@ export async function handleProxy(request: Request, deps: ProxyDeps): Promise<Re
   const claims = secret && token ? checkRunToken(secret, token) : null;
   if (!claims) return errorResponse(401, "This address takes only a run's own token.");
   const protocol = PROTOCOLS[`${method} ${new URL(url).pathname}`];
-  if (!protocol) return errorResponse(404, `The proxy serves only ${Object.keys(PROTOCOLS).join(' and ')}.`);
+  if (!protocol) return errorResponse(404, `The proxy serves only ${Object.keys(PROTOCOLS).join(', ')}.`);
 
   const outlet = new Outlet(request.signal);
   const serve = async (): Promise<void> => {

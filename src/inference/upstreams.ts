@@ -2,6 +2,7 @@ import type { Provider } from '#core/agent.ts';
 import { clip } from '#core/describe.ts';
 import { messageOf } from '#core/errors.ts';
 import type { SettingName, Settings } from '#core/settings.ts';
+import type { Api } from './protocols/protocol.ts';
 
 export interface Inference {
   settings: Settings;
@@ -19,8 +20,10 @@ export interface Upstream {
   urlSetting: SettingName;
   /** The settings without which it cannot be used. */
   needs(inference: Inference): SettingName[];
-  send(inference: Inference, body: UpstreamBody, signal: AbortSignal): Promise<Response>;
+  send(inference: Inference, body: UpstreamBody, signal: AbortSignal, api: Api): Promise<Response>;
 }
+
+const ANTHROPIC_VERSION = { 'anthropic-version': '2023-06-01' };
 
 const bearer = (key: string | undefined): Record<string, string> =>
   key ? { authorization: `Bearer ${key}` } : {};
@@ -72,7 +75,7 @@ export const UPSTREAMS: Record<Provider, Upstream> = {
     needs: () => ['ANTHROPIC_API_KEY'],
     send({ settings }, body, signal) {
       const base = (settings.ANTHROPIC_BASE_URL ?? 'https://api.anthropic.com').replace(/\/v1$/, '');
-      const headers = { 'x-api-key': settings.ANTHROPIC_API_KEY, 'anthropic-version': '2023-06-01' };
+      const headers = { 'x-api-key': settings.ANTHROPIC_API_KEY, ...ANTHROPIC_VERSION };
       return post(`${base}/v1/messages`, headers, body, signal);
     },
   },
@@ -82,11 +85,16 @@ export const UPSTREAMS: Record<Provider, Upstream> = {
     keySetting: 'OPENAI_API_KEY',
     urlSetting: 'OPENAI_BASE_URL',
     needs: () => ['OPENAI_BASE_URL'],
-    send({ settings }, { max_tokens, ...body }, signal) {
-      const url = `${settings.OPENAI_BASE_URL}/chat/completions`;
+    send({ settings }, { max_tokens, ...body }, signal, api) {
+      const [base, key] = [settings.OPENAI_BASE_URL, bearer(settings.OPENAI_API_KEY)];
+      if (api === 'openai-responses')
+        return post(`${base}/responses`, key, { ...body, max_output_tokens: max_tokens }, signal);
+      if (api === 'anthropic-messages')
+        return post(`${base}/messages`, { ...key, ...ANTHROPIC_VERSION }, { ...body, max_tokens }, signal);
+      const url = `${base}/chat/completions`;
       // OpenAI's reasoning models refuse the older name, which is the only one that some servers know.
       const limit = new URL(url).hostname === 'api.openai.com' ? 'max_completion_tokens' : 'max_tokens';
-      return post(url, bearer(settings.OPENAI_API_KEY), { ...body, [limit]: max_tokens }, signal);
+      return post(url, key, { ...body, [limit]: max_tokens }, signal);
     },
   },
 };

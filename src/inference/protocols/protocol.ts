@@ -24,8 +24,10 @@ export interface Reply {
   tokens(): Tokens | null;
 }
 
+export type Api = Model['api'] | 'openai-responses';
+
 export interface Protocol {
-  api: Model['api'];
+  api: Api;
   /** Throws a Refusal for a request that may not be forwarded. */
   parse(body: unknown): ModelRequest;
   reply(model: Model): Reply;

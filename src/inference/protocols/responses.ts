@@ -1,0 +1,89 @@
+import * as z from 'zod';
+import { validate } from '#core/validate.ts';
+import type { Protocol } from './protocol.ts';
+import { ResponsesReply } from './responses-reply.ts';
+
+// These schemas are allow-lists: a field that they do not name, such as `previous_response_id`, is dropped.
+
+const part = z.discriminatedUnion('type', [
+  z.object({
+    type: z.enum(['input_text', 'output_text', 'summary_text', 'reasoning_text', 'text']),
+    text: z.string(),
+  }),
+  z.object({ type: z.literal('refusal'), refusal: z.string() }),
+  z.object({
+    type: z.literal('input_image'),
+    image_url: z.string().startsWith('data:'),
+    detail: z.string().optional(),
+  }),
+]);
+const content = z.union([z.string(), z.array(part)], { error: 'must be text, or images given inline' });
+const call = { call_id: z.string(), name: z.string(), namespace: z.string().optional() };
+
+const item = z.union([
+  z.object({
+    type: z.literal('message').optional(),
+    role: z.enum(['system', 'developer', 'user', 'assistant']),
+    content,
+    phase: z.string().nullish(),
+  }),
+  z.object({
+    type: z.literal('reasoning'),
+    summary: z.array(part),
+    content: z.array(part).nullish(),
+    encrypted_content: z.string().nullish(),
+  }),
+  z.object({ type: z.literal('function_call'), ...call, arguments: z.string() }),
+  z.object({ type: z.literal('custom_tool_call'), ...call, input: z.string() }),
+  z.object({
+    type: z.enum(['function_call_output', 'custom_tool_call_output']),
+    call_id: z.string(),
+    output: content,
+  }),
+]);
+
+const named = { name: z.string(), description: z.string().optional() };
+const clientTool = z.object({
+  type: z.enum(['function', 'custom']),
+  ...named,
+  parameters: z.unknown().optional(),
+  strict: z.boolean().nullish(),
+  format: z.unknown().optional(),
+});
+const tool = z.union(
+  [clientTool, z.object({ type: z.literal('namespace'), ...named, tools: z.array(clientTool) })],
+  {
+    error: 'must be a function: only client-side tools are allowed',
+  },
+);
+
+const requestSchema = z.object({
+  model: z.string(),
+  stream: z.literal(true, { error: 'must be true' }),
+  instructions: z.string().nullish(),
+  input: z.union([z.string(), z.array(item)], {
+    error: 'must be messages, reasoning and client-side tool calls',
+  }),
+  tools: z.array(tool).optional(),
+  tool_choice: z
+    .union([z.enum(['auto', 'none', 'required']), clientTool.pick({ type: true, name: true })])
+    .optional(),
+  parallel_tool_calls: z.boolean().optional(),
+  max_output_tokens: z.int().min(1).nullish(),
+  reasoning: z.object({ effort: z.string().nullish(), summary: z.string().nullish() }).nullish(),
+  include: z.array(z.literal('reasoning.encrypted_content')).optional(),
+  text: z.object({ verbosity: z.string().optional(), format: z.unknown().optional() }).nullish(),
+  prompt_cache_key: z.string().optional(),
+  temperature: z.number().optional(),
+  top_p: z.number().optional(),
+});
+
+/** OpenAI's Responses. Nothing is stored with the provider, so every request shows its whole cost. */
+export const responses: Protocol = {
+  api: 'openai-responses',
+  parse(input) {
+    const { model, max_output_tokens, ...body } = validate('The request', requestSchema, input);
+    return { model, maxTokens: max_output_tokens ?? null, body: { ...body, store: false } };
+  },
+  reply: () => new ResponsesReply(),
+};
