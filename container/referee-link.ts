@@ -1,6 +1,7 @@
 import { clip } from '#core/describe.ts';
 import { LIMITS } from '#core/limits.ts';
 import type { Report } from '#core/outcome.ts';
+import type { TaskAnswer } from '#core/repo-protocol.ts';
 import type { Activity, CallResult, RefereeMessage, RunnerMessage, TurnEnd } from '#core/runner-protocol.ts';
 import type { Value } from '#core/value.ts';
 import type { Referee } from './agent.ts';
@@ -66,6 +67,11 @@ export class RefereeLink implements Referee {
     this.#send({ type: 'done', end, detail: clip(detail, SHOWN_CHARS), source });
   }
 
+  /** Ends an operation of a repository task. */
+  answer(message: TaskAnswer): void {
+    this.#send(message);
+  }
+
   receive(answer: Extract<RefereeMessage, { id: number }>): void {
     const request = this.#pending.get(answer.id);
     this.#pending.delete(answer.id);
@@ -81,7 +87,7 @@ export class RefereeLink implements Referee {
     return request.promise;
   }
 
-  #send(message: RunnerMessage): void {
+  #send(message: RunnerMessage | TaskAnswer): void {
     this.#flush();
     const frame = JSON.stringify(message);
     if (Buffer.byteLength(frame) > MOST_FRAME_BYTES) throw new Error('That is too much to send at once.');

@@ -2,6 +2,7 @@ import type { AgentInfo, Usage } from './agent.ts';
 import type { Fault } from './faults.ts';
 import type { Check } from './heal-record.ts';
 import type { RunKind } from './receipt.ts';
+import type { CommandRecord, RepoResult, TaskLink } from './repo-record.ts';
 import type { Activity } from './runner-protocol.ts';
 import type { Ending } from './verdict.ts';
 
@@ -14,6 +15,11 @@ export type EventBody =
   | { type: 'phase'; phase: string; status: 'started' | 'passed' | 'failed' | 'skipped'; ms?: number }
   | { type: 'fault'; fault: Fault; before: string; after: string }
   | { type: 'check'; exportName: string; check: Check }
+  /** A step of a repository task, and where that leaves the repository. */
+  | { type: 'repo'; text: string; repo: RepoResult }
+  | { type: 'command_started'; command: string }
+  | { type: 'command'; command: CommandRecord }
+  | { type: 'next'; next: TaskLink }
   | TranscriptEntry
   | { type: 'usage'; usage: Usage }
   /** The referee's own remark. */

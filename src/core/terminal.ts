@@ -8,6 +8,7 @@ const STYLES = { bold: 1, dim: 2, red: 31, green: 32, yellow: 33, cyan: 36 } as 
 type Style = keyof typeof STYLES;
 const INDENT = '  ';
 const PREVIEW_CHARS = 160;
+const FAILURE_LINES = 12;
 
 /** Shows control and direction characters as escapes, so that text cannot drive a terminal. */
 export function inert(text: string): string {
@@ -23,6 +24,10 @@ export function showDuration(ms: number): string {
   if (ms < 1_000) return `${Math.round(ms)} ms`;
   const seconds = Math.round(ms / 1_000);
   return seconds < 60 ? `${(ms / 1_000).toFixed(1)} s` : `${Math.floor(seconds / 60)} min ${seconds % 60} s`;
+}
+
+export function showExit(exitCode: number | null): string {
+  return exitCode === null ? 'ran out of time' : `exited with ${exitCode}`;
 }
 
 export function showTally(check: Check): string {
@@ -83,15 +88,19 @@ export class TerminalView {
   #lines(event: RunEvent): string[] {
     const preview = (text: string): string => clip(text.replace(/\s+/g, ' ').trim(), PREVIEW_CHARS);
     switch (event.type) {
-      case 'started':
-        return [
-          `${this.paint('bold', event.title)}  ${inert(`agent: ${event.agent.label} · seed ${event.seed}`)}`,
-        ];
+      case 'started': {
+        const seed = event.kind === 'heal' ? ` · seed ${event.seed}` : '';
+        return [`${this.paint('bold', event.title)}  ${inert(`agent: ${event.agent.label}${seed}`)}`];
+      }
       case 'phase':
         if (event.status === 'started') return [this.paint('cyan', `▸ ${event.phase}`)];
-        return event.status === 'skipped'
-          ? [this.paint('dim', `${INDENT}skipped: starting from the reference`)]
-          : [];
+        if (event.status !== 'skipped') return [];
+        return [
+          this.paint(
+            'dim',
+            `${INDENT}skipped${event.phase === 'build' ? ': starting from the reference' : ''}`,
+          ),
+        ];
       case 'fault': {
         const { kind, line, description } = event.fault;
         return [
@@ -117,6 +126,22 @@ export class TerminalView {
             : []),
         ];
       }
+      case 'repo':
+        return [INDENT + inert(`${event.repo.dir}: ${event.text.replaceAll('\n', ' ')}`)];
+      case 'command_started':
+        return [`${INDENT}$ ${this.paint('bold', preview(event.command))}`];
+      case 'command': {
+        const { purpose, exitCode, ms, output } = event.command;
+        const summary = `${purpose} ${showExit(exitCode)} (${showDuration(ms)})`;
+        if (exitCode === 0) return [this.paint('green', `${INDENT}✓ ${summary}`)];
+        const last = output.trim() ? output.trimEnd().split('\n').slice(-FAILURE_LINES) : [];
+        return [
+          ...last.map((line) => this.paint('dim', `${INDENT}│ ${clip(line, PREVIEW_CHARS)}`)),
+          this.paint('red', `${INDENT}✗ ${summary}`),
+        ];
+      }
+      case 'next':
+        return [this.paint('yellow', `${INDENT}Queued as ${event.next.id}: a ${event.next.relation}.`)];
       case 'prompt':
         return [
           this.paint('dim', `${INDENT}prompt sent to the agent (${plural(event.text.length, 'character')})`),

@@ -1,12 +1,14 @@
-import type { RunnerLease } from '#core/runner-lease.ts';
+import type { RunnerLease, TaskSupport } from '#core/runner-lease.ts';
 import type { Host } from './host-client.ts';
 import type { Runners } from './run.ts';
 
 export function hostRunners(host: Host): Runners {
   return {
-    async start() {
-      const { id, url, secret, proxyUrl } = await (await host('POST', '/runners')).json<RunnerLease>();
-      const destroy = async (): Promise<void> => void (await host('DELETE', `/runners/${id}`));
+    taskSupport: async () => (await host('GET', '/jails')).json<TaskSupport>(),
+    async start(request) {
+      const path = request ? '/jails' : '/runners';
+      const { id, url, secret, proxyUrl } = await (await host('POST', path, request)).json<RunnerLease>();
+      const destroy = async (): Promise<void> => void (await host('DELETE', `${path}/${id}`));
       try {
         const { webSocket } = await fetch(url, {
           headers: { upgrade: 'websocket', authorization: `Bearer ${secret}` },

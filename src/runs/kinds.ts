@@ -1,8 +1,10 @@
 import { healKind } from '#heal/kind.ts';
 import type { HealSpec } from '#heal/state.ts';
+import { repoKind } from '#repo/kind.ts';
+import type { RepoSpec } from '#repo/state.ts';
 import type { Kind } from './run.ts';
 
 /** Every kind of run that a Run Durable Object drives. */
-export type RunSpec = HealSpec;
+export type RunSpec = HealSpec | RepoSpec;
 
-export const KINDS: Record<RunSpec['kind'], Kind<RunSpec, unknown>> = { heal: healKind };
+export const KINDS: Record<RunSpec['kind'], Kind<RunSpec, unknown>> = { heal: healKind, repo: repoKind };

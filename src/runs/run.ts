@@ -1,10 +1,13 @@
 import type { AgentInfo, Model } from '#core/agent.ts';
 import type { EventBody, RunEvent } from '#core/events.ts';
 import type { Details, RunKind } from '#core/receipt.ts';
+import type { RunnerRequest, TaskSupport } from '#core/runner-lease.ts';
 import type { Settings } from '#core/settings.ts';
 import type { Ending } from '#core/verdict.ts';
 import type { Ledger } from '#inference/ledger.ts';
+import type { Inference } from '#inference/providers.ts';
 import type { Sandbox } from '#sandbox/types.ts';
+import type { RunSpec } from './kinds.ts';
 
 export interface BaseSpec {
   kind: RunKind;
@@ -22,15 +25,20 @@ export interface RunnerConnection {
 
 /** The seam at which runners start. */
 export interface Runners {
-  start(): Promise<RunnerConnection>;
+  /** Without a request, a heal run's runner. */
+  start(request?: RunnerRequest): Promise<RunnerConnection>;
+  /** Absent on a platform that cannot run repository tasks. */
+  taskSupport?(): Promise<TaskSupport>;
 }
 
 /** What the Run Durable Object lends to the code that drives one kind of run. */
 export interface Run<Spec, State> {
+  readonly id: string;
   readonly spec: Spec;
   /** Changed in place. What has been saved is what a restart finds. */
   readonly state: State;
   readonly settings: Settings;
+  readonly inference: Inference;
   readonly sandbox: Sandbox;
   readonly runners: Runners;
   /** Null when the run has no model. */
@@ -39,7 +47,9 @@ export interface Run<Spec, State> {
   emit(event: EventBody): void;
   save(): void;
   /** Times, announces and saves one phase. A phase that finished before a restart is not run again. */
-  phase(name: string, work: () => Promise<'skipped' | undefined>): Promise<void>;
+  phase(name: string, work: () => Promise<'skipped' | 'failed' | undefined>): Promise<void>;
+  /** Starts another run for the same owner. Starting a given `id` again changes nothing. */
+  spawn(id: string, spec: RunSpec): Promise<void>;
   /** `cleanUp` runs however the run ends or is interrupted. */
   onEnd(cleanUp: () => Promise<void>): void;
 }

@@ -1,4 +1,5 @@
 import type { z } from 'zod';
+import type { RunnerRequest } from '#core/runner-lease.ts';
 import { Halt } from '#core/verdict.ts';
 import type { RunnerConnection, Runners } from './run.ts';
 
@@ -19,13 +20,14 @@ export class RunnerLink<Outgoing, Incoming> {
   constructor(
     runners: Runners,
     schema: z.ZodType<Incoming>,
-    greeting: (proxyUrl: string) => Promise<Outgoing>,
+    greeting: ((proxyUrl: string) => Promise<Outgoing>) | null,
+    request?: RunnerRequest,
   ) {
     const lose = (cause: string): void => {
       this.#lost ??= cause;
       this.#wake();
     };
-    this.#connection = runners.start().then(async (connection) => {
+    this.#connection = runners.start(request).then(async (connection) => {
       const { socket, proxyUrl } = connection;
       socket.addEventListener('message', ({ data }) => {
         try {
@@ -37,11 +39,15 @@ export class RunnerLink<Outgoing, Incoming> {
       });
       for (const type of ['close', 'error'])
         socket.addEventListener(type, () => lose('Its process ended in mid-run.'));
-      socket.send(JSON.stringify(await greeting(proxyUrl)));
+      if (greeting) socket.send(JSON.stringify(await greeting(proxyUrl)));
       return connection;
     });
     // A failure to start is met by whoever first needs the runner.
     this.#connection.catch(() => {});
+  }
+
+  async proxyUrl(): Promise<string> {
+    return (await this.#connection).proxyUrl;
   }
 
   async send(message: Outgoing): Promise<void> {

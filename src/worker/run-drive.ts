@@ -3,11 +3,12 @@ import { LIMITS } from '#core/limits.ts';
 import type { Settings } from '#core/settings.ts';
 import { Halt, type Ending } from '#core/verdict.ts';
 import type { Ledger } from '#inference/ledger.ts';
+import type { Inference } from '#inference/providers.ts';
 import { signRunToken } from '#inference/token.ts';
 import { runnersOf, sandboxOf } from '#runs/platform.ts';
 import type { Kind, Run, Runners } from '#runs/run.ts';
 import type { RunSpec } from '#runs/kinds.ts';
-import type { RunOrder } from '#runs/start.ts';
+import { startRun, type RunOrder } from '#runs/start.ts';
 import type { Sandbox } from '#sandbox/types.ts';
 import type { Progress } from './run-store.ts';
 
@@ -25,9 +26,11 @@ const AGENT_OUTPUT = new Set<EventBody['type']>(['text', 'thinking', 'tool_call'
 
 /** One stretch of driving a run, from its stored progress to an ending or an interruption. */
 export class RunDrive implements Run<RunSpec, unknown> {
+  readonly id: string;
   readonly spec: RunSpec;
   readonly state: unknown;
   readonly settings: Settings;
+  readonly inference: Inference;
   readonly sandbox: Sandbox;
   readonly runners: Runners;
   readonly ledger: Ledger | null;
@@ -39,18 +42,17 @@ export class RunDrive implements Run<RunSpec, unknown> {
   #over = false;
 
   constructor(parts: Parts) {
-    const sandbox = sandboxOf(parts.env);
+    const [sandbox, runners] = [sandboxOf(parts.env), runnersOf(parts.env)];
     this.#parts = parts;
+    this.id = parts.order.id;
     this.spec = parts.order.spec;
     this.state = parts.progress.state;
     this.settings = parts.settings;
+    this.inference = { settings: parts.settings, ai: parts.env.AI };
     this.ledger = parts.ledger;
-    this.runners = runnersOf(parts.env);
     // Work that a cancelled run leaves behind ends at its next check.
-    this.sandbox = {
-      run: (job, host) =>
-        this.#over ? Promise.reject(new Error('The run is over.')) : sandbox.run(job, host),
-    };
+    this.sandbox = { run: (job, host) => this.#unlessOver(() => sandbox.run(job, host)) };
+    this.runners = { ...runners, start: (request) => this.#unlessOver(() => runners.start(request)) };
   }
 
   /** Rejects when interrupted. Either way, everything that the run started has ended. */
@@ -99,7 +101,7 @@ export class RunDrive implements Run<RunSpec, unknown> {
     if (!this.#over) this.#parts.save(this.#parts.progress);
   }
 
-  async phase(name: string, work: () => Promise<'skipped' | undefined>): Promise<void> {
+  async phase(name: string, work: () => Promise<'skipped' | 'failed' | undefined>): Promise<void> {
     if (this.#parts.progress.phases.some(({ phase }) => phase === name)) return;
     this.#current = { phase: name, since: Date.now() };
     this.emit({ type: 'phase', phase: name, status: 'started' });
@@ -109,6 +111,15 @@ export class RunDrive implements Run<RunSpec, unknown> {
 
   onEnd(cleanUp: () => Promise<void>): void {
     this.#cleanUps.push(cleanUp);
+  }
+
+  async spawn(id: string, spec: RunSpec): Promise<void> {
+    const { env, order } = this.#parts;
+    await this.#unlessOver(() => startRun(env, spec, { id, ownerId: order.ownerId }));
+  }
+
+  #unlessOver<T>(work: () => Promise<T>): Promise<T> {
+    return this.#over ? Promise.reject(new Error('The run is over.')) : work();
   }
 
   #endPhase(status: 'passed' | 'failed' | 'skipped'): void {

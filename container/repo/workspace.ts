@@ -1,0 +1,76 @@
+import { appendFile, mkdir, rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import { LIMITS } from '#core/limits.ts';
+import type { Operations, Patch } from '#core/repo-protocol.ts';
+import { BUNDLE, git, gitBytes, gitList, PLAIN_DIFF, TooMuchOutput } from './git.ts';
+import { shell } from './processes.ts';
+
+/** What installs and test runs leave behind in a repository that does not ignore it. */
+const BY_PRODUCTS = ['node_modules/', '__pycache__/', '.pytest_cache/', '.venv/'];
+
+async function exclude(dir: string, patterns: string[]): Promise<void> {
+  await mkdir(join(dir, '.git', 'info'), { recursive: true });
+  await appendFile(join(dir, '.git', 'info', 'exclude'), patterns.map((line) => `${line}\n`).join(''));
+}
+
+async function commitPatch(dir: string, { base, data }: Patch): Promise<string> {
+  await git(dir, ['read-tree', base]);
+  await git(dir, ['apply', '--cached', '--whitespace=nowarn'], { input: Buffer.from(data, 'base64') });
+  const tree = await git(dir, ['write-tree']);
+  await git(dir, ['read-tree', '--empty']);
+  return git(dir, ['commit-tree', tree, '-p', base, '-m', 'the change so far']);
+}
+
+/** What the agent's and the verifier's runners share. Their checkouts have no remote. */
+export const workspaceOperations: Operations<'writeBundle' | 'checkout' | 'shell' | 'forgetSetup' | 'diff'> =
+  {
+    async writeBundle({ data }) {
+      await appendFile(BUNDLE, data, 'base64');
+      return null;
+    },
+
+    async checkout({ dir, branch, commit, patch }) {
+      await git('.', ['init', '--quiet', '--template=', dir]);
+      await git(dir, ['config', 'user.name', 'Molt']);
+      await git(dir, ['config', 'user.email', 'molt@localhost']);
+      await git(dir, ['bundle', 'unbundle', BUNDLE]);
+      await rm(BUNDLE);
+      await exclude(dir, BY_PRODUCTS);
+      const change = patch && (await commitPatch(dir, patch));
+      await git(dir, ['checkout', '--quiet', '-B', branch, commit]);
+      if (!change) return [];
+
+      const failure = await git(dir, ['cherry-pick', '--no-commit', change]).then(
+        () => null,
+        (error: Error) => error,
+      );
+      const conflicts = await gitList(dir, ['diff', '--name-only', '--diff-filter=U', '-z']);
+      if (failure && conflicts.length === 0) throw failure;
+      await git(dir, ['add', '--all']);
+      return conflicts;
+    },
+
+    shell: ({ dir, command, timeoutMs }) => shell(command, { dir, signal: AbortSignal.timeout(timeoutMs) }),
+
+    /** Keeps what `setup` made or changed out of the patch. */
+    async forgetSetup({ dir }) {
+      const made = await gitList(dir, ['ls-files', '-z', '--others', '--exclude-standard', '--directory']);
+      await exclude(
+        dir,
+        made.map((path) => `/${path.replace(/[\\*?[ ]/g, '\\$&')}`),
+      );
+      await git(dir, ['checkout-index', '--all', '--force']);
+      return null;
+    },
+
+    async diff({ dir, base }) {
+      await git(dir, ['add', '--all']);
+      try {
+        const args = ['diff', '--cached', '--binary', '--full-index', '--unified=3', ...PLAIN_DIFF, base];
+        return (await gitBytes(dir, args, { mostBytes: LIMITS.patchBytes })).toString('base64');
+      } catch (error) {
+        if (error instanceof TooMuchOutput) return null;
+        throw error;
+      }
+    },
+  };

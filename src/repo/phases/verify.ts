@@ -1,0 +1,119 @@
+import { posix } from 'node:path';
+import { clip, plural } from '#core/describe.ts';
+import type { Patch } from '#core/repo-protocol.ts';
+import { showExit } from '#core/terminal.ts';
+import { Halt, type Reason } from '#core/verdict.ts';
+import { readDiff, testWarnings, unresolvedConflicts } from '../diff-reading.ts';
+import { forbiddenChanges } from '../guard.ts';
+import { commandFailure } from '../prompts.ts';
+import { inSandbox, runCommands } from '../sandboxed.ts';
+import type { Command, Repo } from '../state.ts';
+import { OperationFailed } from '../task-runner.ts';
+import type { Outcome, Task } from '../task.ts';
+import { patchTooLarge } from './agent.ts';
+
+const SHOWN_DIFF_CHARS = 200_000;
+
+const appliesTo = ({ repo }: Command, { dir }: Repo): boolean => repo === null || repo === dir;
+
+/** Has the publisher commit the patch on the newest base. Resolves to what is wrong with that commit. */
+async function stage(task: Task, repo: Repo, patch: Patch): Promise<string[] | 'conflict'> {
+  const { publisher, secrets, state, config } = task;
+  const parent = await publisher.fetch(repo);
+  if (parent !== repo.head)
+    task.tell(repo, `the branch has moved to ${parent.slice(0, 8)}, so the change goes on top of that`);
+  Object.assign(repo, { head: parent, pending: null });
+  const made = await publisher.commit(repo, parent, patch).catch((error) => {
+    if (!(error instanceof OperationFailed)) throw error;
+    throw new Halt('change_refused', `Git refused the change to ${repo.dir}: ${error.message}`);
+  });
+  if (made === 'conflict') return made;
+  if (made === 'too_large') throw patchTooLarge(repo);
+  const { commit, files } = made;
+  if (files.length === 0) {
+    repo.patch = null;
+    return [];
+  }
+
+  const lines = readDiff(made.diff, files);
+  if (lines.some(({ path, added }) => secrets.areIn([path, ...added].join('\n'))))
+    throw new Halt(
+      'change_refused',
+      `The change to ${repo.dir} holds one of this server's secrets. Nothing of it was pushed or kept.`,
+    );
+  const diff = clip(secrets.hide(made.diff), SHOWN_DIFF_CHARS);
+  repo.pending = { parent, commit, files, diff, warnings: testWarnings(lines), verifiedBy: [] };
+  task.tell(repo, `${plural(files.length, 'file')} changed`);
+
+  const commands = state.verify.filter((command) => appliesTo(command, repo));
+  const startDir = posix.relative(`/${repo.dir}`, posix.join('/', commands[0]?.dir ?? '.'));
+  const forbidden = await forbiddenChanges(
+    {
+      files,
+      verify: commands.map(({ command }) => command),
+      verifyDir: startDir === '..' ? '.' : startDir || '.',
+      before: (path) => publisher.folder(repo, parent, path),
+      after: (path) => publisher.folder(repo, commit, path),
+    },
+    config,
+  );
+  return [...forbidden, ...unresolvedConflicts(lines)];
+}
+
+/** Sends a failure back to the agent, or ends the task if it has had its attempts. */
+function sendBack({ state, config }: Task, reason: Reason, message: string, feedback: string): Outcome {
+  state.feedback = feedback;
+  if (++state.setbacks.verify < config.attempts) return { next: 'agent', status: 'failed' };
+  throw new Halt(
+    reason,
+    `${message} After ${plural(config.attempts, 'attempt')}, the change was not pushed.`,
+  );
+}
+
+/** Judges the very commits that would be pushed: first what they touch, then whether they pass, in a fresh sandbox. */
+export async function verify(task: Task): Promise<Outcome> {
+  const { state, publisher } = task;
+  const problems: string[] = [];
+  for (const repo of state.repos) {
+    const found = repo.patch ? await stage(task, repo, repo.patch) : [];
+    if (found === 'conflict') {
+      task.tell(repo, 'the change conflicts with the newer commits');
+      state.feedback = 'Others have pushed meanwhile, and your change has been put on top of theirs.';
+      return task.overtaken('agent');
+    }
+    problems.push(...found.map((problem) => (state.repos.length > 1 ? `${repo.dir}/${problem}` : problem)));
+  }
+  if (problems.length > 0) {
+    const list = clip(problems.join('; '), 1_000);
+    task.note(`The change is refused: ${list}.`);
+    const message = `The change is refused: ${list}. To permit a file, name it in \`allow\`.`;
+    return sendBack(task, 'change_refused', message, `It was refused: ${list}. Undo or mend that.`);
+  }
+
+  const changed = state.repos.filter(({ pending }) => pending);
+  const commands = state.verify.filter((command) => changed.some((repo) => appliesTo(command, repo)));
+  if (commands.length === 0) {
+    for (const repo of changed)
+      task.tell(repo, 'unverified: there is no `verify` command and no test script');
+    return { next: 'publish', status: 'skipped' };
+  }
+  const failed = await inSandbox(task, 'verifier', async (runner) => {
+    for (const repo of state.repos)
+      await publisher.handOver(runner, repo, repo.pending?.commit ?? repo.head, null);
+    return (
+      (await runCommands(task, runner, 'setup', state.setup)) ?? runCommands(task, runner, 'verify', commands)
+    );
+  });
+  if (failed)
+    return sendBack(
+      task,
+      'verify_failed',
+      `\`${failed.command}\` ${showExit(failed.exitCode)}.`,
+      commandFailure(failed),
+    );
+  for (const repo of changed) {
+    if (repo.pending)
+      repo.pending.verifiedBy = commands.filter((step) => appliesTo(step, repo)).map((step) => step.command);
+  }
+  return { next: 'publish' };
+}

@@ -1,0 +1,116 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { clip } from '#core/describe.ts';
+import { LIMITS } from '#core/limits.ts';
+import { CHUNK_BYTES, type Folder, type GitRemote, type Patch, type ResultOf } from '#core/repo-protocol.ts';
+import { Halt } from '#core/verdict.ts';
+import { commitMessageOf } from './naming.ts';
+import { Outage } from './outage.ts';
+import { githubToken, isLocal, withoutLogins, type Remote } from './remote.ts';
+import type { Repo } from './state.ts';
+import { OperationFailed, TaskRunner, type RepoRun } from './task-runner.ts';
+
+const TRIES = 3;
+const RETRY_MS = 500;
+const PASSING =
+  /error: (5\d\d|429)|response 5\d\d|HTTP 5\d\d|timed out|too slow|early EOF|connection reset|empty reply/i;
+
+/** The one runner that reaches the task's remotes. It runs git, and none of their code. */
+export class Publisher {
+  readonly #run: RepoRun;
+  /** A restart brings a new runner, which has nothing yet. */
+  readonly #fetched = new Set<string>();
+  #started: TaskRunner | undefined;
+
+  constructor(run: RepoRun) {
+    this.#run = run;
+  }
+
+  get runner(): TaskRunner {
+    const { remotes } = this.#run.spec;
+    return (this.#started ??= new TaskRunner(this.#run, {
+      role: 'publisher',
+      hosts: remotes.flatMap((remote) => (isLocal(remote) ? [] : new URL(remote.url).host)),
+      folders: remotes.filter(isLocal).map(({ url }) => url),
+    }));
+  }
+
+  async branches(
+    remote: Remote,
+    names: string[],
+  ): Promise<{ defaultBranch: string | null; heads: Map<string, string> }> {
+    const { defaultBranch, heads } = await this.#reach(remote, 'read', (at) =>
+      this.runner.call('branches', { remote: at, names }),
+    );
+    return { defaultBranch, heads: new Map(heads) };
+  }
+
+  /** Brings in the branch that the work goes on top of, and resolves to its newest commit. */
+  async fetch({ dir, exists, remote, target, branch, baseBranch }: Repo): Promise<string> {
+    const head = await this.#reach(exists ? target : remote, 'cloned', (at) =>
+      this.runner.call('fetch', { dir, remote: at, branch: exists ? branch : baseBranch }),
+    );
+    this.#fetched.add(dir);
+    return head;
+  }
+
+  folder({ dir }: Repo, commit: string, path: string): Promise<Folder | null> {
+    return this.runner.call('folder', { dir, commit, path });
+  }
+
+  /** The same patch and parent always give the same commit. */
+  async commit(repo: Repo, parent: string, patch: Patch): Promise<ResultOf<'commit'>> {
+    await this.#have(repo);
+    const { spec, state } = this.#run;
+    const message = commitMessageOf(spec.config);
+    return this.runner.call('commit', { dir: repo.dir, parent, patch, message, author: state.author });
+  }
+
+  push(
+    { dir, target, branch, exists }: Repo,
+    parent: string,
+    commit: string,
+    dryRun = false,
+  ): Promise<ResultOf<'push'>> {
+    return this.#reach(target, 'pushed to', (remote) =>
+      this.runner.call('push', { dir, remote, branch, commit, expected: exists ? parent : null, dryRun }),
+    );
+  }
+
+  /** Checks a commit out in another runner, with `patch` on top. Resolves to the files in conflict. */
+  async handOver(to: TaskRunner, repo: Repo, commit: string, patch: Patch | null): Promise<string[]> {
+    const { dir, branch } = repo;
+    await this.#have(repo);
+    const size = await this.runner.call('bundle', { dir, commits: patch ? [commit, patch.base] : [commit] });
+    if (size > LIMITS.repoBytes)
+      throw new Halt(
+        'repo_unavailable',
+        `${withoutLogins(repo.remote.url)} is over ${LIMITS.repoBytes / 1e9} GB.`,
+      );
+    for (let offset = 0; offset < size; offset += CHUNK_BYTES)
+      await to.call('writeBundle', { data: await this.runner.call('readBundle', { offset }) });
+    return to.call('checkout', { dir, branch, commit, patch });
+  }
+
+  async #have(repo: Repo): Promise<void> {
+    if (!this.#fetched.has(repo.dir)) await this.fetch(repo);
+  }
+
+  async #reach<T>(
+    { url, github }: Remote,
+    verb: string,
+    work: (remote: GitRemote) => Promise<T>,
+  ): Promise<T> {
+    for (let tries = 1; ; tries++) {
+      try {
+        return await work({ url, token: github ? githubToken(this.#run.settings) : undefined });
+      } catch (error) {
+        if (!(error instanceof OperationFailed)) throw error;
+        const message = `${withoutLogins(url)} could not be ${verb} (${clip(error.message.replace(/\s+/g, ' '), 600)}).`;
+        if (!PASSING.test(error.message))
+          throw new Halt('repo_unavailable', `${message} Check the address, and the right to write there.`);
+        if (tries === TRIES) throw new Outage(message);
+        await sleep(RETRY_MS * tries);
+      }
+    }
+  }
+}

@@ -1,0 +1,10 @@
+import { env } from 'cloudflare:workers';
+import { orErrorPage } from '#lib/server/refuse.ts';
+import { onboardingOf } from '#repo/onboarding.ts';
+import type { PageServerLoad } from './$types';
+
+export const load: PageServerLoad = (event) =>
+  orErrorPage(event, async () => {
+    const { sandboxProblem, github, agent } = await onboardingOf(env);
+    return { sandboxProblem, hasToken: github.token !== null, harness: agent.harness };
+  });
