@@ -1,5 +1,6 @@
 import { insert, quote, type Edit } from '#heal/mutate/edit.ts';
-import { fills, textOf, type Site } from '#heal/mutate/sites.ts';
+import type { Variable } from '#heal/mutate/scope.ts';
+import { textOf, type Site } from '#heal/mutate/sites.ts';
 import { dropStatement, indentOf, isAction, isInList } from '#heal/mutate/statements.ts';
 import type { Program, Repair } from './program.ts';
 import { fits } from './shapes.ts';
@@ -48,22 +49,17 @@ function gapsAround(site: Site): Gap[] {
   return isLast ? [gapAt(site, 'start'), gapAt(site, 'end')] : [gapAt(site, 'start')];
 }
 
-/** The loops that a statement is in, within its own function. */
-function loopsAround({ parent }: Site): Site[] {
-  if (!parent || FUNCTION.test(parent.node.type)) return [];
-  return [...(LOOP.test(parent.node.type) ? [parent] : []), ...loopsAround(parent)];
+function isInLoop({ parent }: Site): boolean {
+  return (
+    parent !== null && !FUNCTION.test(parent.node.type) && (LOOP.test(parent.node.type) || isInLoop(parent))
+  );
 }
 
-/** Adding to a list or string that a loop runs over would keep the loop from ending. */
-function isLoopedOver(site: Site, name: string): boolean {
-  return loopsAround(site).some((loop) =>
-    loop.children.some(
-      (part) =>
-        !fills(part, 'body') &&
-        textOf(part)
-          .split(/[^\w$]+/)
-          .includes(name),
-    ),
+/** Only a list or string that starts from a literal collects things. Growing the input feeds its own loop. */
+function isCollector({ site }: Variable): boolean {
+  const holder = site.parent?.node;
+  return (
+    holder?.type === 'VariableDeclarator' && /^(ArrayExpression|StringLiteral)$/.test(holder.init?.type ?? '')
   );
 }
 
@@ -74,7 +70,7 @@ function updatesAt(site: Site, position: number, program: Program): string[] {
     const shape = program.shapes.ofVariable(variable);
     const others = program.variables(site, 'unknown', position).filter((other) => other !== name);
     const alike = program.variables(site, shape, position).filter((other) => other !== name);
-    const mayGrow = shape === 'number' || !isLoopedOver(site, name);
+    const mayGrow = shape === 'number' || isCollector(variable);
     const actions: string[] = [];
     if (shape === 'list') {
       actions.push(...['.sort((a, b) => a - b)', '.sort()', '.reverse()', '.pop()', '.shift()']);
@@ -85,8 +81,7 @@ function updatesAt(site: Site, position: number, program: Program): string[] {
       actions.push(...alike.map((other) => ` = ${other}`));
       if (shape === 'boolean') actions.push(' = true', ' = false', ` = !${name}`);
       if (shape === 'string') actions.push(" = ''");
-      if (mayGrow && (shape === 'string' || fits(shape, 'number')))
-        actions.push(...alike.map((other) => ` += ${other}`));
+      if (mayGrow && shape !== 'list') actions.push(...alike.map((other) => ` += ${other}`));
       if (fits(shape, 'number')) {
         actions.push('++', '--', ' = 0', ...alike.map((other) => ` -= ${other}`));
       }
@@ -106,11 +101,7 @@ export const missingExit: Repair = (site, program) => {
   if (!gap) return [];
   const results = ['true', 'false', ...program.variables(site, 'unknown', gap.position)];
   return [
-    ...(loopsAround(site).length > 0
-      ? ['break;', 'continue;']
-      : site.parent?.node.type === 'SwitchCase'
-        ? ['break;']
-        : []),
+    ...(isInLoop(site) ? ['break;', 'continue;'] : site.parent?.node.type === 'SwitchCase' ? ['break;'] : []),
     ...results.map((result) => `return ${result};`),
   ].map(gap.add);
 };
