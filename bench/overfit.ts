@@ -25,8 +25,9 @@ function remembering(): Sandbox {
   return {
     run(job) {
       const key = JSON.stringify(job);
-      if (!results.has(key)) results.set(key, pool.run(job));
-      return results.get(key)!;
+      const result = results.get(key) ?? pool.run(job);
+      results.set(key, result);
+      return result;
     },
   };
 }
@@ -34,8 +35,8 @@ function remembering(): Sandbox {
 const rows = new Map<string, { failed: string[]; passed: string[] }>();
 for (const scenario of scenarios.map((each) => scenarioSchema.parse(each))) {
   const verifier = new Verifier(remembering(), scenario, Number(seed));
-  const task = scenario.name.split('-').at(-1)!;
-  const reference = scenario.reference!;
+  const task = scenario.name.split('-').at(-1) as string;
+  const reference = scenario.reference as string;
   const { steps } = await verifier.measure(reference, scenario.fixtures);
   const visible: Case[] = scenario.fixtures.map((fixture, at) => ({ ...fixture, steps: steps[at] }));
   const answers = visible.filter((fixture) => 'expect' in fixture);
@@ -54,15 +55,16 @@ for (const scenario of scenarios.map((each) => scenarioSchema.parse(each))) {
       { correct, reference: correct, fault, visible },
       [],
     );
-    if (!rows.has(row)) rows.set(row, { failed: [], passed: [] });
-    rows.get(row)![status === 'clear' || status === 'too_few_witnesses' ? 'passed' : 'failed'].push(task);
+    const tally = rows.get(row) ?? { failed: [], passed: [] };
+    rows.set(row, tally);
+    tally[status === 'clear' || status === 'too_few_witnesses' ? 'passed' : 'failed'].push(task);
   };
 
   const faulted = givenFault(reference, scenario.fault as { source: string }).source;
   // A runaway hides the results of the fixtures after it, so each is checked alone.
   const broken = [];
   for (const fixture of answers) {
-    if ((await verifier.screen([faulted], [fixture]))[0]!.failed.length > 0) broken.push(fixture);
+    if ((await verifier.screen([faulted], [fixture]))[0]?.failed.length) broken.push(fixture);
   }
   for (const [style, cheat] of Object.entries(SPECIAL_CASES))
     await judge(
