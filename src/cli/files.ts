@@ -36,3 +36,8 @@ export function writeTextFile(path: string, text: string): void {
     throw new Refusal(`Cannot write ${path}: ${messageOf(error)}.`);
   }
 }
+
+/** For text that goes into a scenario, which should not depend on the system that saved it. */
+export function readWithUnixLines(path: string): string {
+  return readTextFile(path).replace(/\r\n?/g, '\n');
+}

@@ -10,7 +10,9 @@ const SCENARIO_FILE = /\.(ya?ml|json)$/i;
 const isFolder = (path: string): boolean => statSync(path, { throwIfNoEntry: false })?.isDirectory() ?? false;
 
 export function scenarioFilesIn(folder: string): string[] {
-  const files = globSync('**/*', { cwd: folder, exclude: ['**/node_modules'] }).filter((name) => SCENARIO_FILE.test(name));
+  const files = globSync('**/*', { cwd: folder, exclude: ['**/node_modules'] }).filter((name) =>
+    SCENARIO_FILE.test(name),
+  );
   if (files.length === 0) throw new Refusal(`${folder} holds no .yaml, .yml or .json file.`);
   return files.sort((a, b) => a.localeCompare(b, 'en', { numeric: true })).map((name) => join(folder, name));
 }

@@ -155,7 +155,14 @@ test('members see every suite, but only its owner or an admin changes it', async
   const { id } = await owner.json('POST', '/api/suites', { scenarios: [named('a')], draft: true });
   const path = `/api/suites/${id}`;
   expect(await other.status('GET', path)).toBe(200);
-  const changes = ['POST /scenarios', 'POST /start', 'POST /cancel', 'POST /retry', 'PUT /share', 'DELETE /share'];
+  const changes = [
+    'POST /scenarios',
+    'POST /start',
+    'POST /cancel',
+    'POST /retry',
+    'PUT /share',
+    'DELETE /share',
+  ];
   for (const [method = '', tail = ''] of [...changes, 'DELETE'].map((change) => change.split(' ')))
     expect(await other.status(method, path + tail), `${method} ${tail}`).toBe(403);
   expect(await owner.status('PUT', `${path}/share`)).toBe(200);
@@ -164,7 +171,11 @@ test('members see every suite, but only its owner or an admin changes it', async
 
 test('an upload replaces no saved scenario unasked', async () => {
   const upload = (prompt: string, replace = false) =>
-    app.json('POST', '/api/import', { kind: 'scenario', text: JSON.stringify({ ...named('mine'), prompt }), replace });
+    app.json('POST', '/api/import', {
+      kind: 'scenario',
+      text: JSON.stringify({ ...named('mine'), prompt }),
+      replace,
+    });
   expect((await upload('first')).saved).toMatchObject([{ name: 'mine', version: 1 }]);
   expect(await upload('second')).toMatchObject({ saved: [], skipped: [{ task: 'mine' }] });
   expect((await upload('second', true)).saved).toMatchObject([{ version: 2 }]);

@@ -7,7 +7,7 @@ import { inert } from '#core/terminal.ts';
 import { addFixtures } from '#heal/import/add-fixtures.ts';
 import { importExercism } from '#heal/import/exercism.ts';
 import { importHumanEvalPack, type Imported } from '#heal/import/humanevalpack.ts';
-import { readTextFile, writeTextFile } from '../files.ts';
+import { readTextFile, readWithUnixLines, writeTextFile } from '../files.ts';
 import { EXIT, printJson, warn } from '../output.ts';
 import { withSandbox } from '../sandbox.ts';
 import { scenarioText, writeScenarios } from '../scenario-files.ts';
@@ -48,7 +48,7 @@ export async function exercism(
 ): Promise<void> {
   const text = readTextFile(file);
   const [solution, description] = [options.solution, options.description].map(
-    (path) => path && readTextFile(path).replaceAll('\r\n', '\n'),
+    (path) => path && readWithUnixLines(path),
   );
   const given = { solution, description, export: options.export };
   deliver(await withSandbox((sandbox) => importExercism(text, sandbox, given, file)), options);
@@ -76,7 +76,7 @@ function withMoreFixtures(path: string, text: string, added: Fixture[]): string 
 }
 
 export function fixtures(file: string, { into, json }: { into: string; json?: boolean }): void {
-  const before = readTextFile(into);
+  const before = readWithUnixLines(into);
   const { scenario, added, skipped, notes } = addFixtures(
     parseScenarioFile(before, into),
     readTextFile(file),

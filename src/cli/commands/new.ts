@@ -10,7 +10,7 @@ import { guessCalls, promptFor } from '#heal/import/examples.ts';
 import type { Entry } from '#heal/import/fixtures-reading.ts';
 import { readFixtures } from '#heal/import/fixtures.ts';
 import { recordFixtures, recordGuesses } from '#heal/import/record.ts';
-import { readTextFile } from '../files.ts';
+import { readTextFile, readWithUnixLines } from '../files.ts';
 import { MOLT, printJson, shellWord, warn } from '../output.ts';
 import { withSandbox } from '../sandbox.ts';
 import { scenarioPath, writeScenarios } from '../scenario-files.ts';
@@ -46,7 +46,7 @@ function examplesOf({ args = [], fixtures }: Options, tool: { reference: string;
 export async function newScenario(file: string, options: Options): Promise<void> {
   if (!/^[\p{ID_Start}$_][\p{ID_Continue}$]*$/u.test(options.export))
     throw new Refusal(`--export takes the name of a function, and "${options.export}" is not one.`);
-  const source = readTextFile(file).replaceAll('\r\n', '\n');
+  const source = readWithUnixLines(file);
   const tool = { export: options.export, reference: await bundleFunction(file, source, options.export) };
   const examples = examplesOf(options, tool);
   const guessed = examples.length === 0;

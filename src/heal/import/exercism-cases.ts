@@ -11,7 +11,7 @@ const caseSchema = z.object({
   uuid: z.string().optional(),
   reimplements: z.string().optional(),
   description: z.string().default(''),
-  property: z.string().min(1),
+  property: z.string().trim().min(1),
   input: z.record(z.string(), z.unknown()),
   expected: z.unknown().refine((value) => value !== undefined, { error: 'is required' }),
 });

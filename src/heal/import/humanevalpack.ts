@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { showOutcome } from '#core/describe.ts';
-import { Refusal } from '#core/errors.ts';
+import { messageOf, Refusal } from '#core/errors.ts';
 import {
   GENERATED_FOLDER,
   scenarioSchema,
@@ -36,14 +36,26 @@ export interface Imported {
 const SEED = 1;
 const RECORDER = '$record';
 
+/** The lines of a JSONL file, or the items of a JSON list, each as JSON. */
+function recordsOf(text: string): { place: string; json: string }[] {
+  if (!/^\s*\[/.test(text))
+    return text.split(/\r\n?|\n/).map((json, index) => ({ place: `line ${index + 1}`, json }));
+  try {
+    const items = JSON.parse(text.trim()) as unknown[];
+    return items.map((item, index) => ({ place: `item ${index + 1}`, json: JSON.stringify(item) }));
+  } catch (error) {
+    throw new Refusal(`The file is not JSON: ${messageOf(error)}`);
+  }
+}
+
 /** Reads HumanEvalPack's JavaScript JSONL. Every line that is not blank ends up in one of the two lists. */
 export async function importHumanEvalPack(text: string, sandbox: Sandbox): Promise<Imported> {
   const { scenarios, skipped }: Imported = { scenarios: [], skipped: [] };
-  for (const [index, line] of text.split('\n').entries()) {
-    if (line.trim() === '') continue;
-    let label = `line ${index + 1}`;
+  for (const { place, json } of recordsOf(text)) {
+    if (json.trim() === '') continue;
+    let label = place;
     try {
-      const task = validate('The task', taskSchema, JSON.parse(line.trim()));
+      const task = validate('The task', taskSchema, JSON.parse(json.trim()));
       label = task.task_id;
       const scenario = await scenarioOf(task, sandbox);
       if (scenarios.some(({ name }) => name === scenario.name))
@@ -81,7 +93,8 @@ async function scenarioOf(task: Task, sandbox: Sandbox): Promise<Scenario> {
   if (failed.length > 0)
     throw new Refusal('Its solution gives other results when each call runs on its own.');
   const cases = scenario.fixtures.map((fixture, index) => ({ ...fixture, steps: steps[index] }));
-  if ((await verifier.check(faulty, cases)).failed.length === 0) {
+  // Many bugs are endless loops, which the tight budget of a screening ends at once.
+  if ((await verifier.screen([faulty], cases))[0]?.failed.length === 0) {
     throw new Refusal('Its bug changes the result of none of the calls that its test makes.');
   }
   return scenario;

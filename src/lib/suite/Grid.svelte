@@ -82,7 +82,7 @@
                   onclick={() => ([place, open] = [{ row, column }, true])}
                 >
                   <span class="sr-only">{nameOf(row, column)}:</span>
-{showCell(trials)}{active ? ' …' : ''}
+                  {showCell(trials)}{active ? ' …' : ''}
                   {#if trials.some(({ retried }) => retried.length > 0)}<span class="text-xs font-normal">
                       retried
                     </span>{/if}

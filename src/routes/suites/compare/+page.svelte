@@ -26,7 +26,9 @@
         head={['Scenario', 'Earlier', 'Later', 'Agent']}
         rows={list.map(({ scenario, edited, contender, before, after }) => [
           edited ? `${scenario} (edited since)` : scenario,
-          show(before), show(after), contender,
+          show(before),
+          show(after),
+          contender,
         ])}
       />
     {:else}
