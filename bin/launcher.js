@@ -15,7 +15,13 @@ function fail(message) {
 
 /** Set-up talks on standard error, which leaves standard output to the command. */
 function succeeds(command, args) {
-  return spawnSync(command, args, { cwd: ROOT, stdio: ['ignore', 2, 2] }).status === 0;
+  return (
+    spawnSync(command, args, {
+      cwd: ROOT,
+      env: { ...process.env, MOLT_SETTING_UP: '1' },
+      stdio: ['ignore', 2, 2],
+    }).status === 0
+  );
 }
 
 function isCurrentNode() {
@@ -86,11 +92,11 @@ async function prepareCheckout() {
   });
 }
 
-/** Runs `entry` on a current Node. `args` are those that this process was started with. */
+/** Runs `entry`, if there is one, on a current Node and a fresh build. `args` are those that this process was started with. */
 export async function launch(entry, args = process.argv.slice(2)) {
   if (!isCurrentNode()) return relaunch(fetchNode(), args);
   if (process.env.MOLT_RELAUNCHED) followLauncher();
   // An installed package has no sources, and comes built.
   if (existsSync(join(ROOT, 'scripts', 'build.ts'))) await prepareCheckout();
-  await import(pathToFileURL(join(ROOT, entry)).href);
+  if (entry) await import(pathToFileURL(join(ROOT, entry)).href);
 }

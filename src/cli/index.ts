@@ -70,6 +70,15 @@ command('mcp', 'serve the `find` and `execute` tools to an MCP client, over stdi
   (await import('./commands/mcp.ts')).mcp(options),
 );
 
+command(
+  'backup [file]',
+  "write all of a stopped server's data, its signing key included, to one file",
+).action(async (file, options) => (await import('./commands/backup.ts')).backup(file, options));
+
+command('restore <file>', 'fill a new data folder from a backup').action(async (file, options) =>
+  (await import('./commands/backup.ts')).restore(file, options),
+);
+
 // A reader such as `head` may stop early, which is no reason to leave a run half done.
 for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
 

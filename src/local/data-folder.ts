@@ -14,6 +14,13 @@ export interface ServerCard {
 
 type Secrets = Record<'MOLT_PROXY_SECRET' | 'MOLT_SIGNING_KEY' | 'MOLT_LOCAL_TOKEN', string>;
 
+/** Replaces the file in one step, and lets only its owner read it. */
+export function writePrivateJson<T>(file: string, content: T): T {
+  writeFileSync(`${file}.new`, JSON.stringify(content, null, 2), { mode: 0o600, flush: true });
+  renameSync(`${file}.new`, file);
+  return content;
+}
+
 /** Everything that a local Molt stores. Only its owner can read it. */
 export class DataFolder {
   readonly path: string;
@@ -43,7 +50,7 @@ export class DataFolder {
     const secret = (): string => randomId() + randomId();
     return (
       this.#read<Secrets>('secrets.json') ??
-      this.#write('secrets.json', {
+      writePrivateJson(join(this.path, 'secrets.json'), {
         MOLT_PROXY_SECRET: secret(),
         MOLT_SIGNING_KEY: secret(),
         MOLT_LOCAL_TOKEN: secret(),
@@ -56,7 +63,7 @@ export class DataFolder {
   }
 
   publishCard(card: ServerCard): void {
-    this.#write('server.json', card);
+    writePrivateJson(join(this.path, 'server.json'), card);
   }
 
   withdrawCard(): void {
@@ -66,12 +73,5 @@ export class DataFolder {
   #read<T>(name: string): T | null {
     const file = join(this.path, name);
     return existsSync(file) ? (JSON.parse(readFileSync(file, 'utf8')) as T) : null;
-  }
-
-  #write<T>(name: string, content: T): T {
-    const file = join(this.path, name);
-    writeFileSync(`${file}.new`, JSON.stringify(content, null, 2), { mode: 0o600, flush: true });
-    renameSync(`${file}.new`, file);
-    return content;
   }
 }

@@ -1,29 +1,55 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Refusal } from '#core/errors.ts';
+import { writePrivateJson } from './data-folder.ts';
 import { ROOT } from './paths.ts';
 
-/** Applies each migration in drizzle/ that the database lacks, as one batch, so wholly or not at all. */
-export async function migrate(db: D1Database): Promise<void> {
-  const folder = join(ROOT, 'drizzle');
-  const known = readdirSync(folder)
+const FOLDER = join(ROOT, 'drizzle');
+
+/** Says what wrote the state, so that newer data is refused before workerd opens it. */
+interface Format {
+  migrations: string[];
+  /** False while `migrations` are still being applied. */
+  applied: boolean;
+}
+
+const knownMigrations = (): string[] =>
+  readdirSync(FOLDER)
     .filter((name) => name.endsWith('.sql'))
     .sort();
+
+/** The migrations that the state is known to have. Refuses state that a newer Molt has written. */
+export function appliedMigrations(statePath: string): string[] {
+  const file = join(statePath, 'format.json');
+  if (!existsSync(file)) return [];
+  const { migrations, applied } = JSON.parse(readFileSync(file, 'utf8')) as Format;
+  const known = knownMigrations();
+  if (migrations.some((name) => !known.includes(name))) {
+    throw new Refusal('A newer Molt wrote this data. Upgrade Molt, or choose another folder with --data.');
+  }
+  return applied ? migrations : [];
+}
+
+/** Applies each migration in drizzle/ that the database lacks, as one batch, so wholly or not at all. */
+export async function migrate(statePath: string, open: () => Promise<D1Database>): Promise<void> {
+  const migrations = knownMigrations();
+  if (appliedMigrations(statePath).length === migrations.length) return;
+  const mark = (applied: boolean): Format =>
+    writePrivateJson(join(statePath, 'format.json'), { migrations, applied });
+
+  mark(false);
+  const db = await open();
   const [, listed] = await db.batch<{ name: string }>([
     db.prepare('CREATE TABLE IF NOT EXISTS migrations (name TEXT PRIMARY KEY)'),
     db.prepare('SELECT name FROM migrations'),
   ]);
-  const applied = listed?.results.map(({ name }) => name) ?? [];
-  if (applied.some((name) => !known.includes(name))) {
-    throw new Refusal(
-      'A newer Molt wrote this data folder. Upgrade Molt, or choose another folder with --data.',
-    );
-  }
-  for (const name of known.filter((file) => !applied.includes(file))) {
-    const statements = readFileSync(join(folder, name), 'utf8').split('--> statement-breakpoint');
+  for (const name of migrations) {
+    if (listed?.results.some((row) => row.name === name)) continue;
+    const statements = readFileSync(join(FOLDER, name), 'utf8').split('--> statement-breakpoint');
     await db.batch([
       ...statements.map((sql) => db.prepare(sql)),
       db.prepare('INSERT INTO migrations VALUES (?)').bind(name),
     ]);
   }
+  mark(true);
 }

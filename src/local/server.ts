@@ -13,7 +13,7 @@ import { guestRoutes } from './host-guests.ts';
 import { runnerRoutes } from './host-runners.ts';
 import { Host } from './host.ts';
 import { hireJanitor } from './janitor.ts';
-import { migrate } from './migrate.ts';
+import { appliedMigrations, migrate } from './migrate.ts';
 import { RunnerProcesses } from './runners.ts';
 
 export interface ServerOptions {
@@ -45,6 +45,7 @@ export async function startServer(data: DataFolder, options: ServerOptions): Pro
     for (const step of undo.splice(0).reverse()) await step();
   };
   try {
+    appliedMigrations(data.statePath);
     const port = await freePort(listenHost, options.port);
     const reachable = { '0.0.0.0': '127.0.0.1', '::': '::1' }[listenHost] ?? listenHost;
     const url = `http://${isIPv6(reachable) ? `[${reachable}]` : reachable}:${port}`;
@@ -79,7 +80,8 @@ export async function startServer(data: DataFolder, options: ServerOptions): Pro
     });
     // The Worker goes first, so that runs under way are interrupted and resume, and do not lose their runners.
     undo.push(() => app.dispose());
-    await migrate((await app.getD1Database('DB')) as unknown as D1Database);
+    await app.ready;
+    await migrate(data.statePath, async () => (await app.getD1Database('DB')) as unknown as D1Database);
 
     const card = {
       pid: process.pid,
