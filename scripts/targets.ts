@@ -63,7 +63,12 @@ export const TARGETS: Record<string, () => Promise<unknown>> = {
     writeFileSync(built('guest', 'sql.capnp'), sqlConfig());
   },
   runner: () =>
-    build({ ...forNode, minify: true, entryPoints: ['container/main.ts'], outfile: built('runner.js') }),
+    build({
+      ...forNode,
+      minify: true,
+      entryPoints: { runner: 'container/main.ts', 'repo-runner': 'container/repo/main.ts' },
+      outdir: built(),
+    }),
   async pages() {
     const vite = await import('vite');
     await (await vite.createBuilder({ root: ROOT, logLevel: 'warn' })).buildApp();

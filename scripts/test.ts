@@ -2,6 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { delimiter, join } from 'node:path';
 import { ROOT } from '#local/paths.ts';
 import { ensureBrowser } from './browser.ts';
+import { ensureSandbox } from './sandbox.ts';
 
 // `npm test` runs every stage; `npm test -- lint types` runs those two. The launcher has built the app.
 
@@ -28,6 +29,7 @@ const env: NodeJS.ProcessEnv = {
 for (const stage of wanted) {
   const commands = STAGES[stage];
   if (!commands) throw new Error(`The stages are ${Object.keys(STAGES).join(', ')}.`);
+  if (stage === 'vitest' || stage === 'browser') ensureSandbox();
   if (stage === 'browser') env.MOLT_BROWSER = ensureBrowser();
   for (const [command = '', ...args] of commands) {
     console.log(`\n> ${command} ${args.join(' ')}`);

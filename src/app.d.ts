@@ -1,4 +1,5 @@
 import type { Caller } from '#auth/gate.ts';
+import type { HubObject } from '#repo/hub/hub-object.ts';
 import type { SuiteObject } from '#suite/suite-object.ts';
 import type { GuestSql } from '#code/sql-object.ts';
 import type { Queue } from '#worker/queue.ts';
@@ -18,6 +19,7 @@ declare global {
       RUN: DurableObjectNamespace<RunObject>;
       QUEUE: DurableObjectNamespace<Queue>;
       SUITE: DurableObjectNamespace<SuiteObject>;
+      HUB: DurableObjectNamespace<HubObject>;
       ASSETS: Fetcher;
       /** What code runs may read, apart from Molt's own data. */
       GUEST_KV: KVNamespace;

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { parseEnv } from 'node:util';
 import { DataFolder } from '#local/data-folder.ts';
 import { readTextFile } from './files.ts';
+import { withMoltenHubConfig } from './moltenhub-config.ts';
 
 export type Environment = Record<string, string | undefined>;
 
@@ -12,7 +13,10 @@ export interface DataOption {
 /** The process's variables over those of `.env`. The file's never reach a child process. */
 export function readEnvironment(): Environment {
   const set = Object.entries(process.env).filter(([, value]) => value);
-  return { ...(existsSync('.env') && parseEnv(readTextFile('.env'))), ...Object.fromEntries(set) };
+  return withMoltenHubConfig({
+    ...(existsSync('.env') && parseEnv(readTextFile('.env'))),
+    ...Object.fromEntries(set),
+  });
 }
 
 export function dataFolderOf({ data }: DataOption, environment: Environment): DataFolder {

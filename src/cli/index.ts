@@ -63,6 +63,10 @@ command('verify <receipt-file-or-url>', "check a receipt's signature, and run it
   .option('--json', 'print the findings as JSON')
   .action(async (receipt, options) => (await import('./commands/verify.ts')).verify(receipt, options));
 
+command('task <file>', 'do one repository task, from a prompt to a verified pull request')
+  .option('--json', 'print the receipt as JSON')
+  .action(async (file, options) => (await import('./commands/task.ts')).task(file, options));
+
 defineSuite(command);
 defineImports(program);
 

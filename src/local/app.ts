@@ -5,7 +5,7 @@ import { mapFields } from '#core/value.ts';
 import { built } from './paths.ts';
 
 const NAME = 'molt';
-const DURABLE_OBJECTS = { RUN: 'RunObject', QUEUE: 'Queue', SUITE: 'SuiteObject' };
+const DURABLE_OBJECTS = { RUN: 'RunObject', QUEUE: 'Queue', SUITE: 'SuiteObject', HUB: 'HubObject' };
 
 export interface AppOptions {
   host: string;

@@ -11,7 +11,9 @@ import { GuestSqlProcess } from './guest-sql.ts';
 import { GuestPool } from './guests.ts';
 import { guestRoutes } from './host-guests.ts';
 import { runnerRoutes } from './host-runners.ts';
+import { taskHost } from './host-tasks.ts';
 import { Host } from './host.ts';
+import { joinHub } from './hub.ts';
 import { hireJanitor } from './janitor.ts';
 import { appliedMigrations, migrate } from './migrate.ts';
 import { RunnerProcesses } from './runners.ts';
@@ -54,12 +56,14 @@ export async function startServer(data: DataFolder, options: ServerOptions): Pro
     const runners = new RunnerProcesses(scratch, !temporary);
     const guests = new GuestPool(scratch);
     const sql = new GuestSqlProcess(scratch, join(data.statePath, 'guest-sql'));
+    const tasks = taskHost({ scratch, dataPath: data.path, proxyUrl: `${url}/ai/v1`, environment });
     const host = new Host({
+      ...tasks.routes,
       ...runnerRoutes(runners, `${url}/ai/v1`),
       ...guestRoutes(guests),
       ...sql.routes,
     });
-    undo.push(() => Promise.all([host.close(), runners.close(), guests.close(), sql.close()]));
+    undo.push(() => Promise.all([host.close(), runners.close(), tasks.close(), guests.close(), sql.close()]));
 
     const { url: hostUrl, leaseUrl } = await host.listen();
 
@@ -82,6 +86,8 @@ export async function startServer(data: DataFolder, options: ServerOptions): Pro
     undo.push(() => app.dispose());
     await app.ready;
     await migrate(data.statePath, async () => (await app.getD1Database('DB')) as unknown as D1Database);
+
+    if (!temporary) await joinHub(app);
 
     const card = {
       pid: process.pid,

@@ -9,6 +9,7 @@ import { inferenceOf } from '#runs/platform.ts';
 
 export { SuiteObject } from '#suite/suite-object.ts';
 export { GuestSql } from '#code/sql-object.ts';
+export { HubObject } from '#repo/hub/hub-object.ts';
 export { Queue } from './queue.ts';
 export { RunObject } from './run-object.ts';
 
