@@ -33,7 +33,8 @@ const NOTHING = '0nothing';
 function textsOf(receipt: Receipt): (string | null | undefined)[] {
   if (receipt.kind === 'code')
     return [receipt.generation?.prompt, receipt.steps.map(({ body }) => body).join('\n')];
-  if (receipt.kind === 'repo') return [];
+  if (receipt.kind === 'repo')
+    return [receipt.prompt, ...receipt.repos.flatMap(({ url, diff }) => [url, diff])];
   const { scenario, fault, checks, sources } = receipt;
   const failure = checks.flatMap(({ visible }) => visible.failures).at(-1);
   return [

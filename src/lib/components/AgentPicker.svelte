@@ -10,7 +10,7 @@
   const id = $props.id();
   let offer = $state<{ default: AgentInfo | null; models: string[] }>({ default: null, models: [] });
   let problem = $state('');
-  const shown = $derived(agent ?? (model ? 'pi' : (offer.default?.name ?? 'pi')));
+  const shown = $derived(agent ?? (!model && offer.default?.name === 'baseline' ? 'baseline' : 'pi'));
 
   onMount(async () => {
     try {

@@ -2,6 +2,7 @@
   import type { EventBody } from '#core/events.ts';
   import { HEAL_PHASES } from '#core/heal-record.ts';
   import type { RunKind } from '#core/receipt.ts';
+  import { REPO_PHASES } from '#core/repo-record.ts';
   import { showDuration } from '#core/terminal.ts';
 
   type Step = Omit<Extract<EventBody, { type: 'phase' }>, 'type'>;
@@ -9,9 +10,8 @@
   /** `steps` is in order of time. A phase's last step is its state. */
   let { kind, steps }: { kind: RunKind; steps: Step[] } = $props();
 
-  const names = $derived([
-    ...new Set([...(kind === 'heal' ? HEAL_PHASES : []), ...steps.map(({ phase }) => phase)]),
-  ]);
+  const PLANNED = { heal: HEAL_PHASES, repo: REPO_PHASES, code: [] };
+  const names = $derived([...new Set([...steps.map(({ phase }) => phase), ...PLANNED[kind]])]);
   const BARS = {
     started: 'border-accent border-dashed',
     passed: 'border-good',

@@ -17,7 +17,8 @@
     again: {
       verb: 'Run again',
       done: 'Started',
-      warning: 'Each gets the same scenario, agent, model and seed. A run with a model spends tokens.',
+      warning:
+        'A heal run gets the same scenario, agent, model and seed. A task may open another pull request. A run with a model spends tokens.',
       send: (id: string) => call('POST', `/api/runs/${id}/again`),
     },
     delete: {
@@ -66,7 +67,7 @@
 </script>
 
 <div
-  class="bg-page sticky top-0 z-20 flex min-h-11 flex-wrap items-center gap-x-2 md:gap-x-3 gap-y-1.5 px-4.25 py-1.5 text-sm"
+  class="bg-page sticky top-0 z-20 flex min-h-10 flex-wrap items-center gap-x-2 md:gap-x-3 gap-y-1.5 px-4.25 py-1.5 text-sm"
 >
   {#if runs.length > 0}
     <Tick ids={runs.map(({ id }) => id)} {selected} label="Select all" />

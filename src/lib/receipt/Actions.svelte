@@ -49,9 +49,9 @@
 </button>
 <a class="button" href="/receipts/{run.id}.json" download="{run.id}.json">JSON</a>
 <a class="button" href="/receipts/{run.id}.html" download>HTML</a>
-{#if member && run.kind === 'heal'}
+{#if member && run.kind !== 'code'}
   <button class="button" aria-disabled={action.busy} onclick={again}>Run again</button>
-  <a class="button" href="/editor?from={run.id}">Fork</a>
+  {#if run.kind === 'heal'}<a class="button" href="/editor?from={run.id}">Fork</a>{/if}
 {/if}
 {#if manager}
   <button class="button button-danger" aria-disabled={action.busy} onclick={() => (deleting = true)}>

@@ -5,6 +5,7 @@
   import Code from '#lib/components/Code.svelte';
   import Phases from '#lib/components/Phases.svelte';
   import Changes from '#lib/receipt/Changes.svelte';
+  import RepoLive from '#lib/repo/RepoLive.svelte';
   import EventLog from './EventLog.svelte';
 
   /** A run as it stood after these events. */
@@ -26,7 +27,9 @@
 {#if kind}<Phases {kind} steps={events.filter((event) => event.type === 'phase')} />{/if}
 <div class="grid items-start gap-4 lg:grid-cols-2">
   <div class="grid min-w-0 gap-4">
-    {#if injected || checked.length > 0}
+    {#if kind === 'repo'}
+      <RepoLive {events} />
+    {:else if injected || checked.length > 0}
       <Changes
         brief
         name={checked[0]?.exportName ?? ''}

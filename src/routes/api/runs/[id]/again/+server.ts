@@ -1,31 +1,31 @@
 import { env } from 'cloudflare:workers';
 import { readableRun } from '#auth/access.ts';
+import type { Caller } from '#auth/gate.ts';
 import { Refusal } from '#core/errors.ts';
+import type { Receipt } from '#core/receipt.ts';
 import { runOptionsSchema } from '#core/run-request.ts';
 import { databaseOf } from '#db/client.ts';
 import { planHeal } from '#heal/plan.ts';
 import { inputJson, readReceipt } from '#lib/server/receipts.ts';
 import { endpoint } from '#lib/server/refuse.ts';
+import { startTask } from '#repo/start.ts';
 import { inferenceOf } from '#runs/platform.ts';
 import { startRun } from '#runs/start.ts';
 import type { RequestHandler } from './$types';
 
-/** Starts a new run with the scenario, agent, model and seed of one that has ended. */
-export const POST: RequestHandler = endpoint(async ({ params, locals }) => {
-  const { id } = await readableRun(databaseOf(env), params.id, locals.caller);
-  const receipt = await readReceipt(id);
-  if (receipt.kind !== 'heal')
-    throw new Refusal(`Only a heal run can be run again, and this is a ${receipt.kind} run.`);
+/** The new run is the caller's, and may do only what the caller may. */
+async function startAgain(receipt: Receipt, caller: Caller | null): Promise<string> {
+  if (receipt.kind === 'code')
+    throw new Refusal('To run code again, open its receipt and fork it in Compose.');
+  const ownerId = caller?.id ?? null;
+  const input = JSON.parse(await inputJson(receipt.id));
+  if (receipt.kind === 'repo') return startTask(env, input, { ownerId, admin: caller?.role === 'admin' });
   const { agent, seed, scenario } = receipt;
   const options = runOptionsSchema.parse({ agent: agent.name, model: agent.model ?? undefined, seed });
-  const spec = await planHeal(
-    await inferenceOf(env),
-    JSON.parse(await inputJson(id)),
-    options,
-    scenario.version,
-  );
-  return Response.json(
-    { id: await startRun(env, spec, { ownerId: locals.caller?.id ?? null }) },
-    { status: 202 },
-  );
+  return startRun(env, await planHeal(await inferenceOf(env), input, options, scenario.version), { ownerId });
+}
+
+export const POST: RequestHandler = endpoint(async ({ params, locals: { caller } }) => {
+  const { id } = await readableRun(databaseOf(env), params.id, caller);
+  return Response.json({ id: await startAgain(await readReceipt(id), caller) }, { status: 202 });
 });
