@@ -83,6 +83,10 @@ command('restore <file>', 'fill a new data folder from a backup').action(async (
   (await import('./commands/backup.ts')).restore(file, options),
 );
 
+command('doctor', 'check Node, the settings, the data folder, the sandboxes and the provider')
+  .option('--json', 'print the findings as JSON')
+  .action(async (options) => (await import('./commands/doctor.ts')).doctor(options));
+
 // A reader such as `head` may stop early, which is no reason to leave a run half done.
 for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
 
