@@ -45,8 +45,8 @@ test(
 
     writeFileSync(
       join(cwd, 'use.ts'),
-      `import { createMoltClient } from 'molt/client';
-     const client = createMoltClient({ baseUrl: '${baseUrl}', token: 'made-up' });
+      `import { createClient } from 'molt/client';
+     const client = createClient({ baseUrl: '${baseUrl}', token: 'made-up' });
      const reply = await client.runSandbox({ body: 'return 6 * 7' });
      // @ts-expect-error The types are real.
      void client.noSuchMethod;
