@@ -73,6 +73,7 @@ test('an author writes a scenario, strengthens it, saves it, runs it and forks t
   await page.evaluate(() => navigator.clipboard.writeText('Zip\tKilos\tExpected\r\n01067\t4\t11\r\n'));
   await box(page, 'Arguments of fixture 2').press('ControlOrMeta+v');
   await expect(page.getByLabel('Preview')).toContainText('shipping("01067", 4) → 11');
+  await audit(page, info, 'editor-paste');
   await button(page, 'Add 1 fixture').click();
   await expect(page.getByText('The reference passes 3 of 3 fixtures')).toBeVisible();
   await expect(page.getByLabel('Hide fixture 3')).toBeChecked();
@@ -121,7 +122,7 @@ test('an author writes a scenario, strengthens it, saves it, runs it and forks t
   ).not.toContain('99999');
 });
 
-test('the form and the YAML stay in step, and a file survives export and import', async ({ page }) => {
+test('the form and the YAML stay in step, and a file survives export and import', async ({ page }, info) => {
   await page.goto(`${app.url}/editor`);
   await page.getByRole('link', { name: 'business-days' }).click();
   await expect(box(page, 'Arguments of fixture 1')).toHaveValue('new Date("2024-03-04T00:00:00.000Z"), 2');
@@ -139,6 +140,7 @@ test('the form and the YAML stay in step, and a file survives export and import'
   await expect(page.getByLabel('Problems in the YAML')).toContainText(
     'Line 4: 007 would lose its leading zero',
   );
+  await page.screenshot({ path: info.outputPath('editor-yaml.png') });
   await page.reload();
   await expect(yaml).toContainText('[007]');
   await yaml.fill('# mine\nname: pad\nprompt: Pad it.\nfixtures:\n  - { args: ["007"], expect: 1 }\n');
@@ -188,6 +190,25 @@ test('a second tab cannot overwrite the first, and an expired sign-in loses noth
   expect((await app.json('GET', '/api/scenarios/double')).version).toBe(2);
   await button(page, 'Save mine as version 3').click();
   await expect(page.getByText('Saved as version 3')).toBeVisible();
+});
+
+test('a broken reference and a fault of your own are explained where they are typed', async ({ page }) => {
+  await app.json('POST', '/api/scenarios', { ...double, name: 'faulty', export: 'double' });
+  await page.goto(`${app.url}/editor?name=faulty`);
+  await page.getByRole('combobox', { name: 'Fault' }).selectOption('replace');
+  await box(page, 'Find').fill('* 5');
+  await expect(box(page, 'Find')).toHaveAccessibleDescription(/occurs 0 times/);
+  await box(page, 'Find').fill('* 2');
+  await box(page, 'Replace with').fill('* 7');
+  await expect(page.getByLabel('The fault that would be injected')).toContainText('n * 7');
+
+  await box(page, 'Reference').fill('export const double = (n) =>\n  n * 2 +;');
+  await expect(page.locator('.cm-lint-marker-error')).toBeVisible();
+  await button(page, 'Discard changes').click();
+  await button(page, 'Discard my changes').click();
+  await expect(page.getByText('The reference passes 3 of 3 fixtures')).toBeVisible();
+  await page.reload();
+  await expect(page.getByText('Saved as version 1')).toBeVisible();
 });
 
 test('among 2,000 uploaded fixtures the wrong one can be found and corrected', async ({ page }) => {

@@ -16,6 +16,7 @@
   let allSurvivors = $state(false);
 
   const check = $derived(live.check);
+  const settled = $derived(session.draft.yaml === null ? 'Up to date' : 'As of the last valid YAML');
   const passed = $derived(session.rows.filter((row) => live.passes(row)).length);
   const judged = $derived(session.rows.filter((row) => live.passes(row) !== undefined).length);
   const unfinished = $derived(
@@ -55,7 +56,7 @@
 <section class="panel" aria-labelledby="check" aria-busy={live.pending}>
   <div class="panel-heading flex items-baseline justify-between">
     <h2 id="check">Check</h2>
-    <span class="hint">{live.pending ? 'Checking…' : check && live.fresh ? 'Up to date' : ''}</span>
+    <span class="hint">{live.pending ? 'Checking…' : check && live.fresh ? settled : ''}</span>
   </div>
   <div class="space-y-3 p-4" aria-live="polite">
     {#if live.failure}

@@ -67,9 +67,9 @@
       With those already there, these would pass the limit of {plural(LIMITS.fixtures, 'fixture')}.
     </p>{/if}
   {#if reading.rows.length > 0}
-    <ul class="mono bg-sunken rounded-lg px-4 py-2" aria-label="Preview">
+    <ul class="bg-sunken rounded-lg px-4 py-2" aria-label="Preview">
       {#each reading.rows.slice(0, PREVIEWED) as { id, args, expected } (id)}
-        <li>{session.exportName ?? 'tool'}({clip(args, 200)}) → {clip(expected, 200) || '?'}</li>
+        <li class="mono">{session.exportName ?? 'tool'}({clip(args, 200)}) → {clip(expected, 200) || '?'}</li>
       {/each}
       {#if reading.rows.length > PREVIEWED}<li class="text-muted">
           and {reading.rows.length - PREVIEWED} more

@@ -116,7 +116,7 @@
 <section class="panel" aria-labelledby="fixtures">
   <div class="flex flex-wrap items-center gap-2 px-4 py-2">
     <h2 id="fixtures" class="text-sm font-semibold">Fixtures</h2>
-    <span class="hint mr-auto">
+    <span class="hint mr-auto max-sm:basis-2/3">
       {plural(session.rows.length, 'fixture')}, {hiddenIds.length} hidden{automatic && hiddenIds.length > 0
         ? ' (every third, until you choose)'
         : ''}

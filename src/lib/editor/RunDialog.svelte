@@ -2,8 +2,8 @@
   import { goto } from '$app/navigation';
   import type { Snippet } from 'svelte';
   import type { AgentName } from '#core/agent.ts';
-  import { messageOf } from '#core/errors.ts';
   import type { RunOptions } from '#core/run-request.ts';
+  import { Action } from '#lib/components/action.svelte.ts';
   import AgentPicker from '#lib/components/AgentPicker.svelte';
   import Dialog from '#lib/components/Dialog.svelte';
 
@@ -20,19 +20,11 @@
   let agent = $state<AgentName>();
   let model = $state<string>();
   let seed = $state<number | null>(null);
-  let busy = $state(false);
-  let problem = $state('');
+  const action = new Action();
 
-  async function onsubmit(event: SubmitEvent): Promise<void> {
+  function onsubmit(event: SubmitEvent): void {
     event.preventDefault();
-    [busy, problem] = [true, ''];
-    try {
-      await goto(`/runs/${await start({ agent, model, seed: seed ?? undefined })}`);
-    } catch (error) {
-      problem = messageOf(error);
-    } finally {
-      busy = false;
-    }
+    void action.run(async () => goto(`/runs/${await start({ agent, model, seed: seed ?? undefined })}`));
   }
 </script>
 
@@ -44,8 +36,8 @@
       Seed <input class="input" type="number" min="0" placeholder="random" bind:value={seed} />
     </label>
   </form>
-  {#if problem}<p class="notice notice-bad" role="alert">{problem}</p>{/if}
-  {#snippet actions()}<button form={id} class="button button-primary" disabled={busy}>
+  {#if action.problem}<p class="notice notice-bad" role="alert">{action.problem}</p>{/if}
+  {#snippet actions()}<button form={id} class="button button-primary" disabled={action.busy}>
       Start the run
     </button>{/snippet}
 </Dialog>

@@ -1,9 +1,7 @@
 <script lang="ts">
   import { refreshAll } from '$app/navigation';
-  import { request } from '#client/http.ts';
-  import { startHeal } from '#client/runs.ts';
-  import { messageOf } from '#core/errors.ts';
   import { versionedName } from '#core/saved-scenario.ts';
+  import { Action, call } from '#lib/components/action.svelte.ts';
   import RunDialog from './RunDialog.svelte';
 
   interface Props {
@@ -16,34 +14,36 @@
   }
   let { name, version, archived, pinned = false, small = false }: Props = $props();
 
-  const HERE = { baseUrl: '' };
+  const action = new Action();
   let running = $state(false);
-  let problem = $state('');
   const exact = $derived(versionedName(name, version));
   const button = $derived(['button', small && 'button-small']);
 
   async function toggle(): Promise<void> {
-    try {
-      await request(HERE, 'PATCH', `/api/scenarios/${name}`, { archived: !archived });
-      await refreshAll();
-    } catch (error) {
-      problem = messageOf(error);
-    }
+    await call('PATCH', `/api/scenarios/${name}`, { archived: !archived });
+    await refreshAll();
   }
 </script>
 
 {#if version !== null}
   {const verb = $derived(archived ? 'Restore' : 'Archive')}
-  <button class={button} aria-label="{verb} {name}" onclick={toggle}>{verb}</button>
+  <button class={button} aria-label="{verb} {name}" disabled={action.busy} onclick={() => action.run(toggle)}>
+    {verb}
+  </button>
 {/if}
 <a class={button} aria-label="Edit {name}" href="/editor?name={pinned || archived ? exact : name}">Edit</a>
-<button class={[button, !small && 'button-primary']} aria-label="Run {name}" onclick={() => (running = true)}>
+<button
+  class={[button, !small && 'button-primary']}
+  aria-label="Run {name}"
+  disabled={action.busy}
+  onclick={() => (running = true)}
+>
   Run…
 </button>
-{#if problem}<p class="field-error w-full" role="alert">{problem}</p>{/if}
+{#if action.problem}<p class="field-error w-full" role="alert">{action.problem}</p>{/if}
 
 <RunDialog
   bind:open={running}
   title="Run {name}{version ? `, version ${version}` : ''}"
-  start={(options) => startHeal(HERE, { ...options, scenario: exact })}
+  start={async (options) => (await call('POST', '/api/runs', { ...options, scenario: exact })).id}
 />

@@ -63,17 +63,6 @@
         <a class="link ml-auto text-sm" href="/docs/scenarios" target="_blank">How scenarios work</a>
       </div>
       <Tabs.Content value="form" class="space-y-4" tabindex={-1}>
-        {#if !session.origin.scenario}
-          <p class="text-muted flex flex-wrap items-center gap-1.5 text-sm">
-            Start from an example:
-            {#each props.bundled as name (name)}<a
-                class="button button-small font-mono"
-                href="/editor?name={name}"
-              >
-                {name}
-              </a>{/each}
-          </p>
-        {/if}
         {#if view === 'form' && session.draft.yaml === null}
           <Form bind:this={form} {session} {live} />
         {:else if view === 'form'}
@@ -92,6 +81,16 @@
       aria-label="Feedback"
     >
       <Feedback {session} {live} onsurvivor={showLine} />
+      {#if !session.origin.scenario && session.draft.reference === ''}
+        <section class="panel" aria-labelledby="examples">
+          <h2 id="examples" class="panel-heading">Or start from an example</h2>
+          <div class="flex flex-wrap gap-2 p-4">
+            {#each props.bundled as name (name)}
+              <a class="button button-small font-mono" href="/editor?name={name}">{name}</a>
+            {/each}
+          </div>
+        </section>
+      {/if}
     </aside>
   </div>
 </div>

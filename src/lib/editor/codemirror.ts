@@ -41,7 +41,7 @@ const theme = EditorView.theme({
     color: 'var(--color-ink) !important',
     border: '1px solid var(--color-line) !important',
   },
-  '.cm-lint-marker': { width: '0.8em', height: '0.8em', marginTop: '5px' },
+  '.cm-lint-marker': { width: '0.8em', height: '0.8em', marginTop: '1px' },
   '.cm-lintRange-warning': { backgroundImage: 'none', backgroundColor: 'var(--color-warn-soft)' },
 });
 

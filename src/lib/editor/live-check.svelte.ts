@@ -1,7 +1,7 @@
-import { request } from '#client/http.ts';
 import { Refusal } from '#core/errors.ts';
 import type { ScenarioCheck } from '#core/scenario-check.ts';
 import type { Outcome } from '#core/outcome.ts';
+import { call } from '#lib/components/action.svelte.ts';
 import { inputOf } from './draft.ts';
 import { cellsKey, isUnreadable, readRow, type Row } from './rows.ts';
 import type { Session } from './session.svelte.ts';
@@ -71,7 +71,7 @@ export class LiveCheck {
     this.#failure = undefined;
     try {
       const scenario: unknown = JSON.parse(body);
-      const check = await request<ScenarioCheck>({ baseUrl: '' }, 'POST', '/api/scenarios/check', {
+      const check = await call<ScenarioCheck>('POST', '/api/scenarios/check', {
         scenario,
       });
       if (body === this.#question?.body) this.#answer = { ...question, check };

@@ -1,4 +1,3 @@
-import { request } from '#client/http.ts';
 import { Refusal, type Problem } from '#core/errors.ts';
 import type { RunOptions } from '#core/run-request.ts';
 import { versionedName, type Saved, type ScenarioDetail } from '#core/saved-scenario.ts';
@@ -6,14 +5,13 @@ import { parseScenarioFile, scenarioYaml } from '#core/scenario-file.ts';
 import { scenarioSchema, type Scenario } from '#core/scenario.ts';
 import { signaturesOf } from '#core/signature.ts';
 import { refuseProblems, validate } from '#core/validate.ts';
+import { call } from '#lib/components/action.svelte.ts';
 import { forgetDraft, loadDraft, storeDraft } from './draft-store.ts';
 import { draftOf, fingerprintOf, guessExport, inputOf, type Draft } from './draft.ts';
 import { BLANK, type Basis, type Origin } from './origin.ts';
 import { isBlank, isUnreadable, readRow, type Row } from './rows.ts';
 
-const HERE = { baseUrl: '' };
-
-export function problemsOf(error: unknown): readonly Problem[] {
+function problemsOf(error: unknown): readonly Problem[] {
   if (!(error instanceof Refusal)) throw error;
   return error.problems.length > 0 ? error.problems : [{ field: '', message: error.message }];
 }
@@ -140,7 +138,7 @@ export class Session {
     const scenario = this.scenario();
     const { fingerprint, basis } = this;
     const basedOn = over ?? (scenario.name === basis.name ? basis.newest : 0);
-    const saved = await request<Saved>(HERE, 'POST', '/api/scenarios', { scenario, basedOn });
+    const saved = await call<Saved>('POST', '/api/scenarios', { scenario, basedOn });
     const { name, version } = saved;
     forgetDraft(this.#key);
     this.basis = { name, version, newest: version };
@@ -154,10 +152,10 @@ export class Session {
   /** The newest saved version of the draft's name. */
   async theirs(): Promise<ScenarioDetail> {
     const path = `/api/scenarios/${this.draft.name.trim()}`;
-    const detail = await request<ScenarioDetail>(HERE, 'GET', path);
+    const detail = await call<ScenarioDetail>('GET', path);
     const newest = detail.versions[0]?.version;
     // A bundled scenario answers for an archived one of the same name.
-    return newest && newest !== detail.version ? request(HERE, 'GET', `${path}@${newest}`) : detail;
+    return newest && newest !== detail.version ? call('GET', `${path}@${newest}`) : detail;
   }
 
   /** Resolves to the run's id. */
@@ -165,6 +163,6 @@ export class Session {
     const draft = this.scenario();
     this.store();
     const body = { ...options, scenario: this.savedAs ?? draft };
-    return (await request<{ id: string }>(HERE, 'POST', '/api/runs', body)).id;
+    return (await call('POST', '/api/runs', body)).id;
   }
 }

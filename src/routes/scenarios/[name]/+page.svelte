@@ -2,6 +2,7 @@
   import { clip, plural, showCall, showExpectation } from '#core/describe.ts';
   import { versionedName } from '#core/saved-scenario.ts';
   import Code from '#lib/components/Code.svelte';
+  import { showAgent, showTime } from '#lib/components/format.ts';
   import VerdictBadge from '#lib/components/VerdictBadge.svelte';
   import ScenarioActions from '#lib/editor/ScenarioActions.svelte';
   import ScenarioDiff from '#lib/editor/ScenarioDiff.svelte';
@@ -12,7 +13,6 @@
   const FIXTURES_SHOWN = 50;
   const { name, version, versions, scenario, archived, older, runs } = $derived(data);
   const newest = $derived(versions[0]?.version);
-  const when = (time: string): string => `${time.slice(0, 16).replace('T', ' ')} UTC`;
 </script>
 
 <svelte:head><title>{name} · Scenarios · Molt</title></svelte:head>
@@ -72,7 +72,14 @@
       <p class="px-4 py-3 text-sm wrap-anywhere whitespace-pre-wrap">{scenario.prompt}</p>
     </section>
     <section class="panel" aria-labelledby="fixtures">
-      <h2 id="fixtures" class="panel-heading">{plural(scenario.fixtures.length, 'fixture')}</h2>
+      <h2 id="fixtures" class="panel-heading">
+        {plural(scenario.fixtures.length, 'fixture')}
+        {#if scenario.fixtures.length > 2 && scenario.fixtures.every(({ hidden }) => hidden === undefined)}<span
+            class="hint ml-1"
+          >
+            Every third is hidden.
+          </span>{/if}
+      </h2>
       <ul class="divide-line divide-y">
         {#each scenario.fixtures.slice(0, FIXTURES_SHOWN) as fixture, index (index)}
           <li class="flex items-start justify-between gap-3 px-4 py-1.5">
@@ -102,7 +109,7 @@
             >
               <span class="shrink-0 font-medium">Version {other.version}</span>
               <span class="hint truncate">{other.author}</span>
-              <span class="hint ml-auto shrink-0">{when(other.savedAt)}</span>
+              <span class="hint ml-auto shrink-0">{showTime(other.savedAt)}</span>
             </a>
           </li>
         {:else}
@@ -126,8 +133,8 @@
             >
               <VerdictBadge {verdict} pending={status} />
               <span class="min-w-0">
-                <span class="block truncate">{agent}, {model ?? 'no model'}</span>
-                <span class="hint block">{when(createdAt)}{reason && ` · ${reason}`}</span>
+                <span class="block truncate">{showAgent({ agent, model })}</span>
+                <span class="hint block">{showTime(createdAt)}{reason && ` · ${reason}`}</span>
               </span>
             </a>
           </li>
