@@ -1,11 +1,11 @@
-import { connect, createServer, Socket } from 'node:net';
-import { pipeline } from 'node:stream';
+import { Socket } from 'node:net';
 import { parseArgs } from 'node:util';
 import { messageOf } from '#core/errors.ts';
 import type { Operations, TaskCall } from '#core/repo-protocol.ts';
 import { RefereeLink } from '../referee-link.ts';
 import { refereeServer } from '../serve.ts';
 import { agentOperation } from './agent.ts';
+import { openEgress } from './egress.ts';
 import { missingTools } from './processes.ts';
 import { publisherOperations } from './publisher.ts';
 import { workspaceOperations } from './workspace.ts';
@@ -21,6 +21,8 @@ const { values: options } = parseArgs({
     fd: { type: 'string' },
     /** With no network to go out by: `port:path`, a loopback port that leads to a socket file. */
     egress: { type: 'string' },
+    /** `name:port` on the host's own loopback, to be reached at the same port here. */
+    tunnel: { type: 'string', multiple: true, default: [] },
   },
 });
 
@@ -46,12 +48,7 @@ const server = refereeServer((socket) => {
   });
 });
 
-if (options.egress) {
-  const [port, path = ''] = options.egress.split(':');
-  createServer({ allowHalfOpen: true }, (client) =>
-    pipeline(client, connect({ path, allowHalfOpen: true }), client, () => {}),
-  ).listen(Number(port), '127.0.0.1');
-}
+if (options.egress) openEgress(options.egress, options.tunnel);
 if (options.fd) server.emit('connection', new Socket({ fd: Number(options.fd) }));
 else server.listen(Number(options.port), options.host);
 console.log('ready');

@@ -98,6 +98,9 @@ export function startJail(request: RunnerRequest, { scratch, view, proxyUrl }: J
       ],
       ...['--remount-ro', '/', '--chdir', '/workspace', process.execPath, '/molt/runner.mjs'],
       ...['--role', request.role, '--fd', '3', '--egress', `${EGRESS_PORT}:/molt/egress`],
+      ...request.hosts.flatMap((host) =>
+        /^(localhost|127\.0\.0\.1):\d{4,5}$/.test(host) ? ['--tunnel', host] : [],
+      ),
     ],
     {
       env: { ...view.env, ...environmentOf(request), RUNNER_SECRET: secret },

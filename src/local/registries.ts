@@ -31,7 +31,12 @@ function addressesIn(answer: string): URL[] {
 
 /** The registries that this machine's package managers use, so that a mirror works as the public ones do. */
 export async function findRegistries(cwd: string, path: string): Promise<Registries> {
-  const env = { ...process.env, PATH: path, COREPACK_ENABLE_NETWORK: '0' };
+  const env = {
+    ...process.env,
+    PATH: path,
+    COREPACK_ENABLE_NETWORK: '0',
+    npm_config_update_notifier: 'false',
+  };
   const found = await Promise.all(
     MANAGERS.map(async ({ ask: [program = '', ...args], variables }) => {
       const answer = await promisify(execFile)(program, args, { cwd, env, timeout: ASK_MS }).catch(

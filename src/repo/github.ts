@@ -80,7 +80,8 @@ export class GitHub {
         fetch: (url: string, init: RequestInit) =>
           fetch(url, { ...init, signal: AbortSignal.timeout(REQUEST_MS) }),
       },
-      retry: { retries: RETRIES },
+      // 429 is left to throttling, which obeys retry-after.
+      retry: { retries: RETRIES, doNotRetry: [400, 401, 403, 404, 410, 422, 429, 451] },
       // A queue of its own: a Durable Object must not wait on another's timers.
       throttle: { id: randomId(), onRateLimit: onLimit, onSecondaryRateLimit: onLimit },
     });

@@ -80,7 +80,7 @@ export async function changeOnboarding(env: Env, change: OnboardingChange): Prom
     throw new Refusal('Connecting to the hub needs its token.');
 
   const hub = env.HUB.getByName('hub');
-  if (hubConnected === false || hubToken !== undefined) await hub.disconnect();
+  if (hubConnected === false || hubToken !== undefined) await hub.leave();
   const changes = {
     GITHUB_TOKEN: change.githubToken,
     HARNESS_AGENT_HARNESS: agentHarness,
@@ -95,5 +95,5 @@ export async function changeOnboarding(env: Env, change: OnboardingChange): Prom
     env,
     Object.fromEntries(Object.entries(changes).filter(([, value]) => value !== undefined)),
   );
-  if (hubConnected ?? hubToken) await hub.connect();
+  if (hubConnected ?? hubToken) await hub.join();
 }

@@ -10,6 +10,13 @@ const PROMPT_CHARS = 20_000;
 const MOST_WARNINGS = 40;
 const BODY_CHARS = 65_536;
 
+interface Pull {
+  number: number;
+  html_url: string;
+  body: string | null;
+  base: { ref: string };
+}
+
 /** Text as Markdown code, in which nothing is a link, a mention or a command to close an issue. */
 function code(text: string, block = false): string {
   const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 0);
@@ -70,7 +77,7 @@ export async function openPullRequest(task: Task, repo: Repo, name: GitHubName):
   const head = `${repo.target.github?.owner}:${repo.branch}`;
   const bodyFrom = (body: string | null): string => withSection(body ?? '', run.id, description(task, repo));
   const known = repo.pullRequest?.number;
-  const find = (): Promise<{ number: number; html_url: string; body: string | null } | undefined> =>
+  const find = (): Promise<Pull | undefined> =>
     github.ask('list pull requests', async ({ rest }) =>
       known
         ? (await rest.pulls.get({ ...name, pull_number: known })).data
@@ -103,6 +110,7 @@ export async function openPullRequest(task: Task, repo: Repo, name: GitHubName):
     }
   }
   if (!known) await decorate(task, name, pull.number);
+  repo.mergeInto = pull.base.ref;
   repo.pullRequest = { number: pull.number, url: pull.html_url };
   run.save();
   task.tell(repo, `${existed ? 'updated' : 'opened'} ${pull.html_url}`);

@@ -1,4 +1,6 @@
 import { SETTING_NAMES, type Settings } from '#core/settings.ts';
+import { parseJson } from '#inference/events.ts';
+import { fieldsOf, textOf } from '#inference/protocols/loose.ts';
 import { withoutLogins } from './remote.ts';
 
 /** A shorter value, such as the `ollama` that stands in for a key, turns up in honest text. */
@@ -12,7 +14,8 @@ export class Secrets {
     const configured = SETTING_NAMES.filter((name) => /_(KEY|TOKEN|SECRET|AUTH)$/.test(name))
       .filter((name) => name !== 'MOLTEN_HUB_SESSION_KEY')
       .map((name) => String(settings[name] ?? ''));
-    this.#values = [...configured, ...others].filter((value) => value.length >= SHORTEST);
+    const vendorToken = textOf(fieldsOf(parseJson(settings.AUGMENT_SESSION_AUTH ?? '')).accessToken);
+    this.#values = [...configured, vendorToken, ...others].filter((value) => value.length >= SHORTEST);
   }
 
   areIn(text: string): boolean {

@@ -9,6 +9,7 @@ import {
   type TaskCall,
 } from '#core/repo-protocol.ts';
 import type { RunnerRequest } from '#core/runner-lease.ts';
+import type { Activity } from '#core/runner-protocol.ts';
 import type { Run } from '#runs/run.ts';
 import { RunnerLink, runnerLost } from '#runs/runner-link.ts';
 import type { RepoSpec, RepoState } from './state.ts';
@@ -36,12 +37,16 @@ export class TaskRunner {
     return this.#link.proxyUrl();
   }
 
-  async call<Name extends Operation>(operation: Name, args: ArgumentsOf<Name>): Promise<ResultOf<Name>> {
+  async call<Name extends Operation>(
+    operation: Name,
+    args: ArgumentsOf<Name>,
+    onActivity?: (activity: Activity) => void,
+  ): Promise<ResultOf<Name>> {
     await this.#link.send({ operation, args });
     const deadline = Date.now() + this.#run.settings.MOLT_TASK_TIMEOUT_MS + GRACE_MS;
     while (Date.now() < deadline) {
       const answer = await this.#link.receive(deadline - Date.now());
-      if (answer?.type === 'activity' && operation === 'agent') this.#run.emit(answer.activity);
+      if (answer?.type === 'activity') onActivity?.(answer.activity);
       if (answer?.type === 'failure') throw new OperationFailed(clip(answer.message, 2_000));
       if (answer?.type !== 'result') continue;
       const result = RESULTS[operation].safeParse(answer.value);

@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import { existsSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
@@ -18,21 +18,33 @@ let model: ModelServer;
 let turns: Turn[] = [];
 let allowed: Awaited<ReturnType<typeof listen>>;
 let forbidden: typeof allowed;
+let registry: typeof allowed;
+const asked: unknown[] = [];
 let forbiddenHits = 0;
 const followUps = bareRepo({ 'README.md': 'Follow-ups\n' });
 
 beforeAll(async () => {
   model = await startModelServer(() => turns.shift() ?? 'Done.');
-  allowed = await listen((_, response) => response.end('a package'));
+  allowed = await listen(({ url }, response) => response.end(String(asked.push(url))));
   forbidden = await listen((_, response) => response.end(String(++forbiddenHits)));
+  const library = bareRepo({
+    'package.json': '{"name": "answer", "version": "1.0.0"}',
+    'index.js': 'exports.is = 42;',
+  });
+  const tarball = join(library, 'answer.tgz');
+  git(library, 'archive', '--prefix=package/', '-o', tarball, 'main');
+  registry = await listen((_, response) => response.end(readFileSync(tarball)));
   app = await serve({
     ...model.env,
     OPENAI_API_KEY: PROVIDER_KEY,
     GITHUB_TOKEN: 'made-up-github-token',
     MOLT_SANDBOX_HOSTS: allowed.host,
+    npm_config_registry: registry.url,
   });
 });
-afterAll(() => Promise.all([app.stop(), model.close(), allowed.close(), forbidden.close()]));
+afterAll(() =>
+  Promise.all([app.stop(), model.close(), allowed.close(), forbidden.close(), registry.close()]),
+);
 
 describe.concurrent('a remote that is not on GitHub', { timeout: 120_000 }, () => {
   test('gets a verified commit on a new branch, byte for byte, and main is left alone', async () => {
@@ -77,10 +89,20 @@ describe.concurrent('a remote that is not on GitHub', { timeout: 120_000 }, () =
   });
 
   test("the lockfile's install and the test script run in targetSubdir, and a failure goes back to the agent", async () => {
+    const dependencies = { answer: '1.0.0' };
     const remote = bareRepo({
       ...Object.fromEntries(Object.entries(PROJECT).map(([path, text]) => [`app/${path}`, text])),
-      'app/package.json': JSON.stringify({ scripts: { test: verify } }),
-      'app/package-lock.json': JSON.stringify({ lockfileVersion: 3, packages: { '': {} } }),
+      'app/package.json': JSON.stringify({
+        scripts: { test: `test -e node_modules/answer/index.js && ${verify}` },
+        dependencies,
+      }),
+      'app/package-lock.json': JSON.stringify({
+        lockfileVersion: 3,
+        packages: {
+          '': { dependencies },
+          'node_modules/answer': { version: '1.0.0', resolved: `${registry.url}/answer.tgz` },
+        },
+      }),
     });
     const agent = `if grep -q 'exited with 1' && grep -q 40 answer.txt; then ${FIX}; else echo 40 > answer.txt; fi`;
     const receipt = await runTask(app, remote, agent, { targetSubdir: 'app/' });
@@ -148,6 +170,7 @@ describe.concurrent('a remote that is not on GitHub', { timeout: 120_000 }, () =
       ),
       curl('allowed', `--noproxy '' ${allowed.url}`),
       curl('tunnelled', `--noproxy '' -p ${allowed.url}`),
+      curl('loopback', allowed.url),
       curl('forbidden', `--noproxy '' ${forbidden.url}`),
       curl('no-tunnel', `--noproxy '' -p ${forbidden.url}`),
       curl('direct', forbidden.url),
@@ -158,7 +181,8 @@ describe.concurrent('a remote that is not on GitHub', { timeout: 120_000 }, () =
     const receipt = await runTask(app, remote, `${look}\n${FIX}`, { verify: look });
 
     expect(endingOf(receipt)).toMatch(/^PUBLISHED/);
-    const network = 'allowed 200\ntunnelled 200\nforbidden 403\nno-tunnel 000\ndirect 000\napp 403\n';
+    const network =
+      'allowed 200\ntunnelled 200\nloopback 200\nforbidden 403\nno-tunnel 000\ndirect 000\napp 403\n';
     expect(saidIn(receipt)).toContain(`${network}model 401\n`);
     expect(receipt.commands[0]!.output).toContain(`${network}model 403\n`);
     expect(saidIn(receipt) + receipt.commands[0]!.output).not.toMatch(
@@ -229,10 +253,10 @@ test('cancelling ends the agent, and starts nothing else', async () => {
   const { id } = await app.json(
     'POST',
     '/api/tasks',
-    taskFor(bareRepo(PROJECT), `curl -s --noproxy '' ${allowed.url}; sleep 600`),
+    taskFor(bareRepo(PROJECT), `curl -s ${allowed.url}/asleep; sleep 600`),
   );
   const following = receiptOf(app, id);
-  await expect.poll(async () => (await app.json('GET', `/api/runs/${id}`)).status).toBe('running');
+  await expect.poll(() => asked, { timeout: 50_000 }).toContain('/asleep');
   await app.json('POST', `/api/runs/${id}/cancel`);
   expect(await following).toMatchObject({ reason: 'cancelled', next: null });
 });

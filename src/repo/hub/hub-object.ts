@@ -51,7 +51,7 @@ export class HubObject extends DurableObject<Env> {
   }
 
   /** Does nothing without a hub token. */
-  async connect(): Promise<void> {
+  async join(): Promise<void> {
     if (!(await settingsOf(this.env)).MOLTEN_HUB_TOKEN) return;
     this.#announced = null;
     this.#kv.put('server', this.#server);
@@ -59,13 +59,13 @@ export class HubObject extends DurableObject<Env> {
     await this.ctx.storage.setAlarm(Date.now());
   }
 
-  /** How the local host calls `connect`, as Miniflare lends it no other method. */
+  /** How the local host calls `join`, as Miniflare lends it no other method. */
   override async fetch(): Promise<Response> {
-    await this.connect();
+    await this.join();
     return new Response(null, { status: 204 });
   }
 
-  async disconnect(): Promise<void> {
+  async leave(): Promise<void> {
     const [connected, settings] = [this.#connected, await settingsOf(this.env)];
     this.#kv.delete('server');
     this.#kv.delete('status');
@@ -87,7 +87,7 @@ export class HubObject extends DurableObject<Env> {
     let pause = PAUSE_MS;
     try {
       const settings = await settingsOf(this.env);
-      if (!settings.MOLTEN_HUB_TOKEN) return await this.disconnect();
+      if (!settings.MOLTEN_HUB_TOKEN) return await this.leave();
       await this.#attend(await this.#session(settings, settings.MOLTEN_HUB_TOKEN), settings);
     } catch (error) {
       if (this.#kv.get<HubStatus>('status')?.detail !== messageOf(error))

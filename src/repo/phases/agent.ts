@@ -46,17 +46,24 @@ async function setUp(task: Task, runner: TaskRunner): Promise<void> {
 }
 
 async function work(task: Task, runner: TaskRunner, prompt: string): Promise<void> {
-  const { run, state } = task;
+  const { run, state, secrets } = task;
   const { harness, command, model, attachments } = run.spec;
   run.emit({ type: 'prompt', text: prompt });
-  const { exitCode, output } = await runner.call('agent', {
+  const order = {
     ...{ harness, command, prompt, attachments },
     model: model && { ...model, baseUrl: await runner.proxyUrl(), token: await run.proxyToken() },
     login: harness === 'auggie' ? run.settings.AUGMENT_SESSION_AUTH : undefined,
     dir: task.workDir,
     timeoutMs: run.settings.MOLT_TASK_TIMEOUT_MS,
-  });
-  state.agentLog = task.secrets.hide(output);
+  };
+  const { exitCode, output } = await runner.call('agent', order, (activity) =>
+    run.emit(
+      'text' in activity
+        ? { ...activity, text: secrets.hide(activity.text) }
+        : { ...activity, input: secrets.hide(activity.input) },
+    ),
+  );
+  state.agentLog = secrets.hide(output);
   // Only what the proxy saw can blame the model's provider. Some harnesses exit with 0 after such a failure.
   const failure = run.ledger?.takeFailure();
   if (failure) throw new Halt(failure.reason, failure.message);

@@ -47,7 +47,8 @@ function bare(node: Json, isNames = false): Json {
     }
     return { $ref: `github#/schemas/${name}` };
   }
-  // JSON Schema has no `nullable` without a `type`.
+  // In JSON Schema, `nullable` needs a `type`, and does not widen an `enum`.
+  if (!isNames && node.nullable && node.enum) node = { ...node, enum: [...new Set([...node.enum, null])] };
   const dropped = (key: string) =>
     PROSE.includes(key) || key.startsWith('x-') || (key === 'nullable' && !node.type);
   const kept = Object.entries(node).filter(([key]) => isNames || !dropped(key));

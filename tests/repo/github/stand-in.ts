@@ -67,7 +67,8 @@ export async function startGitHub() {
     ...{ full_name: name, name: name.split('/')[1], owner: { login: name.split('/')[0] }, private: hidden },
     permissions: { admin: false, pull: true, push: writable },
   });
-  const shownPull = (repo: Hosted, { number, title, body }: Pull) => ({
+  const shownPull = (repo: Hosted, { number, title, body, base }: Pull) => ({
+    base: { ref: base },
     number,
     title,
     body,
