@@ -2,6 +2,8 @@ import { afterAll, beforeAll, expect, test } from 'vitest';
 import type { HealReceipt } from '#core/receipt.ts';
 import type { RunPage } from '#core/run-request.ts';
 import { invited, person, type Person } from '../accounts/people.ts';
+import { bareRepo } from '../repo/git.ts';
+import { PROJECT, runTask } from '../repo/tasks.ts';
 import { openDatabase } from '../support/history.ts';
 import { serve, type Molt } from '../support/molt.ts';
 import { startRepairModel } from '../support/repairs.ts';
@@ -97,6 +99,16 @@ test('a code run is found by its source, saved as a file and deleted like any ot
   expect(file).not.toMatch(/<b>|<script/);
   expect(await owner.status('DELETE', `/api/runs/${id}`)).toBe(200);
   expect(await found('quagga')).toEqual([]);
+});
+
+test('a task is found by its changes, saved as a file, and its input is closed to other members', async () => {
+  const { id } = await runTask(app, bareRepo(PROJECT), 'echo narwhal > answer.txt');
+  expect(await found('narwhal')).toEqual([id]);
+  expect(await (await other.send('GET', `/receipts/${id}.html`)).text()).toContain('+narwhal');
+  expect(await other.status('GET', `/api/runs/${id}/input`)).toBe(403);
+  expect(await other.status('POST', `/api/runs/${id}/again`)).toBe(403);
+  const { receipt } = await app.follow((await app.json('POST', `/api/runs/${id}/again`)).id);
+  expect(receipt).toMatchObject({ kind: 'repo', prompt: 'Fix the answer', verdict: 'PUBLISHED' });
 });
 
 test('a run that is deleted under way does not come back', async () => {

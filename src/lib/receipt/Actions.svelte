@@ -49,7 +49,7 @@
 </button>
 <a class="button" href="/receipts/{run.id}.json" download="{run.id}.json">JSON</a>
 <a class="button" href="/receipts/{run.id}.html" download>HTML</a>
-{#if member && run.kind !== 'code'}
+{#if { heal: member, repo: manager, code: false }[run.kind]}
   <button class="button" aria-disabled={action.busy} onclick={again}>Run again</button>
   {#if run.kind === 'heal'}<a class="button" href="/editor?from={run.id}">Fork</a>{/if}
 {/if}

@@ -22,13 +22,6 @@ export async function readReceipt(id: string): Promise<Receipt> {
   return JSON.parse(await receiptJson(id));
 }
 
-/** What the run was given, hidden fixtures included. For members only. */
-export async function inputJson(id: string): Promise<string> {
-  const json = await readDocument(databaseOf(env), id, 'input');
-  if (json === null) throw new Refusal('This run has not ended. Its input is stored with its receipt.', 404);
-  return json;
-}
-
 export async function signatureStatus(receipt: Receipt): Promise<SignatureStatus> {
   if (!signatureHolds(receipt)) return 'broken';
   const { MOLT_SIGNING_KEY } = await settingsOf(env);

@@ -5,7 +5,7 @@ import { publicUrlOf, type Caller } from '#auth/gate.ts';
 import { Refusal } from '#core/errors.ts';
 import type { RunSummary } from '#core/run-request.ts';
 import { databaseOf } from '#db/client.ts';
-import { summaryOf, type RunRow } from '#db/runs.ts';
+import { readDocument, summaryOf, type RunRow } from '#db/runs.ts';
 
 interface RunHeader {
   run: RunSummary;
@@ -24,6 +24,18 @@ export async function managedRun(id: string, caller: Caller | null): Promise<Run
   const run = await readableRun(databaseOf(env), id, caller);
   if (mayManage(run, caller)) return run;
   throw new Refusal('Only the member who started this run, or an admin, may do this.', 403);
+}
+
+/** What the run was given, hidden fixtures included. For members only. */
+export async function inputJson(run: RunRow, caller: Caller | null): Promise<string> {
+  if (run.kind === 'repo' && !mayManage(run, caller))
+    throw new Refusal(
+      "A task's addresses may hold credentials, so only its owner or an admin may read or repeat it.",
+      403,
+    );
+  const json = await readDocument(databaseOf(env), run.id, 'input');
+  if (json === null) throw new Refusal('This run has not ended. Its input is stored with its receipt.', 404);
+  return json;
 }
 
 /** A code run is over before it is stored, and has no Durable Object. */

@@ -2,23 +2,25 @@ import { env } from 'cloudflare:workers';
 import { readableRun } from '#auth/access.ts';
 import type { Caller } from '#auth/gate.ts';
 import { Refusal } from '#core/errors.ts';
-import type { Receipt } from '#core/receipt.ts';
 import { runOptionsSchema } from '#core/run-request.ts';
 import { databaseOf } from '#db/client.ts';
+import type { RunRow } from '#db/runs.ts';
 import { planHeal } from '#heal/plan.ts';
-import { inputJson, readReceipt } from '#lib/server/receipts.ts';
+import { readReceipt } from '#lib/server/receipts.ts';
 import { endpoint } from '#lib/server/refuse.ts';
+import { inputJson } from '#lib/server/runs.ts';
 import { startTask } from '#repo/start.ts';
 import { inferenceOf } from '#runs/platform.ts';
 import { startRun } from '#runs/start.ts';
 import type { RequestHandler } from './$types';
 
 /** The new run is the caller's, and may do only what the caller may. */
-async function startAgain(receipt: Receipt, caller: Caller | null): Promise<string> {
+async function startAgain(run: RunRow, caller: Caller | null): Promise<string> {
+  const receipt = await readReceipt(run.id);
   if (receipt.kind === 'code')
     throw new Refusal('To run code again, open its receipt and fork it in Compose.');
   const ownerId = caller?.id ?? null;
-  const input = JSON.parse(await inputJson(receipt.id));
+  const input = JSON.parse(await inputJson(run, caller));
   if (receipt.kind === 'repo') return startTask(env, input, { ownerId, admin: caller?.role === 'admin' });
   const { agent, seed, scenario } = receipt;
   const options = runOptionsSchema.parse({ agent: agent.name, model: agent.model ?? undefined, seed });
@@ -26,6 +28,6 @@ async function startAgain(receipt: Receipt, caller: Caller | null): Promise<stri
 }
 
 export const POST: RequestHandler = endpoint(async ({ params, locals: { caller } }) => {
-  const { id } = await readableRun(databaseOf(env), params.id, caller);
-  return Response.json({ id: await startAgain(await readReceipt(id), caller) }, { status: 202 });
+  const run = await readableRun(databaseOf(env), params.id, caller);
+  return Response.json({ id: await startAgain(run, caller) }, { status: 202 });
 });
