@@ -12,20 +12,21 @@ export class GuestDeadline {
   passed = false;
   /** True while the guest only waits, for a timer or for the host. */
   resting = false;
+  usedMs = 0;
   #waits = 0;
   readonly #timer: NodeJS.Timeout;
 
   constructor(guest: GuestProcess, deadlineMs: number) {
-    const cpuAtStart = guest.cpuMs();
-    let cpuBefore = cpuAtStart;
+    const start = guest.usage();
+    let before = start;
     let wallMs = 0;
     this.#timer = setInterval(() => {
       if (this.#waits === 0) wallMs += POLL_MS;
-      const cpuNow = guest.cpuMs();
-      this.resting = cpuNow === null ? this.#waits > 0 : cpuNow === cpuBefore;
-      cpuBefore = cpuNow;
-      const usedMs = cpuAtStart === null || cpuNow === null ? wallMs : cpuNow - cpuAtStart;
-      if (usedMs <= deadlineMs && wallMs <= MOST_STRETCH * deadlineMs) return;
+      const now = guest.usage();
+      this.resting = now ? now.asleep && now.cpuMs === before?.cpuMs : this.#waits > 0;
+      this.usedMs = start && now ? now.cpuMs - start.cpuMs : wallMs;
+      before = now;
+      if (this.usedMs <= deadlineMs && wallMs <= MOST_STRETCH * deadlineMs) return;
       this.passed = true;
       void guest.kill();
     }, POLL_MS);

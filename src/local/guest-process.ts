@@ -50,12 +50,12 @@ export class GuestProcess {
     return (await json(response)) as Result;
   }
 
-  /** Processor time used so far, where the system tells it. */
-  cpuMs(): number | null {
+  /** Processor time used so far, and whether it wants none now, where the system tells them. */
+  usage(): { cpuMs: number; asleep: boolean } | null {
     try {
       const fields =
         readFileSync(`/proc/${this.#child.pid}/stat`, 'utf8').split(') ').at(-1)?.split(' ') ?? [];
-      return (Number(fields[11]) + Number(fields[12])) * 10;
+      return { cpuMs: (Number(fields[11]) + Number(fields[12])) * 10, asleep: fields[0] === 'S' };
     } catch {
       return null;
     }

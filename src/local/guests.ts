@@ -47,7 +47,6 @@ export class GuestPool implements Sandbox, ChainSandbox {
   readonly #idle: { guest: GuestProcess; since: number }[] = [];
   readonly #waiting: ((guest: GuestProcess) => void)[] = [];
   readonly #upkeep = setInterval(() => this.#resize(), GROW_AFTER_MS).unref();
-  #lastRelease = performance.now();
   #started = 0;
   #closed = false;
 
@@ -155,17 +154,20 @@ export class GuestPool implements Sandbox, ChainSandbox {
   #release(used: GuestProcess): void {
     if (this.#closed) return;
     const guest = used.alive ? used : this.#start();
-    this.#lastRelease = performance.now();
     const next = this.#waiting.shift();
     if (next) next(guest);
-    else this.#idle.push({ guest, since: this.#lastRelease });
+    else this.#idle.push({ guest, since: performance.now() });
   }
 
   #resize(): void {
     const now = performance.now();
-    const stuck = this.#waiting.length > 0 && now - this.#lastRelease > GROW_AFTER_MS;
-    const resting = Math.min([...this.#deadlines].filter(({ resting }) => resting).length, MOST_RESTING);
-    if (stuck && this.#all.size < MOST_PROCESSES + resting) this.#release(this.#start());
+    const running = [...this.#deadlines];
+    const resting = running.filter((guest) => guest.resting).length;
+    // On a machine that is merely busy, another process would cost memory and gain nothing.
+    const lingering = running.filter((guest) => guest.resting || guest.usedMs > GROW_AFTER_MS).length;
+    const stuck = this.#waiting.length > 0 && lingering >= this.#all.size;
+    if (stuck && this.#all.size < MOST_PROCESSES + Math.min(resting, MOST_RESTING))
+      this.#release(this.#start());
     const oldest = this.#idle[0];
     if (oldest && this.#all.size > 1 && now - oldest.since > RETIRE_AFTER_MS)
       void this.#idle.shift()?.guest.kill();

@@ -64,7 +64,7 @@ test('a user tries the five patterns, loads data, runs steps on it and forks the
     await expect(page.getByLabel('Code of step 3')).toHaveText('return input * 2');
 
     await page.getByRole('link', { name: 'Open the receipt' }).click();
-    await expect(page.getByRole('heading', { name: 'Step 2: Count' })).toBeVisible();
+    await expect(page.getByRole('link', { name: 'Fork in Compose' })).toBeVisible();
     await page.reload();
     await audit(page, info, 'receipt');
     await page.getByRole('link', { name: 'Fork in Compose' }).click();

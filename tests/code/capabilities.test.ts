@@ -129,7 +129,11 @@ describe('d1Read', () => {
 
   test('reads a table that an admin loaded from CSV, which a bad file does not replace', async () => {
     const load = (csv: string, flag = '') => app.api('PUT', `${STORES}/tables?name=parts${flag}`, csv);
-    expect((await load('\uFEFFcode;unit "price";note\r\n007;1.50;"a;b"\r\n12;;\r\n')).status).toBe(200);
+    const loaded = await load('\uFEFFcode;unit "price";note;\r\n007;1.5E+00;"a;b";\n12;;;\r\n');
+    expect(await loaded.json()).toMatchObject({
+      rows: 2,
+      notes: [expect.stringContaining('"007" in row 2')],
+    });
     expect((await load('a\n1')).status).toBe(400);
     for (const bad of ['a,b\n1', 'a,a\n1,2', 'a,b\n"1,2'])
       expect((await load(bad, '&replace=true')).status).toBe(400);

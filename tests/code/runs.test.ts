@@ -1,4 +1,5 @@
 import { execFileSync } from 'node:child_process';
+import { availableParallelism } from 'node:os';
 import { afterAll, describe, expect, test } from 'vitest';
 import { signatureHolds } from '#core/signing.ts';
 import { serve } from '../support/molt.ts';
@@ -133,6 +134,17 @@ describe("Lab's faults", () => {
       steps: [{ output: 1 }],
       failedStep: { step: 1 },
     });
+  });
+
+  test('steps that only wait make room for others', async () => {
+    const capabilities = ['durableObjectFetch'];
+    const waiter = `await labDo.fetch('gate', { method: 'POST', path: '/sql/exec', body: { sql: 'CREATE TABLE IF NOT EXISTS t (n); INSERT INTO t VALUES (1)' } });
+      const count = { method: 'POST', path: '/sql/query', body: { sql: 'SELECT count(*) AS n FROM t' } };
+      while ((await labDo.fetch('gate', count)).rows[0].n < input) await new Promise((r) => setTimeout(r, 1_500));`;
+    const input = availableParallelism() + 6;
+    await Promise.all(
+      Array.from({ length: input }, () => result(waiter, { capabilities, input, timeoutMs: 60_000 })),
+    );
   });
 
   test('a step that times out keeps its logs', async () => {

@@ -65,7 +65,7 @@
   {/each}
 </section>
 
-<div class="grid items-start gap-6 lg:grid-cols-2">
+<div class="grid items-start gap-6 lg:grid-cols-[6fr_5fr]">
   <section class="min-w-0 space-y-3">
     <div class="flex items-baseline justify-between">
       <h2 class="text-base font-semibold">Steps</h2>
@@ -181,7 +181,7 @@
         <RunSteps {receipt} showCode={false} />
         {#if parent}
           <h2 class="pt-2 text-base font-semibold">
-            Changes since the parent run <VerdictBadge verdict={parent.verdict} />
+            Changes since the parent run, which was <VerdictBadge verdict={parent.verdict} />
           </h2>
           <RunDiff before={parent} after={receipt} />
         {/if}

@@ -55,7 +55,7 @@
     <label class="field">
       Load a JSON file
       <input
-        class="input"
+        class="input file:text-accent cursor-pointer file:mr-2 file:font-medium"
         type="file"
         accept=".json"
         disabled={busy}

@@ -33,7 +33,7 @@
     <label class="field">
       Load text files
       <input
-        class="input"
+        class="input file:text-accent cursor-pointer file:mr-2 file:font-medium"
         type="file"
         multiple
         disabled={busy}

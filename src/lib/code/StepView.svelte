@@ -21,10 +21,10 @@
     <span class="text-muted ml-auto tabular-nums">{ms} ms</span>
   </div>
   {#if failure}
-    <div class="bg-bad-soft text-bad mono px-4 py-2">
-      <p>{failure.errorType ? `${failure.errorType}: ` : ''}{failure.error}</p>
+    <div class="bg-bad-soft text-bad px-4 py-2">
+      <p class="mono">{failure.errorType ? `${failure.errorType}: ` : ''}{failure.error}</p>
       {#if failure.line}
-        <p>Line {failure.line}: {clip(body.split('\n')[failure.line - 1]?.trim() ?? '', 200)}</p>
+        <p class="mono">Line {failure.line}: {clip(body.split('\n')[failure.line - 1]?.trim() ?? '', 200)}</p>
       {/if}
     </div>
   {/if}

@@ -25,11 +25,13 @@
         .replace(/\.\w+$/, '')
         .replace(/\W+/g, '_')
         .replace(/^(?![a-z])/i, 'table_');
-    const loaded = await upload<{ name: string; rows: number }>(
+    const loaded = await upload<{ name: string; rows: number; notes: string[] }>(
       input,
       (file) => `/tables?name=${nameOf(file)}&replace=${replace}`,
     );
-    return loaded.map(({ name, rows }) => `Made ${name}, with ${plural(rows, 'row')}.`).join('\n');
+    return loaded
+      .flatMap(({ name, rows, notes }) => [`Made ${name}, with ${plural(rows, 'row')}.`, ...notes])
+      .join('\n');
   }
 </script>
 
@@ -54,7 +56,7 @@
     <label class="field">
       Load CSV files
       <input
-        class="input"
+        class="input file:text-accent cursor-pointer file:mr-2 file:font-medium"
         type="file"
         accept=".csv,.tsv,.txt"
         multiple

@@ -22,7 +22,7 @@ const prices = { name: 'Same inputs', body: 'return [0.5, 1.005, 19.99, 1234.5, 
 export const PATTERNS: Pattern[] = [
   {
     name: 'Prove It',
-    summary: 'Code and its edge cases, each one judged',
+    summary: 'Code, with each edge case judged',
     steps: [
       {
         name: 'Slugs',

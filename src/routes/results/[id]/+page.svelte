@@ -1,8 +1,8 @@
 <script lang="ts">
+  import type { ComponentProps } from 'svelte';
   import ReceiptPage from '../../receipts/[id]/+page.svelte';
-  import type { PageProps } from './$types';
 
-  let props: PageProps = $props();
+  let props: ComponentProps<typeof ReceiptPage> = $props();
 </script>
 
 <ReceiptPage {...props} />
