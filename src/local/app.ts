@@ -12,10 +12,12 @@ export interface AppOptions {
   port: number;
   statePath: string;
   variables: Record<string, string>;
+  /** Logs only what goes wrong. */
+  quiet: boolean;
 }
 
 /** Runs the built Worker in workerd. */
-export function createApp({ host, port, statePath, variables }: AppOptions): Miniflare {
+export function createApp({ host, port, statePath, variables, quiet }: AppOptions): Miniflare {
   const contents = readFileSync(built('worker', 'worker.js'), 'utf8');
   return new Miniflare({
     host: '127.0.0.1',
@@ -23,7 +25,9 @@ export function createApp({ host, port, statePath, variables }: AppOptions): Min
     telemetry: { enabled: false },
     resourcePersistencePath: statePath,
     // Standard output belongs to the command.
-    handleStructuredLogs: ({ message }) => console.error(message),
+    handleStructuredLogs: ({ level, message }) => {
+      if (!quiet || level !== 'info') console.error(message);
+    },
     workers: [
       {
         config: {

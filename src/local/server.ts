@@ -74,6 +74,7 @@ export async function startServer(data: DataFolder, options: ServerOptions): Pro
       host: listenHost,
       port,
       statePath: data.statePath,
+      quiet: temporary,
       variables: {
         ...secrets,
         ...pickSettings(environment),

@@ -3,7 +3,7 @@ import { clip } from '#core/describe.ts';
 import { messageOf } from '#core/errors.ts';
 import type { EventBody, RunEvent } from '#core/events.ts';
 import { LIMITS } from '#core/limits.ts';
-import { logError } from '#core/log.ts';
+import { logError, logInfo, rootCause } from '#core/log.ts';
 import type { Settings } from '#core/settings.ts';
 import { Halt, type Ending } from '#core/verdict.ts';
 import { databaseOf } from '#db/client.ts';
@@ -59,6 +59,7 @@ export class RunObject extends DurableObject<Env> implements LedgerPort {
       const place = await queue.enter(order.id);
       if (place === 'full') return await this.ctx.storage.deleteAll().then(() => false);
       await recordRun(databaseOf(this.env), this.#row(order, place));
+      logInfo('A run was accepted', { run: order.id });
       if (place === 'running') this.#work(order, true);
       else this.#emit({ type: 'note', text: 'Waiting for other runs to end (MOLT_CONCURRENCY).' });
       return true;
@@ -142,7 +143,7 @@ export class RunObject extends DurableObject<Env> implements LedgerPort {
   #work(order: RunOrder, admitted: boolean): void {
     this.#working ??= this.#advance(order, admitted)
       .catch((error) => {
-        this.#lastError = messageOf(error);
+        this.#lastError = messageOf(rootCause(error));
         logError('A run was interrupted', error, { run: order.id });
       })
       .finally(() => (this.#working = null));
@@ -213,6 +214,7 @@ export class RunObject extends DurableObject<Env> implements LedgerPort {
     const receipt = seal({ id: order.id, ...verdict, ...times, usage, phases }, details, settings);
     await endRun(databaseOf(this.env), this.#row(order, 'ended'), receipt, input);
 
+    logInfo('A run ended', { run: order.id, verdict: verdict.verdict, reason: verdict.reason });
     this.#emit({ type: 'verdict', ...verdict });
     for (const socket of this.#viewers) socket.close(1000);
     this.#ended.resolve(undefined);
