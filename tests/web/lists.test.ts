@@ -9,6 +9,7 @@ import { runs } from '#db/schema/runs.ts';
 import { triage } from '#db/triage.ts';
 import { migrate } from '#local/migrate.ts';
 import { historySql } from '../support/history.ts';
+import { tempFolder } from '../support/molt.ts';
 
 const miniflare = new Miniflare({
   host: '127.0.0.1',
@@ -35,7 +36,7 @@ let all: RunRow[];
 
 beforeAll(async () => {
   d1 = await miniflare.getD1Database('DB');
-  await migrate(d1);
+  await migrate(tempFolder(), async () => d1);
   await d1.prepare(historySql(1, 2_000)).run();
   db = drizzle(d1, { logger: { logQuery: (sql, params) => sent.push({ sql, params }) } });
   all = (await db.select().from(runs)).reverse();
