@@ -1,9 +1,9 @@
 import type { Report, Stop } from '#core/outcome.ts';
 
 /** A short source with a few fixtures costs one point. It is below the referee's cap on candidates. */
-const POINTS = 8_000;
+const POINTS = 4_000;
 const FIXTURES_PER_POINT = 20;
-/** Length counts, but so gently that the longest source still gets a few hundred tries. */
+/** Length counts, but so gently that the longest source still gets some two hundred tries. */
 const CHARS_PER_POINT = 10_000;
 /** A runaway uses its whole step budget, and one that brings its isolate down has the batch run again. */
 const STOP_POINTS: Partial<Record<Stop, number>> = {
@@ -11,7 +11,7 @@ const STOP_POINTS: Partial<Record<Stop, number>> = {
   stack: 8,
   pending: 40,
   memory: 200,
-  timeout: 1_500,
+  timeout: 1_000,
 };
 
 /** Bounds the search by counting its work. It never reads a clock, so load does not shorten a search. */
