@@ -76,6 +76,10 @@ export const LAUNCHES: Record<Harness, Launcher> = {
       'model_providers.molt.wire_api': 'responses',
       'model_providers.molt.request_max_retries': 0,
       web_search: 'disabled',
+      // Its helper agents would ask for other models, in messages that the proxy does not pass.
+      'features.multi_agent': false,
+      'features.multi_agent_v2': false,
+      'agents.enabled': false,
       'analytics.enabled': false,
       check_for_update_on_startup: false,
     };

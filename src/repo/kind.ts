@@ -17,7 +17,10 @@ export const repoKind: Kind<RepoSpec, RepoState> = {
   drive: async (run) => (await import('./loop.ts')).taskLoop(run),
 
   record(spec, { repos, commands, next }, events) {
-    const { config, origin } = spec;
+    const { config, origin, attachments } = spec;
+    const images = attachments.flatMap(({ imageType, data }) =>
+      imageType ? { mediaType: imageType, dataBase64: data } : [],
+    );
     return {
       details: {
         kind: 'repo',
@@ -36,7 +39,7 @@ export const repoKind: Kind<RepoSpec, RepoState> = {
         next,
         transcript: transcriptOf(events),
       },
-      input: config,
+      input: { ...config, images },
     };
   },
 };

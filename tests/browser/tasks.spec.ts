@@ -50,6 +50,7 @@ test('an admin adds a token, chooses an agent, and takes a task to its pull requ
     await page.getByRole('button', { name: 'Start the task' }).click();
 
     await expect(page.getByRole('link', { name: 'Open the receipt' })).toBeVisible({ timeout: 90_000 });
+    await expect(page.getByRole('list', { name: 'Checks' })).toContainText('passed ci');
     await page.screenshot({ path: info.outputPath('live.png') });
     await page.getByRole('link', { name: 'Open the receipt' }).click();
     await expect(page.getByText('+<b>new</b>')).toBeVisible();

@@ -37,11 +37,14 @@ test('Responses is passed through with the key swapped, server-side tools refuse
   turns = [responsesTurn(null)];
   const agent = [
     askResponses({ tools: [{ type: 'web_search' }] }),
+    askResponses({ input: [{ type: 'additional_tools', role: 'developer', tools: [{ type: 'mcp' }] }] }),
     askResponses({ previous_response_id: 'x', store: true }),
   ].join('; ');
   const receipt = await runTask(app, bareRepo(PROJECT), agent);
 
-  expect(saidIn(receipt)).toMatch(/only client-side tools.*response.created.*Done.*response.completed/s);
+  expect(saidIn(receipt)).toMatch(
+    /tools\[0\]: .*client-side.*input: .*client-side.*response.created.*Done.*response.completed/s,
+  );
   expect(model.requests).toMatchObject([
     { path: '/v1/responses', headers: { authorization: 'Bearer made-up-provider-key' } },
   ]);

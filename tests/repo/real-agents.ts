@@ -12,11 +12,20 @@ import { endingOf, FIX, PROJECT, runTask } from './tasks.ts';
 const [prefix, ...only] = process.argv.slice(2);
 if (!prefix) throw new Error('Usage: node tests/repo/real-agents.ts NPM-PREFIX [pi|codex|claude]...');
 
-const SCRIPTS: Record<string, Turn[]> = {
-  pi: [{ name: 'bash', args: { command: FIX } }, 'Done.'],
-  codex: [responsesTurn({ name: 'exec_command', args: { cmd: FIX } }), responsesTurn(null)],
-  claude: [messagesTurn({ name: 'Bash', args: { command: FIX } }), messagesTurn(null)],
-};
+/** codex offers other tools to each generation of models, so it is told two real names. */
+const TRIALS: [harness: string, model: string, script: Turn[]][] = [
+  ['pi', 'scripted', [{ name: 'bash', args: { command: FIX } }, 'Done.']],
+  ['codex', 'gpt-5.5', [responsesTurn({ name: 'exec_command', args: { cmd: FIX } }), responsesTurn(null)]],
+  [
+    'codex',
+    'gpt-6.2-sol',
+    [
+      responsesTurn({ name: 'exec', args: `await tools.exec_command({ cmd: '${FIX}' });` }),
+      responsesTurn(null),
+    ],
+  ],
+  ['claude', 'anthropic', [messagesTurn({ name: 'Bash', args: { command: FIX } }), messagesTurn(null)]],
+];
 
 const cleanUp = removeLater();
 let turns: Turn[] = [];
@@ -28,9 +37,11 @@ const app = await serve({
   PATH: join(resolve(prefix), 'bin'),
 });
 
-for (const agentHarness of only.length > 0 ? only : Object.keys(SCRIPTS)) {
-  turns = [...SCRIPTS[agentHarness]!];
-  const config = { agentHarness, verify: 'sh check.sh', model: agentHarness === 'claude' ? 'anthropic' : '' };
+for (const [agentHarness, id, script] of TRIALS.filter(
+  ([name]) => only.length === 0 || only.includes(name),
+)) {
+  turns = script;
+  const config = { agentHarness, verify: 'sh check.sh', model: id };
   const receipt = await runTask(app, bareRepo(PROJECT), agentHarness, config);
   const steps = receipt.transcript.map(({ type }) => type).join(', ');
   console.log(

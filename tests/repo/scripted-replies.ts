@@ -4,7 +4,8 @@ import type { ServerResponse } from 'node:http';
 
 export interface Call {
   name: string;
-  args: object;
+  /** Text is for a tool that takes free-form input. */
+  args: object | string;
 }
 
 type Event = { type: string } & Record<string, unknown>;
@@ -15,8 +16,12 @@ const stream = (events: Event[]) => (response: ServerResponse) =>
     .end(events.map((event) => `event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`).join(''));
 
 export function responsesTurn(call: Call | null) {
+  const calling = ({ name, args }: Call) =>
+    typeof args === 'string'
+      ? { type: 'custom_tool_call', call_id: 'call_1', name, input: args }
+      : { type: 'function_call', call_id: 'call_1', name, arguments: JSON.stringify(args) };
   const item = call
-    ? { type: 'function_call', call_id: 'call_1', name: call.name, arguments: JSON.stringify(call.args) }
+    ? calling(call)
     : { type: 'message', role: 'assistant', content: [{ type: 'output_text', text: 'Done.' }] };
   const usage = {
     input_tokens: 100,

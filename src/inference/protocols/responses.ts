@@ -18,29 +18,6 @@ const part = z.discriminatedUnion('type', [
   }),
 ]);
 const content = z.union([z.string(), z.array(part)], { error: 'must be text, or images given inline' });
-const call = { call_id: z.string(), name: z.string(), namespace: z.string().optional() };
-
-const item = z.union([
-  z.object({
-    type: z.literal('message').optional(),
-    role: z.enum(['system', 'developer', 'user', 'assistant']),
-    content,
-    phase: z.string().nullish(),
-  }),
-  z.object({
-    type: z.literal('reasoning'),
-    summary: z.array(part),
-    content: z.array(part).nullish(),
-    encrypted_content: z.string().nullish(),
-  }),
-  z.object({ type: z.literal('function_call'), ...call, arguments: z.string() }),
-  z.object({ type: z.literal('custom_tool_call'), ...call, input: z.string() }),
-  z.object({
-    type: z.enum(['function_call_output', 'custom_tool_call_output']),
-    call_id: z.string(),
-    output: content,
-  }),
-]);
 
 const named = { name: z.string(), description: z.string().optional() };
 const clientTool = z.object({
@@ -49,13 +26,44 @@ const clientTool = z.object({
   parameters: z.unknown().optional(),
   strict: z.boolean().nullish(),
   format: z.unknown().optional(),
+  defer_loading: z.boolean().optional(),
 });
+const onClient = { execution: z.literal('client') };
 const tool = z.union(
-  [clientTool, z.object({ type: z.literal('namespace'), ...named, tools: z.array(clientTool) })],
-  {
-    error: 'must be a function: only client-side tools are allowed',
-  },
+  [
+    clientTool,
+    z.object({ type: z.literal('namespace'), ...named, tools: z.array(clientTool) }),
+    z.object({
+      type: z.literal('tool_search'),
+      ...onClient,
+      description: z.string().optional(),
+      parameters: z.unknown().optional(),
+    }),
+  ],
+  { error: 'must be a function: only client-side tools are allowed' },
 );
+
+const role = z.enum(['system', 'developer', 'user', 'assistant']);
+const id = z.string().nullish();
+const paired = { id, call_id: z.string(), status: z.string().nullish() };
+const call = { ...paired, name: z.string(), namespace: z.string().nullish() };
+
+const item = z.union([
+  z.object({ type: z.literal('message').optional(), id, role, content, phase: z.string().nullish() }),
+  z.object({
+    type: z.literal('reasoning'),
+    id,
+    summary: z.array(part),
+    content: z.array(part).nullish(),
+    encrypted_content: z.string().nullish(),
+  }),
+  z.object({ type: z.literal('function_call'), ...call, arguments: z.string() }),
+  z.object({ type: z.literal('custom_tool_call'), ...call, input: z.string() }),
+  z.object({ type: z.enum(['function_call_output', 'custom_tool_call_output']), ...paired, output: content }),
+  z.object({ type: z.literal('additional_tools'), id, role, tools: z.array(tool) }),
+  z.object({ type: z.literal('tool_search_call'), ...paired, ...onClient, arguments: z.unknown() }),
+  z.object({ type: z.literal('tool_search_output'), ...paired, ...onClient, tools: z.array(tool) }),
+]);
 
 const requestSchema = z.object({
   model: z.string(),
@@ -70,7 +78,9 @@ const requestSchema = z.object({
     .optional(),
   parallel_tool_calls: z.boolean().optional(),
   max_output_tokens: z.int().min(1).nullish(),
-  reasoning: z.object({ effort: z.string().nullish(), summary: z.string().nullish() }).nullish(),
+  reasoning: z
+    .object({ effort: z.string().nullish(), summary: z.string().nullish(), context: z.string().nullish() })
+    .nullish(),
   include: z.array(z.literal('reasoning.encrypted_content')).optional(),
   text: z.object({ verbosity: z.string().optional(), format: z.unknown().optional() }).nullish(),
   prompt_cache_key: z.string().optional(),
