@@ -1,5 +1,5 @@
 import { Command, CommanderError, Option } from 'commander';
-import { AGENT_NAMES, EDIT_FORMATS } from '#core/agent.ts';
+import { AGENT_NAMES, CONVERSATIONS, EDIT_FORMATS } from '#core/agent.ts';
 import { messageOf, Refusal } from '#core/errors.ts';
 import { version } from '../../package.json';
 import { defineImports } from './define-imports.ts';
@@ -45,10 +45,9 @@ command('run <file-or-name>', 'do one heal run, and write its receipt to proof/r
     new Option('--edit-format <format>', 'how pi edits files (default: anchors)').choices(EDIT_FORMATS),
   )
   .addOption(
-    new Option('--conversation <kind>', 'whether the repair remembers the build (default: kept)').choices([
-      'kept',
-      'fresh',
-    ]),
+    new Option('--conversation <kind>', 'whether the repair remembers the build (default: kept)').choices(
+      CONVERSATIONS,
+    ),
   )
   .option('--json', 'print the receipt as JSON')
   .action(async (scenario, options) => (await import('./commands/run.ts')).run(scenario, options));

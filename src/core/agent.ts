@@ -12,6 +12,10 @@ export type Provider = (typeof PROVIDERS)[number];
 export const EDIT_FORMATS = ['anchors', 'replace'] as const;
 export type EditFormat = (typeof EDIT_FORMATS)[number];
 
+/** `fresh` heals with no memory of the build, so that repair is measured and not recall. */
+export const CONVERSATIONS = ['kept', 'fresh'] as const;
+export type Conversation = (typeof CONVERSATIONS)[number];
+
 /** A model as one run uses it. It holds no key and no provider address. */
 export interface Model {
   provider: Provider;

@@ -1,4 +1,4 @@
-import type { AgentInfo, Usage } from './agent.ts';
+import type { AgentInfo, Conversation, EditFormat, Usage } from './agent.ts';
 import type { CodeDetails } from './code-record.ts';
 import type { RepoDetails } from './repo-record.ts';
 import type { TranscriptEntry } from './events.ts';
@@ -53,6 +53,8 @@ export interface HealDetails {
   scenario: PublicScenario;
   agent: AgentInfo;
   seed: number;
+  editFormat: EditFormat;
+  conversation: Conversation;
   sources: Sources;
   fault: Fault | null;
   attempts: Attempt[];

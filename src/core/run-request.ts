@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { AGENT_NAMES, EDIT_FORMATS, type AgentInfo } from './agent.ts';
+import { AGENT_NAMES, CONVERSATIONS, EDIT_FORMATS, type AgentInfo } from './agent.ts';
 import type { RunKind } from './receipt.ts';
 import type { SettingName } from './settings.ts';
 import { REASONS, VERDICTS, type Reason, type Verdict } from './verdict.ts';
@@ -14,8 +14,7 @@ export const runOptionsSchema = z.strictObject({
     .max(2 ** 32 - 1)
     .optional(),
   editFormat: z.enum(EDIT_FORMATS).optional(),
-  /** `fresh` heals with no memory of the build, so that repair is measured and not recall. */
-  conversation: z.enum(['kept', 'fresh']).optional(),
+  conversation: z.enum(CONVERSATIONS).optional(),
 });
 export type RunOptions = z.infer<typeof runOptionsSchema>;
 

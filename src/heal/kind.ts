@@ -24,7 +24,11 @@ export const healKind: Kind<HealSpec, HealState> = {
     return { verdict: 'HEALED', reason: null, message: await healLoop(referee, agent) };
   },
 
-  record({ scenario, version, agent, model, seed }, { fixtures, ...state }, events) {
+  record(
+    { scenario, version, agent, model, seed, editFormat, conversation },
+    { fixtures, ...state },
+    events,
+  ) {
     const { name, prompt, file, start, attempts, tolerance, salt } = scenario;
     const { all, visible, hidden } = casesOf(scenario, fixtures ?? hiddenByDefault(scenario));
     return {
@@ -37,6 +41,8 @@ export const healKind: Kind<HealSpec, HealState> = {
         },
         agent: agentInfo(agent, model),
         seed,
+        editFormat,
+        conversation,
         ...state,
         transcript: transcriptOf(events),
       },

@@ -87,7 +87,7 @@ async function attemptUntilPassing(
       const finding = failure
         ? showFailure(scenario.export, failure, 200)
         : `${plural(last.hidden?.failed ?? 0, 'hidden fixture')} failed`;
-      const cause = `After ${plural(attempt, 'attempt')}: ${finding}.`;
+      const cause = `After ${plural(attempt, 'attempt')}: ${last.source ? finding : `${scenario.file} is missing or empty`}.`;
       if (turn.end === 'timeout')
         throw new Halt('budget', `${cause} The last one ran past CODEMODE_PROMPT_TIMEOUT_MS.`);
       throw new Halt(phase === 'build' ? 'build_failed' : 'attempts_exhausted', cause);

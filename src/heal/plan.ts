@@ -7,7 +7,7 @@ import { writeScopeFor } from './session.ts';
 import type { HealSpec } from './state.ts';
 
 const SET_A_MODEL =
-  'Set CODEMODE_PROVIDER and CODEMODE_MODEL in .env and restart Molt, or name a model as provider/id.';
+  'Set CODEMODE_PROVIDER and CODEMODE_MODEL under Admin, Providers, or in .env and restart Molt; or name a model as provider/id.';
 
 /** Settles the agent, model and seed of a run, or refuses it with the fix. */
 export async function planHeal(

@@ -5,16 +5,16 @@ import { expectationOf, type Fixture, type Scenario } from '#core/scenario.ts';
 const MOST_EXAMPLES = 8;
 const EXAMPLE_CHARS = 300;
 
+function howToSave(scenario: Scenario): string {
+  return `Call write with the path ${scenario.file} and, as content, an ES module with no imports that has a named export \`${scenario.export}\`.`;
+}
+
 export function buildPrompt(scenario: Scenario, visible: readonly Fixture[]): string {
   const examples = visible.slice(0, MOST_EXAMPLES).map((fixture) => {
     const [call, result] = [showCall(scenario.export, fixture.args), showExpectation(expectationOf(fixture))];
     return `${clip(call, EXAMPLE_CHARS)} gives ${clip(result, EXAMPLE_CHARS)}`;
   });
-  return [
-    `Task: ${scenario.prompt}`,
-    `Write it to ${scenario.file}, as an ES module with no imports that has a named export \`${scenario.export}\`.`,
-    `Examples:\n${examples.join('\n')}`,
-  ].join('\n\n');
+  return [`Task: ${scenario.prompt}`, howToSave(scenario), `Examples:\n${examples.join('\n')}`].join('\n\n');
 }
 
 /** Complete in itself, since the agent may have no memory of the build. Of hidden fixtures it gives only a count. */
@@ -26,7 +26,7 @@ export function repairPrompt(scenario: Scenario, { source, visible, hidden }: Ch
   return [
     `Task: ${scenario.prompt}`,
     source === ''
-      ? `${scenario.file} is missing or empty. Write it, with a named export \`${scenario.export}\`.`
+      ? `${scenario.file} is missing or empty. ${howToSave(scenario)}`
       : `\`${scenario.export}\` in ${scenario.file} is broken. ${finding}\n\nRead the file, then repair it so that it does the task for any input.`,
   ].join('\n\n');
 }

@@ -1,7 +1,6 @@
-import type { AgentName, EditFormat, Model } from '#core/agent.ts';
+import type { AgentName, Conversation, EditFormat, Model } from '#core/agent.ts';
 import type { Fault } from '#core/faults.ts';
 import type { Attempt, Check, OverfitFinding, Sources } from '#core/heal-record.ts';
-import type { RunOptions } from '#core/run-request.ts';
 import type { Scenario } from '#core/scenario.ts';
 
 /** All that decides a heal run, fixed when it is accepted. */
@@ -13,7 +12,7 @@ export interface HealSpec {
   model: Model | null;
   seed: number;
   editFormat: EditFormat;
-  conversation: NonNullable<RunOptions['conversation']>;
+  conversation: Conversation;
 }
 
 /** Stored after each step, so that a restart goes on from there. */

@@ -15,11 +15,12 @@ export { RunObject } from './run-object.ts';
 
 async function watch(request: Request, env: Env): Promise<Response> {
   const { searchParams } = new URL(request.url);
-  const { id } = await readableRun(
+  const { id, kind } = await readableRun(
     databaseOf(env),
     searchParams.get('run') ?? '',
     await identify(request, env),
   );
+  if (kind === 'code') throw new Refusal('A code run has no events. Its receipt holds every step.', 404);
   if (!/^\d*$/.test(searchParams.get('after') ?? ''))
     throw new Refusal('`after` must be the `seq` of an event.');
   if (request.headers.get('upgrade')?.toLowerCase() !== 'websocket')

@@ -1,5 +1,4 @@
-import { globSync, statSync } from 'node:fs';
-import { join } from 'node:path';
+import { statSync } from 'node:fs';
 import { request } from '#client/http.ts';
 import { plural } from '#core/describe.ts';
 import { Refusal } from '#core/errors.ts';
@@ -15,14 +14,9 @@ import { readEnvironment } from '../environment.ts';
 import { readTextFile } from '../files.ts';
 import { EXIT, hasColour, printJson } from '../output.ts';
 import { withSandbox } from '../sandbox.ts';
+import { scenarioFilesIn } from '../scenario-files.ts';
 
 type Checker = (scenario: Scenario) => Promise<ScenarioCheck>;
-
-function scenarioFilesIn(folder: string): string[] {
-  const files = globSync('**/*.{yaml,yml,json}', { cwd: folder, exclude: ['**/node_modules'] });
-  if (files.length === 0) throw new Refusal(`${folder} holds no .yaml, .yml or .json file.`);
-  return files.sort((a, b) => a.localeCompare(b, 'en', { numeric: true })).map((name) => join(folder, name));
-}
 
 async function checkFile(file: string, checker: Checker): Promise<FileCheck> {
   let text: string, scenario: Scenario;

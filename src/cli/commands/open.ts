@@ -4,10 +4,11 @@ import { remoteServer, withServer } from '../connect.ts';
 import { dataFolderOf, readEnvironment } from '../environment.ts';
 import { serve, signInLink, type ServeOptions } from './serve.ts';
 
-/** Prints a one-time sign-in link, to a run if one is named. With no server running, it becomes one. */
+/** Prints a one-time sign-in link, to a run or suite if one is named. With no server running, it becomes one. */
 export async function open(id: string | undefined, options: ServeOptions & { user?: string }): Promise<void> {
-  if (id !== undefined && !/^\w+$/.test(id)) throw new Refusal("That is not a run's id.");
-  const next = id && `/receipts/${id}`;
+  if (id !== undefined && !/^(suites\/)?\w+$/.test(id))
+    throw new Refusal("Give a run's id, or suites/ and a suite's id.");
+  const next = id && (id.includes('/') ? `/${id}` : `/receipts/${id}`);
   const environment = readEnvironment();
   const release = remoteServer(environment) ? null : dataFolderOf(options, environment).claim();
   if (release) {

@@ -161,7 +161,7 @@ export async function suite(paths: string[], options: Options): Promise<void> {
     const gate = judge(report, comparison, options);
     const document = { ...report, comparison, gate };
     const written = await writeOutputs(server, document, options);
-    const places = [...written, ...pointTo(server, `/suites/${id}`, '')];
+    const places = [...written, ...pointTo(server, `/suites/${id}`, `suites/${id}`)];
     const text = [reportText(report, comparison), '', 'Report:', ...places.map((place) => `  ${place}`)];
     (options.json ? console.error : console.log)(inert(`\n${text.join('\n')}`));
     if (options.json) printJson(document);

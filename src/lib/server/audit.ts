@@ -21,7 +21,7 @@ declare global {
 export const auditQuerySchema = z.object({ cursor: z.coerce.number().int().positive().optional() });
 
 /** These take a POST only because their question needs a body. */
-const QUESTIONS = ['/api/scenarios/check', '/api/verify'];
+const QUESTIONS = ['/api/scenarios/check', '/api/suites/estimate', '/api/verify'];
 
 /** Words for the commonest writes. Any other is recorded by its method and path alone, unless it sets `audit`. */
 const WORDS: Record<string, string> = {

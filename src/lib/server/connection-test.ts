@@ -20,10 +20,10 @@ async function modelToTry(inference: Inference, provider: Provider): Promise<Mod
 async function ask(inference: Inference, provider: Provider): Promise<string> {
   const { settings } = inference;
   const { send, keySetting, urlSetting } = UPSTREAMS[provider];
-  const { id } = await modelToTry(inference, provider);
+  const { id, api } = await modelToTry(inference, provider);
   const server = nameUpstream(settings, provider);
   const body = { model: id, max_tokens: REPLY_TOKENS, messages: [{ role: 'user', content: 'Say OK.' }] };
-  const { status, text } = await send(inference, body, AbortSignal.timeout(TIMEOUT_MS))
+  const { status, text } = await send(inference, body, AbortSignal.timeout(TIMEOUT_MS), api)
     .then(async (response) => ({ status: response.status, text: await response.text() }))
     .catch((error) => {
       const cause = quoteUpstream(settings, messageOf(error));

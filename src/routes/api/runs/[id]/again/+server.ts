@@ -22,8 +22,14 @@ async function startAgain(run: RunRow, caller: Caller | null): Promise<string> {
   const ownerId = caller?.id ?? null;
   const input = JSON.parse(await inputJson(run, caller));
   if (receipt.kind === 'repo') return startTask(env, input, { ownerId, admin: caller?.role === 'admin' });
-  const { agent, seed, scenario } = receipt;
-  const options = runOptionsSchema.parse({ agent: agent.name, model: agent.model ?? undefined, seed });
+  const { agent, seed, scenario, editFormat, conversation } = receipt;
+  const options = runOptionsSchema.parse({
+    agent: agent.name,
+    model: agent.model ?? undefined,
+    seed,
+    editFormat,
+    conversation,
+  });
   return startRun(env, await planHeal(await inferenceOf(env), input, options, scenario.version), { ownerId });
 }
 
