@@ -6,6 +6,6 @@ import kitConfig from './svelte.config.mjs';
 export default defineConfig(({ command }) => ({
   plugins: [tailwindcss(), sveltekit(kitConfig(command === 'build'))],
   // Without it, the stylesheet that the HTML receipt inlines makes the build warn of a missing source map.
-  css: { devSourcemap: true },
+  dev: { sourcemap: { css: true } },
   build: { reportCompressedSize: false },
 }));
