@@ -153,6 +153,7 @@ describe('spawn', () => {
     levels === 0 ? 'return 0' : `return 1 + await spawn(${JSON.stringify(nested(levels - 1))}, ['spawn'])`;
 
   test('a child gets no more than its parent, and only what it is given', async () => {
+    await app.json('POST', '/seed');
     const denied = { reason: 'capability_denied', error: expect.stringContaining('KvRead') };
     expect(await run(['spawn'], 'await spawn("return kv.list()", ["kvRead"])')).toMatchObject(denied);
     expect(await run(['spawn', 'kvRead'], 'await spawn("return kv.list()")')).toMatchObject(denied);
@@ -219,6 +220,7 @@ describe('models', () => {
   });
 
   test('generate runs what the model wrote, or parses it', async () => {
+    await app.json('POST', '/seed');
     turn = 'Here:\n```js\n(async () => {\n  input + (await kv.get("config:theme"))\n})();\n```\nEnjoy.';
     const reply = await post(app, '/run/generate', {
       prompt: 'theme',
