@@ -20,7 +20,7 @@ export interface Upstream {
   urlSetting: SettingName;
   /** The settings without which it cannot be used. */
   needs(inference: Inference): SettingName[];
-  send(inference: Inference, body: UpstreamBody, signal: AbortSignal, api: Api): Promise<Response>;
+  send(inference: Inference, body: UpstreamBody, signal: AbortSignal, api?: Api): Promise<Response>;
 }
 
 const ANTHROPIC_VERSION = { 'anthropic-version': '2023-06-01' };

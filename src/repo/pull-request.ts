@@ -35,7 +35,7 @@ function description({ config, run }: Task, repo: Repo): string {
     '### Verification',
     verifiedBy.length > 0
       ? `${verifiedBy.map((command) => code(command)).join(' and ')} exited with 0 on this commit, in a fresh sandbox, before it was pushed.`
-      : 'This change is **unverified**: the task had no `verify` command and the repository no test script.',
+      : 'This change is **unverified**: the task had no command to verify it with, so none was run.',
     listed.length > 0 && `### Deleted or skipped tests\n\n${listed.join('\n')}`,
     '### Task',
     code(clip(config.prompt, PROMPT_CHARS), true),

@@ -34,7 +34,7 @@ export const withoutLogins = (text: string): string => text.replace(/(?<=https?:
 
 export function parseRemote(given: string, settings: Settings): Remote {
   const refuse = (problem: string): Refusal =>
-    new Refusal(`The repository ${withoutLogins(given)} ${problem}`);
+    new Refusal(`The repository "${withoutLogins(given)}" ${problem}`);
   const github = (path: string): Remote | null => {
     const [, owner, repo] = OWNER_AND_NAME.exec(path) ?? [];
     return owner && repo ? onGitHub(settings, { owner, repo }) : null;

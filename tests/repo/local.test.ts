@@ -25,7 +25,10 @@ const followUps = bareRepo({ 'README.md': 'Follow-ups\n' });
 
 beforeAll(async () => {
   model = await startModelServer(() => turns.shift() ?? 'Done.');
-  allowed = await listen(({ url }, response) => response.end(String(asked.push(url))));
+  allowed = await listen(({ url }, response) => {
+    response.writeHead(url === '/flaky' && asked.includes(url) ? 503 : 200).end();
+    asked.push(url);
+  });
   forbidden = await listen((_, response) => response.end(String(++forbiddenHits)));
   const library = bareRepo({
     'package.json': '{"name": "answer", "version": "1.0.0"}',
@@ -126,6 +129,15 @@ describe.concurrent('a remote that is not on GitHub', { timeout: 120_000 }, () =
     expect(endingOf(receipt)).toMatch(/^verify_failed: .*2 attempts/);
     expect(promptsOf(receipt)).toHaveLength(2);
     expect([branchesOf(remote), receipt.next]).toEqual([['main'], null]);
+  });
+
+  test("an install that breaks is the agent's failure only if its change broke it", async () => {
+    const config = { verify, attempts: 1 };
+    const [broken, outage] = await Promise.all([
+      runTask(app, bareRepo(PROJECT), FIX, { ...config, setup: 'grep 41 answer.txt' }),
+      runTask(app, bareRepo(PROJECT), FIX, { ...config, setup: `curl -f ${allowed.url}/flaky` }),
+    ]);
+    expect([broken.reason, outage.reason]).toEqual(['verify_failed', 'setup_failed']);
   });
 
   test('a change to what verify runs is refused, unless the config allows it', async () => {

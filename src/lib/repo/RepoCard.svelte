@@ -49,7 +49,7 @@
         <code class="mono">{inert(repo.verifiedBy.join(' and '))}</code> exited with 0 in a fresh sandbox.
       </p>
     {:else if repo.commit}
-      <p class="notice">This change is unverified: there was no verify command and no test script.</p>
+      <p class="notice">This change is unverified: the task had no command to verify it with.</p>
     {/if}
     {#if repo.warnings.length > 0}<p class="notice">{inert(repo.warnings.join('\n'))}</p>{/if}
   </div>

@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import { clip, plural } from '#core/describe.ts';
 import type { Patch } from '#core/repo-protocol.ts';
+import type { CommandRecord } from '#core/repo-record.ts';
 import { showExit } from '#core/terminal.ts';
 import { Halt, type Reason } from '#core/verdict.ts';
 import { readDiff, testWarnings, unresolvedConflicts } from '../diff-reading.ts';
@@ -35,12 +36,16 @@ async function stage(task: Task, repo: Repo, patch: Patch): Promise<string[] | '
     return [];
   }
 
-  const lines = readDiff(made.diff, files);
-  if (lines.some(({ path, added }) => secrets.areIn([path, ...added].join('\n'))))
+  const written = [
+    ...files.map(({ path }) => path),
+    ...made.diff.split('\n').filter((line) => line[0] === '+'),
+  ];
+  if (secrets.areIn(written.join('\n')))
     throw new Halt(
       'change_refused',
       `The change to ${repo.dir} holds one of this server's secrets. Nothing of it was pushed or kept.`,
     );
+  const lines = readDiff(made.diff, files);
   const diff = clip(secrets.hide(made.diff), SHOWN_DIFF_CHARS);
   repo.pending = { parent, commit, files, diff, warnings: testWarnings(lines), verifiedBy: [] };
   task.tell(repo, `${plural(files.length, 'file')} changed`);
@@ -70,9 +75,24 @@ function sendBack({ state, config }: Task, reason: Reason, message: string, feed
   );
 }
 
+/** Sets up these commits in a fresh sandbox and runs `commands`. Resolves to the first command that fails. */
+function trial(
+  task: Task,
+  commitOf: (repo: Repo) => string,
+  commands: Command[],
+): Promise<CommandRecord | null> {
+  const { state, publisher } = task;
+  return inSandbox(task, 'verifier', async (runner) => {
+    for (const repo of state.repos) await publisher.handOver(runner, repo, commitOf(repo), null);
+    return (
+      (await runCommands(task, runner, 'setup', state.setup)) ?? runCommands(task, runner, 'verify', commands)
+    );
+  });
+}
+
 /** Judges the very commits that would be pushed: first what they touch, then whether they pass, in a fresh sandbox. */
 export async function verify(task: Task): Promise<Outcome> {
-  const { state, publisher } = task;
+  const { state } = task;
   const problems: string[] = [];
   for (const repo of state.repos) {
     const found = repo.patch ? await stage(task, repo, repo.patch) : [];
@@ -93,17 +113,16 @@ export async function verify(task: Task): Promise<Outcome> {
   const changed = state.repos.filter(({ pending }) => pending);
   const commands = state.verify.filter((command) => changed.some((repo) => appliesTo(command, repo)));
   if (commands.length === 0) {
-    for (const repo of changed)
-      task.tell(repo, 'unverified: there is no `verify` command and no test script');
+    for (const repo of changed) task.tell(repo, 'unverified: the task has no command to verify it with');
     return { next: 'publish', status: 'skipped' };
   }
-  const failed = await inSandbox(task, 'verifier', async (runner) => {
-    for (const repo of state.repos)
-      await publisher.handOver(runner, repo, repo.pending?.commit ?? repo.head, null);
-    return (
-      (await runCommands(task, runner, 'setup', state.setup)) ?? runCommands(task, runner, 'verify', commands)
+  const failed = await trial(task, (repo) => repo.pending?.commit ?? repo.head, commands);
+  // An install that fails without the change too, as when a registry is down, is not the agent's doing.
+  if (failed?.purpose === 'setup' && (await trial(task, (repo) => repo.head, [])))
+    throw new Halt(
+      'setup_failed',
+      `\`${failed.command}\` now fails without the change too. Mend that, and run the task again.`,
     );
-  });
   if (failed)
     return sendBack(
       task,

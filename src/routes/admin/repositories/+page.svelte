@@ -106,7 +106,7 @@
             <label
               class="border-line has-checked:border-accent has-checked:bg-sunken flex cursor-pointer items-baseline gap-3 rounded-md border px-3 py-2"
             >
-              <input type="radio" name="agentHarness" value={name} bind:group={harness} />
+              <input class="shrink-0" type="radio" name="agentHarness" value={name} bind:group={harness} />
               <span class="w-18 shrink-0 font-medium">{name}</span>
               <span class="text-muted">{HARNESS_NOTES[name]}</span>
             </label>

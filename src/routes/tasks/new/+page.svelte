@@ -131,7 +131,7 @@
         <label class="field sm:col-span-2">
           Images for the agent
           <input
-            class="input"
+            class="input file:text-accent file:mr-3 file:cursor-pointer file:font-medium"
             name="images"
             type="file"
             multiple
