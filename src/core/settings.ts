@@ -34,6 +34,7 @@ export const settingsSchema = z.object({
   MOLT_MODEL_WAIT_MS: count(300_000),
   MOLT_TOKEN_BUDGET: count(500_000),
   MOLT_MAX_OUTPUT_TOKENS: count(8_192),
+  MOLT_TEMPERATURE: z.coerce.number({ error: 'must be a number' }).min(0).max(2).optional(),
   MOLT_CONCURRENCY: count(8),
   GITHUB_TOKEN: text,
   GH_TOKEN: text,

@@ -29,7 +29,13 @@ export async function attempt(options: Attempt): Promise<AttemptResult> {
     if (options.delayMs > 0) await patience.sleep(options.delayMs);
     patience.signal.throwIfAborted();
     stage = 'sent';
-    const body = { ...request.body, model: model.id, max_tokens: outputTokens };
+    const temperature = inference.settings.MOLT_TEMPERATURE;
+    const body = {
+      ...(temperature !== undefined && { temperature }),
+      ...request.body,
+      model: model.id,
+      max_tokens: outputTokens,
+    };
     const response = await patience.race(
       UPSTREAMS[model.provider].send(inference, body, patience.signal, protocol.api),
     );

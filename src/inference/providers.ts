@@ -33,7 +33,7 @@ function defaultProvider(inference: Inference): Provider | undefined {
 export function missingSettings(inference: Inference, provider: Provider): string | null {
   const missing = unsetNeeds(inference, provider);
   return missing.length > 0
-    ? `The provider ${provider} needs ${missing.join(' and ')}. Set ${missing.length > 1 ? 'them' : 'it'} in the environment or .env, and restart Molt.`
+    ? `The provider ${provider} needs ${missing.join(' and ')}. Set ${missing.length > 1 ? 'them' : 'it'} under Admin, Providers, or in the environment or .env and restart Molt.`
     : null;
 }
 

@@ -1,5 +1,6 @@
 import { Refusal } from '#core/errors.ts';
 import { LIMITS } from '#core/limits.ts';
+import { logError } from '#core/log.ts';
 import { parseJson } from './events.ts';
 import { exchange } from './exchange.ts';
 import type { LedgerPort } from './ledger.ts';
@@ -46,7 +47,7 @@ export async function handleProxy(request: Request, deps: ProxyDeps): Promise<Re
       });
     } catch (error) {
       if (error instanceof Refusal) return outlet.fail(error.status, error.message);
-      console.error('The model proxy failed:', error);
+      logError('The model proxy failed', error, { run: claims.run });
       outlet.fail(500, "The model proxy failed. The server's log has the cause.");
     } finally {
       outlet.close();

@@ -16,7 +16,12 @@ const lastWords = (index: number) => JSON.stringify(model.requests[index]!.body.
 
 beforeAll(async () => {
   model = await startModelServer((request) => script(request));
-  app = await serve({ ...model.env, OPENAI_API_KEY: 'made-up-key', CODEMODE_PROMPT_TIMEOUT_MS: '4000' });
+  app = await serve({
+    ...model.env,
+    OPENAI_API_KEY: 'made-up-key',
+    MOLT_TEMPERATURE: '0',
+    CODEMODE_PROMPT_TIMEOUT_MS: '4000',
+  });
 });
 afterAll(() => Promise.all([app.stop(), model.close()]));
 
@@ -50,6 +55,7 @@ test('pi builds and heals, and the receipt tells the whole run', async () => {
   expect([events[0]!.type, events.at(-1)!.type]).toEqual(['started', 'verdict']);
   expect(lastWords(2)).toMatch(/double\(\d+\) .*; expected \d+/);
   expect(lastWords(3)).toContain(receipt.sources.faulted!.trim());
+  expect(model.requests[0]!.body.temperature).toBe(0);
   expect(model.requests[0]!.headers.authorization).toBe('Bearer made-up-key');
   expect(JSON.stringify([events, receipt, model.requests.map(({ body }) => body)])).not.toMatch(
     /\b48151\b|\b96302\b|made-up-key/,
