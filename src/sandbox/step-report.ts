@@ -48,7 +48,8 @@ function endingOf(
   ms: number,
 ): StepResult {
   if (outcome.status === 'invalid') return stopped('crash', ms);
-  if (outcome.status === 'stopped') return { ...stopped(outcome.cause, ms), ...(line && { line }) };
+  // The meter is the only stop inside an isolate. Any other is the runtime's to report.
+  if (outcome.status === 'stopped') return stopped(outcome.cause === 'steps' ? 'steps' : 'crash', ms);
   if (outcome.status === 'threw') {
     const [error, errorType] = [clip(outcome.message, LIMITS.logChars), clip(outcome.name, 200)];
     return { reason: family.reasonFor(error), error, errorType, line, ms };

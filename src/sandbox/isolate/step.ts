@@ -6,7 +6,7 @@ import type { Outcome } from '#core/outcome.ts';
 import { decode, encode, type Value } from '#core/value.ts';
 import { NO_NETWORK, type StepAnswer, type StepReport, type StepRequest } from '../step-protocol.ts';
 import { encodeLikeJson } from '../step-values.ts';
-import { EXHAUSTED, showLogged, thrown } from './thrown.ts';
+import { EXHAUSTED, showLogged } from './thrown.ts';
 
 // This code shares an isolate with the step, which can subvert all of it. That gains the step
 // nothing: grants, reasons and assertions are decided outside, in ../step.ts.
@@ -31,8 +31,9 @@ function check(name: unknown, ...values: unknown[]): void {
 }
 
 function failure(error: unknown): Omit<StepReport, keyof typeof trace> {
-  const outcome = thrown(error);
   if (error instanceof Error) {
+    const message = String(error.message).slice(0, LIMITS.logChars);
+    const outcome = { status: 'threw', name: String(error.name), message } as const;
     const line = /programs\.js:(\d+)/.exec(String(error.stack))?.[1];
     return { outcome, line: line === undefined ? undefined : Number(line) };
   }
@@ -80,7 +81,16 @@ function guardTimers(fail: (error: unknown) => void): void {
 }
 
 export default class Step extends WorkerEntrypoint {
-  async run(request: string, host: (call: string) => Promise<string>): Promise<string> {
+  /** The host reads a rejection as the runtime's words, so none of the step's may get out that way. */
+  async run(request: string, host: (call: string) => Promise<string>): Promise<string | null> {
+    try {
+      return await this.#report(request, host);
+    } catch {
+      return null;
+    }
+  }
+
+  async #report(request: string, host: (call: string) => Promise<string>): Promise<string> {
     const { input, repetition, steps, outputChars } = parse(request) as StepRequest;
     const { promise, resolve } = Promise.withResolvers<{ outcome: Outcome; line?: number }>();
     const fail = (error: unknown): void => resolve(failure(error));
