@@ -102,9 +102,10 @@ describe('d1Read', () => {
     'DROP TABLE lab_demo; SELECT 1',
     'DELETE FROM lab_demo; COMMIT; SELECT 1',
     'DELETE FROM lab_demo; RELEASE _cf_sync_savepoint_0',
+    "INSERT OR ROLLBACK INTO lab_demo VALUES (1, 'changed')",
     'SELECT * FROM runs',
   ])('refuses %s', async (sql) => {
-    expect(await query(sql)).toMatchObject({ ok: false, reason: 'runtime' });
+    expect(await query(sql)).toMatchObject({ reason: 'runtime', error: expect.not.stringContaining('JSON') });
     expect((await query('SELECT * FROM lab_demo')).result).toEqual(DEMO);
   });
 
