@@ -14,19 +14,26 @@ export function sha256(text: string): string {
   return createHash('sha256').update(text).digest('hex');
 }
 
+/** An instance has one secret, so its keys are derived once. */
+let derived: { secret: string; privateKey: KeyObject; publicKey: string } | undefined;
+
 /** Any secret text serves as an instance's signing key: its SHA-256 is the Ed25519 seed. */
-function privateKeyOf(secret: string): KeyObject {
+function keysOf(secret: string): NonNullable<typeof derived> {
+  if (derived?.secret === secret) return derived;
   const key = Buffer.concat([PKCS8_PREFIX, Buffer.from(sha256(secret), 'hex')]);
-  return createPrivateKey({ key, format: 'der', type: 'pkcs8' });
+  const privateKey = createPrivateKey({ key, format: 'der', type: 'pkcs8' });
+  const publicKey = createPublicKey(privateKey).export({ format: 'jwk' }).x as string;
+  return (derived = { secret, privateKey, publicKey });
 }
 
 export function publicKeyOf(secret: string): string {
-  return createPublicKey(privateKeyOf(secret)).export({ format: 'jwk' }).x as string;
+  return keysOf(secret).publicKey;
 }
 
 export function signed<Body extends object>(body: Body, secret: string): Body & { signature: Signature } {
-  const value = sign(null, Buffer.from(canonicalJson(body)), privateKeyOf(secret)).toString('base64url');
-  return { ...body, signature: { algorithm: 'Ed25519', publicKey: publicKeyOf(secret), value } };
+  const { privateKey, publicKey } = keysOf(secret);
+  const value = sign(null, Buffer.from(canonicalJson(body)), privateKey).toString('base64url');
+  return { ...body, signature: { algorithm: 'Ed25519', publicKey, value } };
 }
 
 /** Whether the key that a document names did sign it. Whether to trust that key is another question. */

@@ -20,8 +20,8 @@ declare global {
 
 export const auditQuerySchema = z.object({ cursor: z.coerce.number().int().positive().optional() });
 
-/** These take a POST only because their question needs a body. */
-const QUESTIONS = ['/api/scenarios/check', '/api/suites/estimate', '/api/verify'];
+/** Three take a POST only because their question needs a body. A code run is its own record, with its owner. */
+const UNRECORDED = ['/api/scenarios/check', '/api/suites/estimate', '/api/verify', '/run/[[mode]]'];
 
 /** Words for the commonest writes. Any other is recorded by its method and path alone, unless it sets `audit`. */
 const WORDS: Record<string, string> = {
@@ -52,6 +52,6 @@ export async function record(event: RequestEvent, actor: Caller | null, detail?:
 /** Records every successful write by someone who is signed in. Routes that visitors write to call `record`. */
 export async function recordWrite(event: RequestEvent, response: Response): Promise<void> {
   const { locals, request, route } = event;
-  if (locals.caller && route.id && response.status < 400 && !QUESTIONS.includes(route.id))
+  if (locals.caller && route.id && response.status < 400 && !UNRECORDED.includes(route.id))
     await record(event, locals.caller, locals.audit ?? WORDS[`${request.method} ${route.id}`]);
 }
