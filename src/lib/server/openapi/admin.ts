@@ -1,17 +1,13 @@
 import * as z from 'zod';
 import { statementSchema } from '#code/capabilities.ts';
 import { entriesSchema, keyQuerySchema, prefixQuerySchema, tableQuerySchema } from '#code/stores.ts';
-import { labelSchema, nameSchema, passwordSchema, ROLES } from '#core/accounts.ts';
-import { PROVIDERS } from '#core/agent.ts';
 import { dashboardQuerySchema } from '#core/dashboard.ts';
-import { capsSchema, demoSchema, modelNameSchema, priceSchema } from '#core/preferences.ts';
-import { runFilterSchema } from '#core/run-request.ts';
+import { capsSchema, demoSchema } from '#core/preferences.ts';
 import { onboardingSchema } from '#repo/onboarding.ts';
 import { auditQuerySchema } from '../audit.ts';
-import { EDITABLE_NAMES } from '../settings.ts';
+import * as schemas from '../schemas.ts';
 import type { Operations } from './operation.ts';
 
-const role = z.enum(ROLES);
 const link = z.looseObject({ url: z.url() }).describe('A link that works once');
 
 export const SERVER: Operations = {
@@ -28,12 +24,12 @@ export const ACCOUNT: Operations = {
   'GET /api/account': { summary: 'Read your account' },
   'PATCH /api/account': {
     summary: 'Change your name or password, from a browser',
-    body: z.object({ name: nameSchema, password: passwordSchema, currentPassword: z.string() }).partial(),
+    body: schemas.accountChangeSchema,
   },
   'GET /api/account/tokens': { summary: 'List your API tokens' },
   'POST /api/account/tokens': {
     summary: 'Make an API token, from a browser',
-    body: z.object({ name: nameSchema }),
+    body: schemas.newTokenSchema,
     replies: { 201: 'The token, shown only now' },
   },
   'DELETE /api/account/tokens/[id]': { summary: 'Revoke an API token' },
@@ -43,34 +39,31 @@ export const ACCOUNT: Operations = {
 export const ADMIN: Operations = {
   'POST /api/sign-in-links': {
     summary: 'Make a sign-in link',
-    body: z.object({ user: z.string().optional() }),
+    body: schemas.signInLinkSchema,
     replies: { 201: link },
   },
   'GET /api/admin/members': { summary: 'List members and invitations' },
-  'PATCH /api/admin/members/[id]': { summary: "Change a member's role", body: z.object({ role }) },
+  'PATCH /api/admin/members/[id]': { summary: "Change a member's role", body: schemas.roleChangeSchema },
   'DELETE /api/admin/members/[id]': { summary: 'Remove a member' },
   'POST /api/admin/invitations': {
     summary: 'Invite someone',
-    body: z.object({ role, note: labelSchema }).partial(),
+    body: schemas.invitationSchema,
     replies: { 201: link },
   },
   'DELETE /api/admin/invitations/[id]': { summary: 'Withdraw an invitation' },
   'GET /api/admin/settings': { summary: 'List the settings that an admin can change' },
   'PATCH /api/admin/settings': {
     summary: 'Store settings. Null removes one',
-    body: z.partialRecord(z.enum(EDITABLE_NAMES), z.union([z.string(), z.number(), z.null()])),
+    body: schemas.settingChangesSchema,
   },
   'POST /api/admin/connection-tests': {
     summary: 'Test a provider',
-    body: z.object({ provider: z.enum(PROVIDERS) }),
+    body: schemas.connectionTestSchema,
   },
   'GET /api/admin/prices': { summary: "List models' prices" },
   'PUT /api/admin/prices': {
     summary: "Set a model's price. Null goes back to the catalogue's",
-    body: z.object({
-      model: modelNameSchema,
-      price: priceSchema.partial({ cacheRead: true, cacheWrite: true }).nullable(),
-    }),
+    body: schemas.priceChangeSchema,
   },
   'GET /api/admin/caps': { summary: 'Read the spending caps, and what has been spent' },
   'PUT /api/admin/caps': { summary: 'Set the spending caps', body: capsSchema },
@@ -89,10 +82,7 @@ export const ADMIN: Operations = {
   'GET /api/admin/audit': { summary: 'Read the audit log', query: auditQuerySchema },
   'GET /api/admin/export': {
     summary: 'Download runs, spending or the audit log',
-    query: runFilterSchema.omit({ cursor: true }).extend({
-      table: z.enum(['runs', 'spending', 'audit']).default('runs'),
-      format: z.enum(['csv', 'json']).default('csv'),
-    }),
+    query: schemas.exportQuerySchema,
     types: ['text/csv', 'application/json'],
   },
 };

@@ -6,6 +6,7 @@ import { scenarioSchema } from '#core/scenario.ts';
 import { uploadSchema } from '#heal/import/upload.ts';
 import { taskConfigSchema } from '#repo/config.ts';
 import * as suite from '#suite/request.ts';
+import { archiveSchema, scenarioQuerySchema } from '../schemas.ts';
 import type { Operation, Operations } from './operation.ts';
 import { named, receipt, runPage, runResult, runSummary, savedResult, scenarioCheck } from './replies.ts';
 
@@ -28,7 +29,10 @@ export const RUNS: Operations = {
   'POST /api/tasks': { summary: 'Start a repository task', body: taskConfigSchema, ...waits },
   'GET /api/runs/[id]': { summary: "Read a run's status", ...gives(runSummary) },
   'DELETE /api/runs/[id]': { summary: 'Delete a run and its receipt', ...gives(named) },
-  'POST /api/runs/[id]/again': { summary: 'Repeat a heal run with the same seed', replies: { 202: named } },
+  'POST /api/runs/[id]/again': {
+    summary: 'Repeat a task, or a heal run with the same seed',
+    replies: { 202: named },
+  },
   'POST /api/runs/[id]/cancel': { summary: 'Cancel a run', ...gives(named) },
   'GET /api/runs/[id]/input': { summary: "Read a run's private input, hidden fixtures included" },
   'PUT /api/runs/[id]/share': { summary: 'Open the permalink to everyone', ...gives(named) },
@@ -55,14 +59,14 @@ export const SCENARIOS: Operations = {
   'POST /api/scenarios': { summary: 'Save a version of a scenario', ...saves },
   'GET /api/scenarios/[name]': {
     summary: 'Read a scenario, or with `name@N` one version',
-    query: z.object({ format: z.enum(['json', 'yaml']).optional() }),
+    query: scenarioQuerySchema,
     types: ['application/json', 'application/yaml'],
   },
   'PUT /api/scenarios/[name]': { summary: 'Save a version of this scenario', ...saves },
   'POST /api/scenarios/[name]': { summary: 'The same as PUT', ...saves },
   'PATCH /api/scenarios/[name]': {
     summary: 'Archive or restore a scenario',
-    body: z.object({ archived: z.boolean() }),
+    body: archiveSchema,
   },
   'DELETE /api/scenarios/[name]': { summary: 'Archive a scenario' },
   'POST /api/scenarios/check': {

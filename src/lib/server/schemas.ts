@@ -1,0 +1,47 @@
+import * as z from 'zod';
+import { accountNameSchema, labelSchema, nameSchema, passwordSchema, ROLES } from '#core/accounts.ts';
+import { PROVIDERS } from '#core/agent.ts';
+import { modelNameSchema, priceSchema } from '#core/preferences.ts';
+import { runFilterSchema } from '#core/run-request.ts';
+import { EDITABLE_NAMES } from './settings.ts';
+
+// What a route reads and the OpenAPI document describes. SvelteKit lets a route's file export only handlers.
+
+export const accountChangeSchema = z.strictObject({
+  name: accountNameSchema.optional(),
+  password: passwordSchema.optional(),
+  currentPassword: z.string().max(1_000).default(''),
+});
+export const newTokenSchema = z.strictObject({ name: nameSchema });
+export const signInLinkSchema = z.strictObject({ user: z.string().max(200).optional() });
+export const roleChangeSchema = z.strictObject({ role: z.enum(ROLES) });
+export const invitationSchema = z.strictObject({
+  role: z.enum(ROLES).default('member'),
+  note: labelSchema.default(''),
+});
+
+// Keys go into headers, where anything else is an error that would quote them.
+const settingSchema = z
+  .string()
+  .trim()
+  .max(4_000)
+  .regex(/^[ -~]*$/, { error: 'may hold only printable ASCII characters' });
+export const settingChangesSchema = z.partialRecord(
+  z.enum(EDITABLE_NAMES),
+  z.union([z.string(), z.number()]).transform(String).pipe(settingSchema).nullable(),
+);
+export const connectionTestSchema = z.strictObject({ provider: z.enum(PROVIDERS) });
+export const priceChangeSchema = z.strictObject({
+  model: modelNameSchema,
+  price: priceSchema
+    .partial({ cacheRead: true, cacheWrite: true })
+    .transform((price) => ({ cacheRead: price.input, cacheWrite: price.input, ...price }))
+    .nullable(),
+});
+export const exportQuerySchema = runFilterSchema.omit({ cursor: true }).extend({
+  table: z.enum(['runs', 'spending', 'audit']).default('runs'),
+  format: z.enum(['csv', 'json']).default('csv'),
+});
+
+export const scenarioQuerySchema = z.object({ format: z.enum(['json', 'yaml']).optional() });
+export const archiveSchema = z.strictObject({ archived: z.boolean() });
