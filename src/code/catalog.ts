@@ -45,6 +45,6 @@ export function catalog(): Catalog {
       getJson: '/results/:id.json',
       note: 'Every run is saved, and is private until it is shared. A failed one keeps its finished `steps`, and has `failedStep`.',
     },
-    seed: { method: 'POST', path: '/seed', note: 'Writes four demo keys for kvRead. For admins.' },
+    seed: { method: 'POST', path: '/seed', note: 'Writes four demo keys for kvRead.' },
   };
 }

@@ -10,5 +10,13 @@ const DEMO = {
   'user:3': { name: 'Carol', role: 'editor' },
 };
 
-export const POST: RequestHandler = async () =>
-  Response.json({ ok: true, seeded: await loadKeys(env, DEMO) });
+/** The stores are the admins', so a member's call leaves alone a key that is already there. */
+export const POST: RequestHandler = async ({ locals }) => {
+  const keys = Object.keys(DEMO);
+  const kept = locals.caller?.role === 'admin' ? null : await env.GUEST_KV.get(keys);
+  await loadKeys(
+    env,
+    Object.fromEntries(Object.entries(DEMO).filter(([key]) => typeof kept?.get(key) !== 'string')),
+  );
+  return Response.json({ ok: true, seeded: keys.length });
+};

@@ -1,6 +1,7 @@
 import { env } from 'cloudflare:workers';
 import * as z from 'zod';
 import { RUN_ROUTES } from '#code/catalog.ts';
+import { notFound } from '#code/not-found.ts';
 import { planCode } from '#code/plan.ts';
 import { runCode } from '#code/run.ts';
 import { CODE_RUN_TYPES } from '#core/code-record.ts';
@@ -8,8 +9,6 @@ import { runResultOf } from '#core/code-result.ts';
 import { endpoint } from '#lib/server/refuse.ts';
 import { readJson } from '#lib/server/request.ts';
 import type { RequestHandler } from './$types';
-
-const notFound = (): Response => Response.json({ error: 'not found' }, { status: 404 });
 
 export const POST: RequestHandler = endpoint(async ({ request, url, locals }) => {
   const type = CODE_RUN_TYPES.find((each) => RUN_ROUTES[each].path === url.pathname);
