@@ -30,6 +30,7 @@ const MEMBER_ROUTES = [
   '/tasks',
   '/run',
   '/lab',
+  '/seed',
   '/api/status',
   '/api/models',
   '/api/account',

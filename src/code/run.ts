@@ -57,7 +57,7 @@ export async function runCode(env: Env, plan: CodePlan, ownerId: string | null):
     createdAt,
   } as const;
   // The receipt holds the whole request, so there is no private input to keep.
-  await endRun(db, row, receipt, {});
+  await endRun(db, row, receipt);
   return receipt;
 }
 

@@ -29,7 +29,7 @@ export async function recordRun(db: Database, run: NewRun): Promise<void> {
 }
 
 /** Stores the receipt and the verdict together, or neither. Doing it again changes nothing. */
-export async function endRun(db: Database, run: NewRun, receipt: Receipt, input: object): Promise<void> {
+export async function endRun(db: Database, run: NewRun, receipt: Receipt, input?: object): Promise<void> {
   const { verdict, reason, message, usage, endedAt } = receipt;
   const ms = Date.parse(endedAt) - run.createdAt;
   const ending = {
@@ -49,7 +49,7 @@ export async function endRun(db: Database, run: NewRun, receipt: Receipt, input:
       .insert(runs)
       .values({ ...run, ...ending })
       .onConflictDoUpdate({ target: runs.id, set: ending }),
-    ...[...parts('receipt', receipt), ...parts('input', input)].map((part) =>
+    ...[...parts('receipt', receipt), ...(input ? parts('input', input) : [])].map((part) =>
       db.insert(runDocuments).values(part).onConflictDoNothing(),
     ),
     db

@@ -2,6 +2,7 @@ import { readableRun } from '#auth/access.ts';
 import { checkHost, identify } from '#auth/gate.ts';
 import pages from '#built/kit.js';
 import { withCors } from '#code/cors.ts';
+import { orNotFound } from '#code/not-found.ts';
 import { Refusal, refusalResponse } from '#core/errors.ts';
 import { databaseOf } from '#db/client.ts';
 import { handleProxy } from '#inference/proxy.ts';
@@ -42,7 +43,7 @@ async function route(request: Request, env: Env, context: ExecutionContext): Pro
   checkHost(request, env);
   return pathname === '/ws/loop'
     ? watch(request, env)
-    : withCors(request, env, () => pages.fetch(request, env));
+    : withCors(request, env, async () => orNotFound(request, await pages.fetch(request, env)));
 }
 
 export default {

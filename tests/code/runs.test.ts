@@ -2,7 +2,8 @@ import { execFileSync } from 'node:child_process';
 import { availableParallelism } from 'node:os';
 import { afterAll, describe, expect, test } from 'vitest';
 import { signatureHolds } from '#core/signing.ts';
-import { serve } from '../support/molt.ts';
+import { invited } from '../accounts/people.ts';
+import { ADMIN_TOKEN, serve } from '../support/molt.ts';
 import { post } from './support.ts';
 
 const app = await serve({ MOLT_CORS_ORIGIN: 'https://allowed.example' });
@@ -99,6 +100,36 @@ describe("Lab's contract", () => {
     expect(catalog.execute.chain).toMatchObject({ method: 'POST', path: '/run/chain' });
   });
 
+  test('an unknown path or method is a JSON 404, except to a browser', async () => {
+    const ask = (method: string, path: string, accept: string) =>
+      fetch(app.url + path, { method, headers: { accept, authorization: `Bearer ${ADMIN_TOKEN}` } });
+    for (const accept of ['*/*', 'application/json'])
+      for (const [method, path] of [
+        ['GET', '/nope'],
+        ['POST', '/api/nope'],
+        ['GET', '/seed'],
+        ['POST', '/lab/catalog'],
+        ['POST', '/results/a'],
+      ] as const) {
+        const response = await ask(method, path, accept);
+        expect([path, response.status, await response.json()]).toEqual([path, 404, { error: 'not found' }]);
+      }
+    expect(await (await ask('GET', '/nope', 'text/html')).text()).toContain('<html');
+  });
+
+  test("a member may seed, which leaves an admin's keys alone", async () => {
+    await app.json('PUT', '/api/admin/stores/kv', { 'config:theme': 'light' });
+    expect(await (await invited(app, 'member')).json('POST', '/seed', {})).toEqual({ ok: true, seeded: 4 });
+    const body = 'return [await kv.get("config:theme"), (await kv.list("user:")).length]';
+    expect(await result(body, { capabilities: ['kvRead'] })).toEqual(['light', 3]);
+  });
+
+  test('a run stores neither an audit entry nor a private input', async () => {
+    const { resultId } = await run('return 1');
+    expect(JSON.stringify(await app.json('GET', '/api/admin/audit'))).not.toContain('POST /run');
+    expect((await app.api('GET', `/api/runs/${resultId}/input`)).status).toBe(404);
+  });
+
   test('only a configured origin is allowed', async () => {
     const allowed = async (origin: string) => {
       const response = await fetch(`${app.url}/run`, { method: 'OPTIONS', headers: { origin } });
@@ -177,6 +208,20 @@ describe("Lab's faults", () => {
     ['throw { code: 7 }', 'runtime', '{"code":7}', undefined],
     ['\nthrow new Error("not permitted")', 'runtime', 'not permitted', 2],
     ['throw new Error("KvRead capability not granted")', 'runtime', 'KvRead', 1],
+    ['throw new RangeError("Invalid string length")', 'runtime', 'Invalid string length', 1],
+    ['const f = () => 1 + f();\nf()', 'runtime', 'Maximum call stack', 1],
+    [
+      'Promise.allSettled = Promise.reject.bind(Promise, new Error("out of memory"))',
+      'runtime',
+      'isolate down',
+      undefined,
+    ],
+    [
+      'Object.prototype.toJSON = JSON.parse.bind(0, \'"out of memory"x\')',
+      'runtime',
+      'isolate down',
+      undefined,
+    ],
     ['await kv.get("a").catch(() => {}); throw new Error("mine")', 'runtime', 'mine', 1],
     ['\n\nawait kv.get("a")', 'capability_denied', 'KvRead capability not granted', 3],
     [`await fetch("${app.url}/health")`, 'sandbox_violation', 'not permitted', 1],

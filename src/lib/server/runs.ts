@@ -28,6 +28,8 @@ export async function managedRun(id: string, caller: Caller | null): Promise<Run
 
 /** What the run was given, hidden fixtures included. For members only. */
 export async function inputJson(run: RunRow, caller: Caller | null): Promise<string> {
+  if (run.kind === 'code')
+    throw new Refusal('A code run has no private input. Its receipt holds the request.', 404);
   if (run.kind === 'repo' && !mayManage(run, caller))
     throw new Refusal(
       "A task's addresses may hold credentials, so only its owner or an admin may read or repeat it.",

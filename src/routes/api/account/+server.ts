@@ -1,28 +1,25 @@
 import { env } from 'cloudflare:workers';
-import * as z from 'zod';
 import { rename } from '#auth/members.ts';
 import { checkPassword, setPassword } from '#auth/passwords.ts';
 import { keepOnlySession, SESSION_COOKIE } from '#auth/sessions.ts';
-import { accountNameSchema, passwordSchema } from '#core/accounts.ts';
 import { Refusal } from '#core/errors.ts';
 import { databaseOf } from '#db/client.ts';
 import { accountOf, browserAccountOf } from '#lib/server/account.ts';
 import { endpoint } from '#lib/server/refuse.ts';
 import { readJson } from '#lib/server/request.ts';
+import { accountChangeSchema } from '#lib/server/schemas.ts';
 import type { RequestHandler } from './$types';
-
-const changeSchema = z.strictObject({
-  name: accountNameSchema.optional(),
-  password: passwordSchema.optional(),
-  currentPassword: z.string().max(1_000).default(''),
-});
 
 export const GET: RequestHandler = endpoint(async (event) => Response.json(await accountOf(event)));
 
 export const PATCH: RequestHandler = endpoint(async (event) => {
   const db = databaseOf(env);
   const account = await browserAccountOf(event);
-  const { name = account.name, password, currentPassword } = await readJson(event.request, changeSchema);
+  const {
+    name = account.name,
+    password,
+    currentPassword,
+  } = await readJson(event.request, accountChangeSchema);
   if (password && account.needsPassword && !(await checkPassword(db, account.name, currentPassword)))
     throw new Refusal('That is not your current password.');
   await rename(db, account.id, name);

@@ -1,21 +1,15 @@
 import { env } from 'cloudflare:workers';
-import * as z from 'zod';
 import { csvRows, type CsvCell } from '#core/csv.ts';
 import { dayOf } from '#core/days.ts';
-import { runFilterSchema } from '#core/run-request.ts';
 import { databaseOf } from '#db/client.ts';
 import { EXPORTS, type Exported } from '#db/export.ts';
 import { record } from '#lib/server/audit.ts';
 import { endpoint } from '#lib/server/refuse.ts';
 import { readQuery } from '#lib/server/request.ts';
+import { exportQuerySchema } from '#lib/server/schemas.ts';
 import type { RequestHandler } from './$types';
 
 type Pages = AsyncIterable<Record<string, CsvCell>[]>;
-
-const querySchema = runFilterSchema.omit({ cursor: true }).extend({
-  table: z.enum(['runs', 'spending', 'audit']).default('runs'),
-  format: z.enum(['csv', 'json']).default('csv'),
-});
 
 async function* csvOf(columns: string[], pages: Pages): AsyncGenerator<string> {
   yield csvRows([columns]);
@@ -36,7 +30,7 @@ const FORMATS = {
 };
 
 export const GET: RequestHandler = endpoint(async (event) => {
-  const { table, format, ...filter } = readQuery(event.url, querySchema);
+  const { table, format, ...filter } = readQuery(event.url, exportQuerySchema);
   const { columns, pages }: Exported = EXPORTS[table];
   const pieces = FORMATS[format].write(columns, pages(databaseOf(env), filter));
   await record(event, event.locals.caller, `Exported ${table} as ${format.toUpperCase()}`);

@@ -1,17 +1,14 @@
 import { env } from 'cloudflare:workers';
-import * as z from 'zod';
 import { publicUrlOf } from '#auth/gate.ts';
 import { invite } from '#auth/invitations.ts';
-import { labelSchema, ROLES } from '#core/accounts.ts';
 import { databaseOf } from '#db/client.ts';
 import { endpoint } from '#lib/server/refuse.ts';
 import { readJson } from '#lib/server/request.ts';
+import { invitationSchema } from '#lib/server/schemas.ts';
 import type { RequestHandler } from './$types';
 
-const termsSchema = z.strictObject({ role: z.enum(ROLES).default('member'), note: labelSchema.default('') });
-
 export const POST: RequestHandler = endpoint(async ({ request, locals }) => {
-  const terms = await readJson(request, termsSchema);
+  const terms = await readJson(request, invitationSchema);
   const { id, token } = await invite(databaseOf(env), { ...terms, createdBy: locals.caller?.id ?? null });
   locals.audit = `Invited ${terms.note || 'someone'} as ${terms.role}`;
   return Response.json({ id, url: `${publicUrlOf(request, env)}/invite/${token}` }, { status: 201 });

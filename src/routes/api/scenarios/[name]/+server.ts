@@ -1,15 +1,13 @@
-import * as z from 'zod';
 import { scenarioYaml } from '#core/scenario-file.ts';
 import { endpoint } from '#lib/server/refuse.ts';
 import { readJson, readQuery } from '#lib/server/request.ts';
+import { archiveSchema, scenarioQuerySchema } from '#lib/server/schemas.ts';
 import { archiveResponse, readScenario, saveResponse } from '#lib/server/scenarios.ts';
 import type { RequestHandler } from './$types';
 
-const querySchema = z.object({ format: z.enum(['json', 'yaml']).optional() });
-
 export const GET: RequestHandler = endpoint(async ({ params, url }) => {
   const detail = await readScenario(params.name);
-  if (readQuery(url, querySchema).format !== 'yaml') return Response.json(detail);
+  if (readQuery(url, scenarioQuerySchema).format !== 'yaml') return Response.json(detail);
   return new Response(scenarioYaml(detail.scenario), {
     headers: {
       'content-type': 'application/yaml; charset=utf-8',
@@ -25,7 +23,7 @@ export const PUT: RequestHandler = endpoint(({ params, request, locals }) =>
 export const POST: RequestHandler = PUT;
 
 export const PATCH: RequestHandler = endpoint(async ({ params, request }) => {
-  const { archived } = await readJson(request, z.strictObject({ archived: z.boolean() }));
+  const { archived } = await readJson(request, archiveSchema);
   return archiveResponse(params.name, archived);
 });
 

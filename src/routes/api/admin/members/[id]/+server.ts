@@ -1,15 +1,14 @@
 import { env } from 'cloudflare:workers';
-import * as z from 'zod';
 import { findMember, removeMember, setRole } from '#auth/members.ts';
-import { ROLES } from '#core/accounts.ts';
 import { databaseOf } from '#db/client.ts';
 import { endpoint } from '#lib/server/refuse.ts';
 import { readJson } from '#lib/server/request.ts';
+import { roleChangeSchema } from '#lib/server/schemas.ts';
 import type { RequestHandler } from './$types';
 
 export const PATCH: RequestHandler = endpoint(async ({ params, request, locals }) => {
   const db = databaseOf(env);
-  const { role } = await readJson(request, z.strictObject({ role: z.enum(ROLES) }));
+  const { role } = await readJson(request, roleChangeSchema);
   const member = await findMember(db, params);
   await setRole(db, member, role);
   locals.audit = `Gave ${member.name} the role ${role}`;
