@@ -9,12 +9,15 @@ let farewell: Farewell | null = null;
 export function sayOnExit(requests: Farewell): void {
   for (const name of farewell ? [] : (['SIGINT', 'SIGTERM'] as const)) {
     const others = process.listeners(name);
-    process.removeAllListeners(name).once(name, async () => {
+    process.once(name, async () => {
       const signal = AbortSignal.timeout(PATIENCE_MS);
       await Promise.allSettled((farewell ?? []).map(({ url, ...init }) => fetch(url, { ...init, signal })));
       for (const listener of others) process.on(name, listener);
-      process.kill(process.pid, name);
+      if (others.length > 0) process.emit(name, name);
+      else process.kill(process.pid, name);
     });
+    // Only now: a signal that is on its way is lost if, for a moment, nothing listens.
+    for (const listener of others) process.off(name, listener);
   }
   farewell = requests;
 }

@@ -140,9 +140,16 @@ test('the server goes offline as it stops, and needs no second bind when it is b
   expect(bodiesOf('/bind')).toHaveLength(1);
 });
 
-test('a token that the hub refuses stops the connection, and says so', async () => {
-  await app.json('PATCH', '/api/admin/repositories', { hubToken: 'made-up-wrong-token' });
-  await expect
-    .poll(async () => (await app.json('GET', '/api/admin/repositories')).hub.state, { timeout: 30_000 })
-    .toBe('refused');
+test('an admin can connect a running server, and is told when the hub refuses the token', async () => {
+  await app.stop();
+  app = await serve({ MOLTEN_HUB_URL: `${hub.url}/v1` });
+  const stateOf = async () => (await app.json('GET', '/api/admin/repositories')).hub.state;
+  for (const [change, state] of [
+    [{ hubToken: AGENT_TOKEN }, 'online'],
+    [{ hubConnected: false }, 'offline'],
+    [{ hubToken: 'made-up-wrong-token' }, 'refused'],
+  ] as const) {
+    await app.json('PATCH', '/api/admin/repositories', change);
+    await expect.poll(stateOf, { timeout: 30_000 }).toBe(state);
+  }
 });

@@ -5,6 +5,7 @@ import { logError } from '#core/log.ts';
 import { randomId } from '#core/random.ts';
 import type { Settings } from '#core/settings.ts';
 import { sha256 } from '#core/signing.ts';
+import { forgetConfiguration } from '#db/settings.ts';
 import { fieldsOf } from '#inference/protocols/loose.ts';
 import { hostOf } from '#runs/host-client.ts';
 import { settingsOf } from '#runs/platform.ts';
@@ -52,6 +53,8 @@ export class HubObject extends DurableObject<Env> {
 
   /** Does nothing without a hub token. */
   async join(): Promise<void> {
+    // The token may have been stored a moment ago.
+    forgetConfiguration();
     if (!(await settingsOf(this.env)).MOLTEN_HUB_TOKEN) return;
     this.#announced = null;
     this.#kv.put('server', this.#server);
