@@ -2,7 +2,7 @@ import type { Handle, HandleServerError } from '@sveltejs/kit/hooks';
 import { env } from 'cloudflare:workers';
 import { checkAccess } from '#auth/access.ts';
 import { identify, isWrite } from '#auth/gate.ts';
-import { recordWrite } from '#lib/server/audit.ts';
+import { loggedPath, recordWrite } from '#lib/server/audit.ts';
 import { logError } from '#core/log.ts';
 import { refuse } from '#lib/server/refuse.ts';
 
@@ -23,5 +23,5 @@ export const handle: Handle = async ({ event, resolve }) => {
 };
 
 export const handleError: HandleServerError = ({ kind, error, event }) => {
-  if (kind === 'unknown') logError('A request failed', error, { path: event.url.pathname });
+  if (kind === 'unknown') logError('A request failed', error, { path: loggedPath(event) });
 };

@@ -1,4 +1,6 @@
 import { Refusal } from '#core/errors.ts';
+import { logError } from '#core/log.ts';
+import type { Ending } from '#core/verdict.ts';
 import type { Database } from '#db/client.ts';
 import { findRun, type RunRow } from '#db/runs.ts';
 import { readDemo } from '#db/settings.ts';
@@ -7,6 +9,13 @@ import { accessTo } from './routes.ts';
 
 /** Stands in the place of an account as the owner of the runs that visitors start. */
 export const DEMO_OWNER = 'demo';
+
+/** An ERROR may name a provider's host, quote its reply or state the caps, and nobody chose to share a demo run. */
+export function endingToShow({ id, ownerId }: Pick<RunRow, 'id' | 'ownerId'>, ending: Ending): Ending {
+  if (ownerId !== DEMO_OWNER || ending.verdict !== 'ERROR' || ending.reason === 'cancelled') return ending;
+  logError('A demo run ended in an ERROR', new Error(ending.message), { run: id });
+  return { ...ending, message: "The demo could not finish this run. The cause is in the server's log." };
+}
 
 export function checkAccess(routeId: string, caller: Caller | null): void {
   const access = accessTo(routeId);

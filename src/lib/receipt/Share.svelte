@@ -46,6 +46,9 @@
   <ul class="list-disc space-y-0.5 pl-5">
     {#each PUBLIC[run.kind] as item (item)}<li>{item}</li>{/each}
   </ul>
+  {#if run.verdict === 'ERROR'}
+    <p>The cause of the ERROR is shown too. It may name your model's server, and quote its reply.</p>
+  {/if}
   {#if run.kind === 'heal'}<p>Hidden fixtures stay private: a receipt only counts them.</p>{/if}
   {#if run.shared}
     <label class="field">

@@ -37,16 +37,20 @@ const WORDS: Record<string, string> = {
   'POST /api/tasks': 'Started a repository task',
 };
 
+/** An invitation's path is its secret. */
+export function loggedPath({ params, route, url }: RequestEvent): string {
+  return ('token' in params && route.id) || url.pathname;
+}
+
 /** A failure to record is logged, and does not turn a write that has happened into an error. */
 export async function record(event: RequestEvent, actor: Caller | null, detail?: string): Promise<void> {
-  const { params, request, route, url } = event;
-  const path = 'token' in params ? route.id : url.pathname;
+  const path = loggedPath(event);
   await appendAudit(databaseOf(env), {
     actorId: actor?.id ?? null,
     actor: actor?.name ?? NAMELESS.visitor,
-    request: clip(`${request.method} ${path}`, 300),
+    request: clip(`${event.request.method} ${path}`, 300),
     detail: detail ? clip(detail, 500) : null,
-  }).catch((error) => logError('The audit log was not written', error, { path: route.id ?? undefined }));
+  }).catch((error) => logError('The audit log was not written', error, { path }));
 }
 
 /** Records every successful write by someone who is signed in. Routes that visitors write to call `record`. */
