@@ -65,6 +65,23 @@
     list.querySelector<HTMLElement>(`[data-row="${row.id}"] textarea`)?.focus();
   }
 
+  /** Ends the every-third rule, by writing down what it had hidden. */
+  function pinHidden(): void {
+    const before = hiddenIds;
+    if (automatic) for (const row of rows) if (before.includes(row.id)) row.hidden = true;
+  }
+
+  /** Under that rule, rows that move would trade places with hidden ones, and those would become public. */
+  function beforeMoving(from: number): void {
+    if (rows.slice(from).some(({ id }) => hiddenIds.includes(id))) pinHidden();
+  }
+
+  function duplicate(at: number, row: Row): void {
+    if (full) return;
+    beforeMoving(at);
+    insert(at + 1, newRow(row));
+  }
+
   function insert(at: number, row = newRow()): void {
     rows.splice(at, 0, row);
     void focus(row);
@@ -83,6 +100,7 @@
   }
 
   function remove(at: number): void {
+    beforeMoving(at);
     const [row] = rows.splice(at, 1);
     removed = row && !isBlank(row) ? { row, at } : null;
     if (!only) void focus(rows[at] ?? rows.at(-1));
@@ -93,10 +111,8 @@
     removed = null;
   }
 
-  /** The first choice ends the every-third rule, so it writes down what that rule had hidden. */
   function hide(row: Row, hidden: boolean): void {
-    const before = hiddenIds;
-    if (automatic) for (const other of rows) if (before.includes(other.id)) other.hidden = true;
+    pinHidden();
     row.hidden = hidden;
   }
 
@@ -161,7 +177,7 @@
         hidden={hiddenIds.includes(row.id)}
         onchange={(cells) => Object.assign(row, cells)}
         onhide={(hidden) => hide(row, hidden)}
-        onduplicate={() => full || insert(at + 1, newRow(row))}
+        onduplicate={() => duplicate(at, row)}
         onremove={() => remove(at)}
         onenter={() => next(row)}
       />

@@ -7,12 +7,21 @@ interface Stored {
   basis: Basis;
 }
 
-// A draft is kept twice: for its own tab, which no other can overwrite, and for the browser, which outlives the tab.
+// A draft is kept twice: for its own tab, and in the browser's list of every tab's draft, which outlives them.
 
+const listed = (key: string): string[] => JSON.parse(localStorage.getItem(key) ?? '[]') as string[];
+
+/** The browser's list without this tab's draft. */
+function ofOtherTabs(key: string): string[] {
+  const own = sessionStorage.getItem(key);
+  return listed(key).filter((text) => text !== own);
+}
+
+/** This tab's draft, or else the one that any tab wrote last. */
 export function loadDraft(key: string): Stored | null {
   try {
-    const text = sessionStorage.getItem(key) ?? localStorage.getItem(key);
-    if (text === null) return null;
+    const text = sessionStorage.getItem(key) ?? listed(key).at(-1);
+    if (text === undefined) return null;
     const { draft, basis } = JSON.parse(text) as Stored;
     sessionStorage.setItem(key, text);
     return { draft: { ...draft, rows: draft.rows.map((row) => newRow(row)) }, basis };
@@ -25,19 +34,21 @@ export function loadDraft(key: string): Stored | null {
 export function storeDraft(key: string, stored: Stored): boolean {
   try {
     const text = JSON.stringify(stored);
+    const others = ofOtherTabs(key);
     sessionStorage.setItem(key, text);
-    localStorage.setItem(key, text);
+    localStorage.setItem(key, JSON.stringify([...others, text]));
     return true;
   } catch {
     return false;
   }
 }
 
-/** Leaves the browser's copy if another tab wrote it. */
 export function forgetDraft(key: string): void {
   try {
-    if (localStorage.getItem(key) === sessionStorage.getItem(key)) localStorage.removeItem(key);
+    const others = ofOtherTabs(key);
     sessionStorage.removeItem(key);
+    if (others.length > 0) localStorage.setItem(key, JSON.stringify(others));
+    else localStorage.removeItem(key);
   } catch {
     // A browser that keeps nothing has nothing to forget.
   }
