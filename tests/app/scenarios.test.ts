@@ -32,6 +32,12 @@ test('each change is a version of its own, under one salt, and a receipt names t
   expect([first, newest, draft].map((receipt) => receipt!.scenario.version)).toEqual([1, 2, null]);
   expect(newest!.scenario.hidden.digest).toBe(first!.scenario.hidden.digest);
   expect((await app.api('GET', '/api/scenarios/kept@3')).status).toBe(404);
+
+  const { runs, diff } = await app.json('GET', '/api/scenarios/kept?against=1');
+  expect(runs).toHaveLength(3);
+  expect(diff.filter(({ change }: { change: string }) => change === 'added')).toMatchObject([
+    { text: 'prompt: Twice.' },
+  ]);
 });
 
 test('of simultaneous saves from one version only one wins, while plain ones all count', async () => {

@@ -1,6 +1,7 @@
 import { env } from 'cloudflare:workers';
 import * as z from 'zod';
 import { Refusal } from '#core/errors.ts';
+import type { RunSummary } from '#core/run-request.ts';
 import {
   saveRequestSchema,
   type ScenarioDetail,
@@ -11,6 +12,7 @@ import { parseScenarioFile } from '#core/scenario-file.ts';
 import { scenarioSchema, type Scenario } from '#core/scenario.ts';
 import { validate } from '#core/validate.ts';
 import { databaseOf } from '#db/client.ts';
+import { listRuns } from '#db/runs.ts';
 import {
   findHead,
   listSaved,
@@ -30,6 +32,7 @@ const FILES = import.meta.glob<string>('/scenarios/*.yaml', {
 });
 
 const PAGE_SIZE = 50;
+const RUNS_SHOWN = 10;
 
 let bundled: Scenario[] | undefined;
 
@@ -76,6 +79,13 @@ export async function readScenario(given: string): Promise<ScenarioDetail> {
   const found = await find(given);
   const { name } = found.scenario;
   return { name, ...found, versions: await listVersions(databaseOf(env), name) };
+}
+
+/** A scenario with its newest runs. */
+export async function readHistory(given: string): Promise<ScenarioDetail & { runs: RunSummary[] }> {
+  const detail = await readScenario(given);
+  const { runs } = await listRuns(databaseOf(env), { kind: 'heal', scenario: detail.name });
+  return { ...detail, runs: runs.slice(0, RUNS_SHOWN) };
 }
 
 /** Saved and bundled scenarios together, in order of name. */

@@ -43,5 +43,8 @@ export const exportQuerySchema = runFilterSchema.omit({ cursor: true }).extend({
   format: z.enum(['csv', 'json']).default('csv'),
 });
 
-export const scenarioQuerySchema = z.object({ format: z.enum(['json', 'yaml']).optional() });
+export const scenarioQuerySchema = z.object({
+  format: z.enum(['json', 'yaml']).optional(),
+  against: z.coerce.number().int().min(1).optional().describe('A version to give the diff from'),
+});
 export const archiveSchema = z.strictObject({ archived: z.boolean() });

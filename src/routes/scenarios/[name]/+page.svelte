@@ -19,7 +19,7 @@
 
 <div class="flex flex-wrap items-center gap-2">
   <div class="mr-auto min-w-0">
-    <h1 class="title">{name}</h1>
+    <h1 class="title font-mono">{name}</h1>
     <p class="text-muted text-sm">
       {version ? `Version ${version} of ${newest}` : 'Bundled with Molt'} · Fault: {typeof scenario.fault ===
       'string'

@@ -1,13 +1,20 @@
+import { diffLines } from '#core/diff.ts';
+import { versionedName } from '#core/saved-scenario.ts';
 import { scenarioYaml } from '#core/scenario-file.ts';
 import { endpoint } from '#lib/server/refuse.ts';
 import { readJson, readQuery } from '#lib/server/request.ts';
+import { archiveResponse, readHistory, resolveScenario, saveResponse } from '#lib/server/scenarios.ts';
 import { archiveSchema, scenarioQuerySchema } from '#lib/server/schemas.ts';
-import { archiveResponse, readScenario, saveResponse } from '#lib/server/scenarios.ts';
 import type { RequestHandler } from './$types';
 
 export const GET: RequestHandler = endpoint(async ({ params, url }) => {
-  const detail = await readScenario(params.name);
-  if (readQuery(url, scenarioQuerySchema).format !== 'yaml') return Response.json(detail);
+  const { format, against } = readQuery(url, scenarioQuerySchema);
+  const detail = await readHistory(params.name);
+  if (format !== 'yaml') {
+    const older = against ? await resolveScenario(versionedName(detail.name, against)) : undefined;
+    const diff = older && diffLines(scenarioYaml(older.scenario), scenarioYaml(detail.scenario));
+    return Response.json({ ...detail, diff });
+  }
   return new Response(scenarioYaml(detail.scenario), {
     headers: {
       'content-type': 'application/yaml; charset=utf-8',
