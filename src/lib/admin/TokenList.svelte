@@ -2,7 +2,7 @@
   import type { TokenSummary } from '#auth/tokens.ts';
   import { call } from '#lib/components/action.svelte.ts';
   import ActionButton from './ActionButton.svelte';
-  import { showTime } from './format.ts';
+  import { showTime } from '#lib/components/format.ts';
   import Row from './Row.svelte';
 
   let { tokens, owners = false }: { tokens: TokenSummary[]; owners?: boolean } = $props();

@@ -1,7 +1,8 @@
 import type { Dashboard, Tally } from '#core/dashboard.ts';
 import { plural } from '#core/describe.ts';
 import { REASONS, type Reason } from '#core/verdict.ts';
-import { galleryLink, showCount, showMs, showRate, showUsd } from './format.ts';
+import { galleryLink, showCount, showMs, showRate } from './format.ts';
+import { showUsd } from '#lib/components/format.ts';
 
 export interface Bar {
   label: string;

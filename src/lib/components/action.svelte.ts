@@ -1,10 +1,13 @@
 import { onMount } from 'svelte';
 import { request } from '#client/http.ts';
-import { messageOf } from '#core/errors.ts';
+import { messageOf, Refusal } from '#core/errors.ts';
 
 /** A call of the HTTP API from a page. */
 export function call<Reply = { id: string }>(method: string, path: string, body?: unknown): Promise<Reply> {
-  return request({ baseUrl: '' }, method, path, body);
+  return request<Reply>({ baseUrl: '' }, method, path, body).catch((error) => {
+    if (!(error instanceof Refusal) || error.status !== 401) throw error;
+    throw new Refusal('Your sign-in has expired. Sign in again in another tab, then try once more.', 401);
+  });
 }
 
 /** The state of a component's buttons. Create it as the component starts. */

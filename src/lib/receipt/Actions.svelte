@@ -45,7 +45,7 @@
   onclick={copy}
   onblur={() => (copied = false)}
 >
-  {copied ? (run.shared ? 'Copied' : 'Copied, for members only') : 'Copy link'}
+  {copied ? (run.shared || !member ? 'Copied' : 'Copied, for members only') : 'Copy link'}
 </button>
 <a class="button" href="/receipts/{run.id}.json" download="{run.id}.json">JSON</a>
 <a class="button" href="/receipts/{run.id}.html" download>HTML</a>

@@ -6,7 +6,17 @@ const PAGES = import.meta.glob<string>('/docs/*.md', { query: '?raw', import: 'd
 const IMAGES = import.meta.glob<string>('/docs/images/*', { query: '?url', import: 'default', eager: true });
 
 /** Where a new reader starts. The other pages follow by title. */
-const FIRST = ['scenarios', 'editor', 'fixture-files', 'verdicts', 'faults', 'models', 'cli', 'api'];
+const FIRST = [
+  'web-app',
+  'scenarios',
+  'editor',
+  'fixture-files',
+  'verdicts',
+  'faults',
+  'models',
+  'cli',
+  'api',
+];
 
 export interface DocPage {
   slug: string;
@@ -27,10 +37,12 @@ const plain = (markdown: string): string =>
 
 const titleOf = (markdown: string): string => plain(/^# (.+)/m.exec(markdown)?.[1] ?? '');
 
-/** A page's sections, or its first line if it has none. */
+/** A page's sections, or its first sentence if it has few. */
 function summaryOf(markdown: string): string {
   const sections = [...markdown.matchAll(/^## (.+)/gm)].map(([, heading]) => heading);
-  return plain(sections.join(' · ') || (/^\w.+/m.exec(markdown)?.[0] ?? ''));
+  return plain(
+    sections.length > 1 ? sections.join(' · ') : (/^\w.+?(?:\.(?= )|$)/m.exec(markdown)?.[0] ?? ''),
+  );
 }
 
 export function docPages(): DocPage[] {

@@ -3,7 +3,8 @@
   import { PAINT, rateBars, reasonBars, spendingBars } from '#lib/admin/bars.ts';
   import Chart from '#lib/admin/Chart.svelte';
   import Exports from '#lib/admin/Exports.svelte';
-  import { galleryLink, showCount, showMs, showRate, showUsd } from '#lib/admin/format.ts';
+  import { galleryLink, showCount, showMs, showRate } from '#lib/admin/format.ts';
+  import { showUsd } from '#lib/components/format.ts';
   import Section from '#lib/admin/Section.svelte';
   import type { PageProps } from './$types';
 

@@ -1,6 +1,6 @@
 <script lang="ts">
   import Exports from '#lib/admin/Exports.svelte';
-  import { showTime } from '#lib/admin/format.ts';
+  import { showTime } from '#lib/components/format.ts';
   import type { PageProps } from './$types';
 
   let { data }: PageProps = $props();

@@ -2,7 +2,7 @@
   import { call } from '#lib/components/action.svelte.ts';
   import ActionButton from '#lib/admin/ActionButton.svelte';
   import Form from '#lib/admin/Form.svelte';
-  import { showTime } from '#lib/admin/format.ts';
+  import { showTime } from '#lib/components/format.ts';
   import Row from '#lib/admin/Row.svelte';
   import Section from '#lib/admin/Section.svelte';
   import ShownOnce from '#lib/admin/ShownOnce.svelte';

@@ -5,7 +5,8 @@
   import type { LiveRuns } from '#db/dashboard.ts';
   import { call } from '#lib/components/action.svelte.ts';
   import ActionButton from '#lib/admin/ActionButton.svelte';
-  import { showCount, showTime } from '#lib/admin/format.ts';
+  import { showCount } from '#lib/admin/format.ts';
+  import { showTime } from '#lib/components/format.ts';
   import Row from '#lib/admin/Row.svelte';
   import Section from '#lib/admin/Section.svelte';
   import type { PageProps } from './$types';

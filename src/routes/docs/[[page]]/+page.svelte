@@ -110,5 +110,14 @@
       text-align: left;
       vertical-align: top;
     }
+    /* On a phone a column would be out of sight, so long words break instead. */
+    @media (width < 40rem) {
+      th,
+      td {
+        min-width: 5rem;
+        padding-right: 0.5rem;
+        overflow-wrap: anywhere;
+      }
+    }
   }
 </style>

@@ -1,3 +1,4 @@
+import { redirect } from '@sveltejs/kit';
 import { env } from 'cloudflare:workers';
 import * as z from 'zod';
 import { readableRun } from '#auth/access.ts';
@@ -17,6 +18,8 @@ export const load: PageServerLoad = (event) =>
     const db = databaseOf(env);
     const { caller } = event.locals;
     const run = await readableRun(db, event.params.id, caller);
+    // The only run under way that a visitor may read is the demo's.
+    if (run.status !== 'ended') redirect(303, caller ? `/runs/${run.id}` : `/demo?run=${run.id}`);
     // Other sites add parameters of their own to links, and those must not spoil a permalink.
     const listed = placeSchema.shape.via.safeParse(event.url.searchParams.get('via')).success;
     const place = listed ? readQuery(event.url, placeSchema) : null;
