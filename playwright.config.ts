@@ -7,10 +7,14 @@ export default defineConfig({
   globalSetup: './tests/support/temp-root.ts',
   forbidOnly: true,
   workers: 2,
-  timeout: 90_000,
-  expect: { timeout: 20_000 },
+  // Generous, so that they hold on a loaded machine. A test that passes waits for none of them.
+  timeout: 300_000,
+  expect: { timeout: 60_000 },
   reporter: 'list',
   use: {
+    actionTimeout: 60_000,
+    navigationTimeout: 60_000,
+    screenshot: 'only-on-failure',
     viewport: { width: 1440, height: 900 },
     launchOptions: {
       executablePath: findBrowser(),

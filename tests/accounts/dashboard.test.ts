@@ -4,7 +4,8 @@ import { csvRows } from '#core/csv.ts';
 import type { Dashboard } from '#core/dashboard.ts';
 import { serve, type Molt } from '../support/molt.ts';
 import { brokenDouble } from '../support/scenarios.ts';
-import { addHistory, invited } from './people.ts';
+import { addHistory } from '../support/history.ts';
+import { invited } from './people.ts';
 
 const RUNS = 2_500;
 
@@ -12,7 +13,7 @@ let app: Molt;
 beforeAll(async () => {
   app = await serve();
   await app.stop();
-  addHistory(app, RUNS, 60);
+  addHistory(app.cwd, RUNS, 60);
   app = await serve({}, app);
 });
 afterAll(() => app.stop());

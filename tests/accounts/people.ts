@@ -1,6 +1,3 @@
-import { globSync } from 'node:fs';
-import { join } from 'node:path';
-import { DatabaseSync } from 'node:sqlite';
 import WebSocket from 'ws';
 import type { Molt } from '../support/molt.ts';
 
@@ -61,26 +58,3 @@ export const invitationPath = async (app: Molt, role = 'member') =>
 
 export const invited = async (app: Molt, name: string, role = 'member') =>
   signedIn(app, await person(app).submit(await invitationPath(app, role), { name, password: PASSWORD }));
-
-/** The database of a server that has stopped. */
-export function databaseOf({ cwd }: Molt): DatabaseSync {
-  const files = globSync(join(cwd, '.molt/state/d1/**/*.sqlite')).filter(
-    (file) => !file.endsWith('metadata.sqlite'),
-  );
-  return new DatabaseSync(files[0]!);
-}
-
-/** Adds ended runs to a server that has stopped: of each ten, six HEALED, three FAILED and one ERROR. */
-export function addHistory(app: Molt, count: number, days: number) {
-  const db = databaseOf(app);
-  db.exec(`
-    with recursive n(i) as (select 0 union all select i + 1 from n where i + 1 < ${count})
-    insert into runs (id, kind, title, status, agent, model, created_at, verdict, reason, fault, ms)
-    select hex(randomblob(16)), 'heal', 'task-' || (i % 163), 'ended', 'pi', 'openai-compatible/model-' || (i % 3),
-      ${Date.now()} - cast(${days - 1} * 86400000 * pow(1 - 1.0 * i / ${count}, 1.5) as integer),
-      iif(i % 10 < 6, 'HEALED', iif(i % 10 < 9, 'FAILED', 'ERROR')),
-      iif(i % 10 < 6, null, iif(i % 10 < 8, 'attempts_exhausted', iif(i % 10 < 9, 'overfit', 'model_unavailable'))),
-      iif(i % 7 < 3, 'off-by-one', 'operator'), iif(i % 10 < 9, 1000 + 1000 * (i % 10), 900000)
-    from n`);
-  db.close();
-}

@@ -2,7 +2,7 @@ import { afterAll, beforeAll, expect, test } from 'vitest';
 import { serve, type Molt } from '../support/molt.ts';
 import { answers, startModelServer, type ModelServer } from '../support/model-server.ts';
 import { brokenDouble, DOUBLE, write } from '../support/scenarios.ts';
-import { databaseOf } from './people.ts';
+import { openDatabase } from '../support/history.ts';
 
 const KEY = 'made-up-stored-key';
 
@@ -109,7 +109,7 @@ test.each([
 test('a stored key is encrypted, survives a restart, and is set aside if its address or the secret changes', async () => {
   await store({ OPENAI_API_KEY: KEY });
   await app.stop();
-  const db = databaseOf(app);
+  const db = openDatabase(app.cwd);
   const { encrypted } = db.prepare("select * from stored_settings where name = 'OPENAI_API_KEY'").get()!;
   db.close();
   expect(encrypted + Buffer.from(String(encrypted), 'base64').toString()).not.toContain(KEY);

@@ -1,15 +1,7 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
+import { openDatabase } from '../support/history.ts';
 import { molt, serve, type Molt } from '../support/molt.ts';
-import {
-  byLink,
-  databaseOf,
-  invitationPath,
-  invited,
-  PASSWORD,
-  person,
-  signedIn,
-  type Person,
-} from './people.ts';
+import { byLink, invitationPath, invited, PASSWORD, person, signedIn, type Person } from './people.ts';
 
 let app: Molt;
 let owner: Person;
@@ -173,7 +165,7 @@ test('writes are audited, refusals and reads are not, and the database holds no 
   ];
 
   await app.stop();
-  const db = databaseOf(app);
+  const db = openDatabase(app.cwd);
   const tables = ['users', 'sessions', 'invitations', 'api_tokens', 'audit_log'];
   const stored = JSON.stringify(tables.map((table) => db.prepare(`select * from ${table}`).all()));
   db.close();

@@ -1,9 +1,10 @@
-import { expect, test, type Page } from '@playwright/test';
+import { expect, type Page } from '@playwright/test';
 import { readFileSync } from 'node:fs';
 import { parseScenarioFile } from '#core/scenario-file.ts';
 import { serve, type Molt } from '../support/molt.ts';
 import { double } from '../support/scenarios.ts';
 import { audit } from './audit.ts';
+import { test } from './test.ts';
 
 const SHIPPING = `export function shipping(zip: string, kilos: number): number {
   if (kilos <= 0) throw new RangeError('kilos must be positive');
@@ -13,7 +14,6 @@ const SHIPPING = `export function shipping(zip: string, kilos: number): number {
 `;
 
 let app: Molt;
-let errors: string[];
 
 const button = (page: Page, name: string | RegExp) => page.getByRole('button', { name, exact: true });
 const box = (page: Page, name: string) => page.getByRole('textbox', { name, exact: true });
@@ -33,16 +33,12 @@ async function receiptOfRun(page: Page) {
 test.beforeAll(async () => void (app = await serve()));
 test.afterAll(() => app.stop());
 test.beforeEach(async ({ page }) => {
-  errors = [];
-  page.on('pageerror', (error) => errors.push(error.message));
   await signIn(page);
 });
-test.afterEach(() => expect(errors).toEqual([]));
 
 test('an author writes a scenario, strengthens it, saves it, runs it and forks the run', async ({
   page,
 }, info) => {
-  test.slow();
   await page.goto(`${app.url}/scenarios`);
   await page.getByRole('link', { name: 'New scenario' }).click();
   await expect(box(page, 'Reference')).toBeVisible();
@@ -95,6 +91,8 @@ test('an author writes a scenario, strengthens it, saves it, runs it and forks t
   await expect(page).toHaveURL(/name=shipping$/);
   await button(page, 'Duplicate fixture 1').click();
   await box(page, 'Arguments of fixture 2').fill('"99999", 2');
+  await expect(box(page, 'Arguments of fixture 4')).toHaveValue('"01067", 4');
+  await expect(page.getByLabel('Hide fixture 4')).toBeChecked();
   await page.getByLabel('Hide fixture 2').check();
   await button(page, 'Run…').click();
   expect((await receiptOfRun(page)).scenario.version).toBeNull();
@@ -140,7 +138,7 @@ test('the form and the YAML stay in step, and a file survives export and import'
   await expect(page.getByLabel('Problems in the YAML')).toContainText(
     'Line 4: 007 would lose its leading zero',
   );
-  await page.screenshot({ path: info.outputPath('editor-yaml.png') });
+  await audit(page, info, 'editor-yaml');
   await page.reload();
   await expect(yaml).toContainText('[007]');
   await yaml.fill('# mine\nname: pad\nprompt: Pad it.\nfixtures:\n  - { args: ["007"], expect: 1 }\n');
@@ -190,6 +188,26 @@ test('a second tab cannot overwrite the first, and an expired sign-in loses noth
   expect((await app.json('GET', '/api/scenarios/double')).version).toBe(2);
   await button(page, 'Save mine as version 3').click();
   await expect(page.getByText('Saved as version 3')).toBeVisible();
+});
+
+test('the drafts of two closed tabs both come back', async ({ page, context }) => {
+  const editor = `${app.url}/editor?name=etag`;
+  const tabs = [await context.newPage(), await context.newPage()];
+  for (const tab of tabs) {
+    await tab.goto(editor);
+    await expect(box(tab, 'Prompt')).toBeVisible();
+  }
+  for (const [index, tab] of tabs.entries()) {
+    await box(tab, 'Prompt').fill(`Draft ${index}`);
+    await tab.goto('about:blank');
+    await tab.close();
+  }
+  await page.goto(editor);
+  await expect(box(page, 'Prompt')).toHaveValue('Draft 1');
+  await button(page, 'Discard changes').click();
+  await button(page, 'Discard my changes').click();
+  await page.reload();
+  await expect(box(page, 'Prompt')).toHaveValue('Draft 0');
 });
 
 test('a broken reference and a fault of your own are explained where they are typed', async ({ page }) => {

@@ -1,9 +1,10 @@
-import { expect, test, type Page } from '@playwright/test';
+import { expect, type Page } from '@playwright/test';
 import { serve, type Molt } from '../support/molt.ts';
 import { startRepairModel } from '../support/repairs.ts';
 import { startReverseProxy } from '../support/reverse-proxy.ts';
 import { brokenDouble } from '../support/scenarios.ts';
 import { audit } from './audit.ts';
+import { test } from './test.ts';
 
 let app: Molt;
 let model: Awaited<ReturnType<typeof startRepairModel>>;
@@ -37,14 +38,13 @@ test('behind a reverse proxy, viewers come and go, see each event once, cancel a
   page,
   context,
 }, info) => {
-  test.slow();
   const paused = { ...brokenDouble, prompt: 'Write double(n). PAUSE' };
   expect(app.link).toContain(site);
   await page.goto(app.link);
   const id = await app.start(paused);
   const early = await context.newPage();
   for (const viewer of [early, page]) {
-    await viewer.goto(`${site}/runs/${id}`);
+    await viewer.goto(`${site}/${viewer === early ? 'receipts' : 'runs'}/${id}`);
     await expect(viewer.locator('.xterm-rows')).toContainText('← ');
   }
   await early.close();
@@ -79,4 +79,9 @@ test('behind a reverse proxy, viewers come and go, see each event once, cancel a
   await page.getByRole('link', { name: 'Open the receipt' }).click();
   await expect(page.getByText('An ERROR says nothing about the agent')).toBeVisible();
   await audit(page, info, 'receipt-error');
+  await page.getByRole('button', { name: 'Share' }).click();
+  await expect(page.getByRole('dialog')).toContainText("may name your model's server");
+  await context.clearCookies();
+  await page.getByRole('button', { name: 'Make it public' }).click();
+  await expect(page.getByRole('alert')).toContainText('Your sign-in has expired');
 });

@@ -1,14 +1,14 @@
-import { expect, test, type Page } from '@playwright/test';
+import { expect, type Page } from '@playwright/test';
 import { readFileSync } from 'node:fs';
-import { addHistory, PASSWORD } from '../accounts/people.ts';
+import { PASSWORD } from '../accounts/people.ts';
+import { addHistory } from '../support/history.ts';
 import { startModelServer } from '../support/model-server.ts';
 import { serve } from '../support/molt.ts';
 import { brokenDouble, DOUBLE, write } from '../support/scenarios.ts';
 import { audit, ready } from './audit.ts';
+import { test } from './test.ts';
 
 // The journeys use the keyboard alone, apart from one click on a chart.
-
-test.describe.configure({ timeout: 240_000 });
 
 const region = (page: Page, name: string | RegExp) => page.getByRole('region', { name, exact: true });
 
@@ -31,14 +31,10 @@ async function takeSecret(page: Page) {
   return secret;
 }
 
-function errorsOf(page: Page) {
-  const errors: string[] = [];
-  page.on('pageerror', (error) => errors.push(error.message));
-  return errors;
-}
-
-test('an operator takes an account, invites a member and removes them', async ({ page, browser }, info) => {
-  const errors = errorsOf(page);
+test('an operator takes an account, invites a member and removes them', async ({
+  page,
+  visitor: guest,
+}, info) => {
   const app = await serve();
   try {
     await page.goto(`${app.link}&next=/account`);
@@ -68,7 +64,6 @@ test('an operator takes an account, invites a member and removes them', async ({
     await page.getByLabel('Whom it is for').fill('a colleague');
     await press(page, 'Make an invitation');
 
-    const guest = await (await browser.newContext()).newPage();
     await guest.goto(await takeSecret(page));
     await ready(guest);
     await expect(guest.getByLabel('Name')).toHaveValue('');
@@ -78,6 +73,11 @@ test('an operator takes an account, invites a member and removes them', async ({
     await press(guest, 'Join');
     await expect(guest.getByRole('link', { name: 'Account' })).toBeVisible();
     await expect(guest.getByRole('link', { name: 'Admin' })).toBeHidden();
+    await guest.goto(`${app.url}/admin`);
+    await expect(guest.getByRole('heading', { name: 'Only an admin may do this.' })).toBeVisible();
+    await audit(guest, info, 'forbidden');
+    await guest.getByRole('link', { name: 'Back to Molt' }).press('Enter');
+    await ready(guest);
 
     await page.reload();
     await expect(page.getByText('No invitation is open.')).toBeVisible();
@@ -95,7 +95,6 @@ test('an operator takes an account, invites a member and removes them', async ({
     await openTab(page, 'Audit log');
     await expect(page.getByText('Removed colleague')).toBeVisible();
     await audit(page, info, 'audit');
-    expect(errors).toEqual([]);
   } finally {
     await app.stop();
   }
@@ -103,9 +102,8 @@ test('an operator takes an account, invites a member and removes them', async ({
 
 test('an operator adds a provider, sets limits, cancels a run and opens the demo', async ({
   page,
-  browser,
+  visitor,
 }, info) => {
-  const errors = errorsOf(page);
   let hanging = false;
   const model = await startModelServer(({ body }) => {
     if (hanging) return () => {};
@@ -171,18 +169,16 @@ test('an operator adds a provider, sets limits, cancels a run and opens the demo
     await expect(region(page, 'The demo is open')).toBeVisible();
     await audit(page, info, 'demo-settings');
 
-    const visitor = await (await browser.newContext()).newPage();
     await visitor.goto(app.url);
     await visitor.getByRole('link', { name: 'Watch the demo' }).press('Enter');
     await visitor.waitForURL('**/demo');
     await audit(visitor, info, 'demo');
     await press(visitor, 'Start a run');
-    await expect(visitor.getByRole('link', { name: 'Open the receipt' })).toBeVisible({ timeout: 60_000 });
+    await expect(visitor.getByRole('link', { name: 'Open the receipt' })).toBeVisible();
     await press(visitor, 'Start another run');
     await expect(visitor.getByRole('alert')).toContainText('all its runs for today');
     await expect(visitor.getByText('HEALED', { exact: true }).first()).toBeVisible();
     await audit(visitor, info, 'demo-used-up');
-    expect(errors).toEqual([]);
   } finally {
     await Promise.all([app.stop(), model.close()]);
   }
@@ -191,11 +187,10 @@ test('an operator adds a provider, sets limits, cancels a run and opens the demo
 test('an operator reads the history, follows a figure to its runs and exports them', async ({
   page,
 }, info) => {
-  const errors = errorsOf(page);
   const model = await startModelServer([write(DOUBLE)]);
   let app = await serve();
   await app.stop();
-  addHistory(app, 900, 28);
+  addHistory(app.cwd, 900, 28);
   app = await serve(model.env, app);
   try {
     await app.json('PUT', '/api/admin/prices', {
@@ -231,7 +226,6 @@ test('an operator reads the history, follows a figure to its runs and exports th
         .trim()
         .split('\r\n'),
     ).toHaveLength(902);
-    expect(errors).toEqual([]);
   } finally {
     await Promise.all([app.stop(), model.close()]);
   }

@@ -1,7 +1,8 @@
-import { expect, test } from '@playwright/test';
+import { expect } from '@playwright/test';
 import { named, PRICED, startModels } from '../suite/models.ts';
 import { serve } from '../support/molt.ts';
 import { audit, ready } from './audit.ts';
+import { test } from './test.ts';
 
 const upload = (name: string, content: string | object) => ({
   name,
@@ -11,11 +12,8 @@ const upload = (name: string, content: string | object) => ({
 
 test('an operator imports scenarios, runs two models, retries, shares and compares', async ({
   page,
-  browser,
+  visitor,
 }, info) => {
-  test.slow();
-  const errors: string[] = [];
-  page.on('pageerror', (error) => errors.push(error.message));
   const button = (name: string | RegExp) => page.getByRole('button', { name, exact: true });
   const models = await startModels();
   const app = await serve(models.env);
@@ -74,17 +72,13 @@ test('an operator imports scenarios, runs two models, retries, shares and compar
     await button('Share').click();
     await button('Make public').click();
     const link = await page.getByLabel('The report alone is public at').inputValue();
-    await page.screenshot({ path: info.outputPath('share.png') });
     await button('Close').click();
-    const visitor = await browser.newPage();
     await visitor.goto(link);
     await expect(visitor.getByRole('status')).toContainText('8 healed');
     await expect(visitor.getByRole('button', { name: /Share|Delete/ })).toHaveCount(0);
-    await visitor.close();
 
     await button(/^first with .*glm/).click();
     await expect(page.getByText('Repeat 1, before a retry')).toBeVisible();
-    await page.screenshot({ path: info.outputPath('cell.png') });
     await page.getByRole('link', { name: 'Receipt' }).last().click();
     await expect(page).toHaveURL(/\/receipts\//);
 
@@ -106,7 +100,6 @@ test('an operator imports scenarios, runs two models, retries, shares and compar
       'first (edited since)',
     );
     await audit(page, info, 'compare');
-    expect(errors).toEqual([]);
   } finally {
     await Promise.all([app.stop(), models.close()]);
   }

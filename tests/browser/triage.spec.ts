@@ -1,8 +1,9 @@
-import { expect, test } from '@playwright/test';
+import { expect } from '@playwright/test';
 import { serve, type Molt } from '../support/molt.ts';
 import { startRepairModel } from '../support/repairs.ts';
 import { brokenDouble } from '../support/scenarios.ts';
 import { audit, ready } from './audit.ts';
+import { test } from './test.ts';
 
 let app: Molt;
 let model: Awaited<ReturnType<typeof startRepairModel>>;
@@ -26,9 +27,6 @@ const run = (name: string, prompt: string) =>
 test('an operator finds what newly fails, steps through it, runs it again and deletes the rest', async ({
   page,
 }, info) => {
-  test.slow();
-  const errors: string[] = [];
-  page.on('pageerror', ({ message }) => errors.push(message));
   const press = (role: 'button' | 'link', name: string) =>
     page.getByRole(role, { name, exact: true }).press('Enter');
   const rows = page.getByRole('list', { name: 'Runs' }).getByRole('listitem');
@@ -120,5 +118,4 @@ test('an operator finds what newly fails, steps through it, runs it again and de
   await page.goto(`${app.url}/gallery?from=yesterday`);
   await expect(page.getByRole('heading', { level: 1 })).toContainText('must be a date');
   await audit(page, info, 'error');
-  expect(errors).toEqual([]);
 });

@@ -1,4 +1,4 @@
-import { expect, test, type Page } from '@playwright/test';
+import { expect, type Page } from '@playwright/test';
 import { readFileSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
 import type { HealReceipt } from '#core/receipt.ts';
@@ -6,6 +6,7 @@ import { serve, type Molt } from '../support/molt.ts';
 import { HOSTILE, startRepairModel } from '../support/repairs.ts';
 import { brokenDouble } from '../support/scenarios.ts';
 import { audit, ready } from './audit.ts';
+import { test } from './test.ts';
 
 let app: Molt;
 let model: Awaited<ReturnType<typeof startRepairModel>>;
@@ -25,13 +26,10 @@ const press = (page: Page, role: 'button' | 'link', name: string) =>
 
 test('an owner shares a receipt, and a visitor reads, replays and compares it until it is unshared', async ({
   page: owner,
+  visitor,
   browser,
 }, info) => {
-  test.slow();
   const permalink = `${app.url}/receipts/${healed.id}`;
-  const visitor = await (await browser.newContext()).newPage();
-  const errors: string[] = [];
-  for (const page of [owner, visitor]) page.on('pageerror', ({ message }) => errors.push(message));
 
   await test.step('it is private at first', async () => {
     await visitor.goto(permalink);
@@ -131,6 +129,4 @@ test('an owner shares a receipt, and a visitor reads, replays and compares it un
     await visitor.reload();
     await expect(visitor).toHaveURL(/\/sign-in/);
   });
-  expect(errors).toEqual([]);
-  await visitor.context().close();
 });

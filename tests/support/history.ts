@@ -23,3 +23,18 @@ export function openDatabase(cwd: string) {
   );
   return new DatabaseSync(join(folder, file!));
 }
+
+/** Adds ended runs to a server that has stopped: of each ten, six HEALED, three FAILED and one ERROR. */
+export function addHistory(cwd: string, count: number, days: number) {
+  const db = openDatabase(cwd);
+  db.exec(`
+    with recursive n(i) as (select 0 union all select i + 1 from n where i + 1 < ${count})
+    insert into runs (id, kind, title, status, agent, model, created_at, verdict, reason, fault, ms)
+    select hex(randomblob(16)), 'heal', 'task-' || (i % 163), 'ended', 'pi', 'openai-compatible/model-' || (i % 3),
+      ${Date.now()} - cast(${days - 1} * 86400000 * pow(1 - 1.0 * i / ${count}, 1.5) as integer),
+      iif(i % 10 < 6, 'HEALED', iif(i % 10 < 9, 'FAILED', 'ERROR')),
+      iif(i % 10 < 6, null, iif(i % 10 < 8, 'attempts_exhausted', iif(i % 10 < 9, 'overfit', 'model_unavailable'))),
+      iif(i % 7 < 3, 'off-by-one', 'operator'), iif(i % 10 < 9, 1000 + 1000 * (i % 10), 900000)
+    from n`);
+  db.close();
+}
