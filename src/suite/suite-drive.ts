@@ -81,6 +81,18 @@ export class SuiteDrive {
     await deleteSuite(databaseOf(this.#env), this.state.id);
   }
 
+  /** A deleted run's message may quote its fixtures and code. Its figures stay in the totals. */
+  forget(runId: string): void {
+    const message = 'The run was deleted.';
+    this.#trials.forEach((trial, position) => {
+      if (![trial, ...trial.retried].some((run) => run.runId === runId)) return;
+      this.#update(position, {
+        result: trial.result && trial.runId === runId ? { ...trial.result, message } : trial.result,
+        retried: trial.retried.map((result) => (result.runId === runId ? { ...result, message } : result)),
+      });
+    });
+  }
+
   async ended(): Promise<void> {
     if (this.state.status === 'running') await this.#ended.promise;
   }

@@ -97,6 +97,10 @@ export class SuiteObject extends DurableObject<Env> {
     await this.ctx.storage.deleteAll();
   }
 
+  async forget(runId: string): Promise<void> {
+    this.#drive?.forget(runId);
+  }
+
   /** Answers when the suite ends, or after a second. */
   async progress(): Promise<Progress | null> {
     await Promise.race([this.#drive?.ended(), scheduler.wait(PROGRESS_WAIT_MS)]);

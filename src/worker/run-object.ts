@@ -1,4 +1,5 @@
 import { DurableObject } from 'cloudflare:workers';
+import { endingToShow } from '#auth/access.ts';
 import { clip } from '#core/describe.ts';
 import { messageOf } from '#core/errors.ts';
 import type { EventBody, RunEvent } from '#core/events.ts';
@@ -205,7 +206,8 @@ export class RunObject extends DurableObject<Env> implements LedgerPort {
   }
 
   async #publish(order: RunOrder, { state, phases, ending }: Progress, settings: Settings): Promise<void> {
-    const { at, ...verdict } = ending as NonNullable<Progress['ending']>;
+    const { at, ...found } = ending as NonNullable<Progress['ending']>;
+    const verdict = endingToShow(order, found);
     this.#ledger?.close();
     const usage = this.#ledger?.usage() ?? { inputTokens: 0, outputTokens: 0, costUsd: 0 };
     const events = this.#store.eventsAfter(0).map((json) => JSON.parse(json) as RunEvent);

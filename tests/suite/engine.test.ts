@@ -145,7 +145,8 @@ test('sharing opens the report alone unless receipts are asked for, and totals o
   expect(await statuses()).toEqual([401, 401]);
 
   await app.json('DELETE', `/api/runs/${trials[0]!.runId}`);
-  expect(await report(id)).toMatchObject({ healed: 1, contenders, trials: [{ runId: null }] });
+  const result = { verdict: 'HEALED', message: 'The run was deleted.' };
+  expect(await report(id)).toMatchObject({ healed: 1, contenders, trials: [{ runId: null, result }] });
   await app.json('DELETE', `/api/suites/${id}`);
   expect((await app.api('GET', `/api/suites/${id}`)).status).toBe(404);
 });

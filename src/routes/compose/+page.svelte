@@ -13,6 +13,7 @@
     {#if data.from}A fork of <a class="link" href="/results/{data.from.id}">{data.from.title}</a>.{/if}
     Each step runs in a fresh isolate, and what it returns is the next one's <code>input</code>.
     <a class="link" href="/compose/diff">Compare two runs</a>
+    · <a class="link" href="/docs/code-runs" target="_blank">How code runs work</a>
   </p>
 </div>
 {#key data.from?.id}<Compose from={data.from} />{/key}
