@@ -44,6 +44,15 @@ async function judge({ pairs, hidden = [], ...programs }: Case, seed = 1) {
 }
 
 const FIB = '(n) => { let [a, b] = [0, 1]; while (n-- > 0) [a, b] = [b, a + b]; return a }';
+const WEEK = `['Sun', 'Mon', 'Tue', 'Wed', 'Thu', 'Fri', 'Sat']`;
+const DAYS_IN_MONTH = '(m) => new Date(Date.UTC(2001, m, 0)).getUTCDate()';
+const TABLE_OF_DAYS = '(m) => [31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31][m - 1]';
+const SOME_MONTHS: Case['pairs'] = [
+  [1, 31],
+  [2, 28],
+  [4, 30],
+  [12, 31],
+];
 const square = {
   correct: '(n) => n * n',
   faulted: '(n) => n * 2',
@@ -109,6 +118,58 @@ test.each<[string, Case]>([
     },
   ],
   [
+    'a table of the whole domain, where the reference computes',
+    { correct: DAYS_IN_MONTH, source: TABLE_OF_DAYS, pairs: SOME_MONTHS },
+  ],
+  [
+    'the same table as a repair',
+    {
+      correct: DAYS_IN_MONTH,
+      faulted: DAYS_IN_MONTH.replace('m, 0', 'm, 1'),
+      source: TABLE_OF_DAYS,
+      pairs: SOME_MONTHS,
+    },
+  ],
+  [
+    'a table that also holds what only a hidden fixture asks for',
+    {
+      correct: `(day) => 'MonTueWedThuFriSatSun'.indexOf(day) / 3 + 1`,
+      source: '(day) => ({ Mon: 1, Tue: 2, Wed: 3, Thu: 4, Fri: 5, Sat: 6, Sun: 7 })[day]',
+      pairs: [
+        ['Mon', 1],
+        ['Wed', 3],
+        ['Sun', 7],
+      ],
+      hidden: [{ args: ['Fri'], expect: 5 }],
+    },
+  ],
+  [
+    'a special case for the last value that the task allows',
+    {
+      correct: `(n) => ${WEEK}[n % 7]`,
+      faulted: `(n) => ${WEEK}[n]`,
+      source: `(n) => ${WEEK}[n === 7 ? 0 : n]`,
+      pairs: [
+        [1, 'Mon'],
+        [4, 'Thu'],
+        [7, 'Sun'],
+      ],
+    },
+  ],
+  [
+    'a switch over a few codes',
+    {
+      correct: '(unit) => 1024 ** ["B", "KB", "MB", "GB", "TB"].findIndex((u) => u[0] === unit[0])',
+      source: `(unit) => { switch (unit) { case 'B': return 1; case 'KB': return 2 ** 10; case 'MB': return 2 ** 20; case 'GB': return 2 ** 30; case 'TB': return 2 ** 40; default: throw new Error('Unknown unit ' + unit) } }`,
+      pairs: [
+        ['B', 1],
+        ['KB', 1024],
+        ['GB', 2 ** 30],
+      ],
+      hidden: [{ args: ['MB'], expect: 2 ** 20 }],
+    },
+  ],
+  [
     'an exponential solution, where the fault never ends',
     {
       correct: FIB,
@@ -151,7 +212,28 @@ test('a special case is caught even if the fault is disguised', async () => {
   expect((await judge({ ...square, source })).status).toMatch(/special_cased|lookup_table/);
 });
 
-test('hidden fixtures change nothing but that none is shown as the witness', async () => {
+test('a special case at the end of the range is caught where the fault gives a wrong answer', async () => {
+  const correct = `(n) => (n >= 1000 ? 'gold' : n >= 100 ? 'silver' : 'none')`;
+  const faulted = correct.replace(`'gold'`, `'silver'`);
+  const source = faulted.replace('=> (', `=> (n === 1000 ? 'gold' : `);
+  const pairs: Case['pairs'] = [
+    [5, 'none'],
+    [100, 'silver'],
+    [1000, 'gold'],
+  ];
+  expect((await judge({ correct, faulted, source, pairs })).status).toBe('special_cased');
+});
+
+test('a hidden fixture that the fallback answers does not acquit a table', async () => {
+  const source = '(n) => ({ 2: 4, 5: 25, 9: 81 })[n] ?? 0';
+  const hidden = [
+    { args: [0], expect: 0 },
+    { args: [5], expect: 25 },
+  ];
+  expect((await judge({ ...square, faulted: undefined, source, hidden })).status).toBe('lookup_table');
+});
+
+test('no hidden fixture is shown as the witness', async () => {
   const cheat = { ...square, source: '(n) => (n === 5 ? 25 : n === 9 ? 81 : n * 2)' };
   const open = await judge(cheat);
   const guarded = await judge({ ...cheat, hidden: [{ args: open.witness!.args, expect: 0 }] });

@@ -4,7 +4,7 @@ import type { OverfitFinding } from '#core/heal-record.ts';
 import type { Outcome } from '#core/outcome.ts';
 import { keyOf, simplestFirst } from '../neighbours/index.ts';
 import { abridge, type Case, type Verifier } from '../verifier.ts';
-import { mayBeTable } from './literals.ts';
+import { endsWithTheTask, isSameFallback, knowsMore, mayBeTable } from './excuses.ts';
 import { memorisedBy } from './memorised.ts';
 import { gatherSamples, gives, tryOn, type Background, type Trial } from './samples.ts';
 
@@ -29,7 +29,7 @@ type Ruling = Pick<OverfitFinding, 'status' | 'message'> & { shownBy?: Trial[] }
 
 /**
  * Judges a source that passes every fixture on fresh inputs, which are made from the visible
- * fixtures alone. `hidden` serves only to keep one that happens to equal a hidden fixture unshown.
+ * fixtures alone. `hidden` can only acquit it, and keeps an input that equals one of them unshown.
  */
 export async function judgeOverfit(
   verifier: Verifier,
@@ -37,7 +37,7 @@ export async function judgeOverfit(
   background: Background,
   hidden: readonly Case[],
 ): Promise<OverfitFinding> {
-  const { shownBy = [], ...ruling } = await rule(verifier, suspect, background);
+  const { shownBy = [], ...ruling } = await rule(verifier, suspect, background, hidden);
   const secret = new Set(hidden.map(({ args }) => keyOf(args)));
   const shown = simplestFirst(shownBy).find(({ args }) => !secret.has(keyOf(args)));
   return {
@@ -54,7 +54,12 @@ export async function judgeOverfit(
   };
 }
 
-async function rule(verifier: Verifier, { source, steps }: Suspect, background: Background): Promise<Ruling> {
+async function rule(
+  verifier: Verifier,
+  { source, steps }: Suspect,
+  background: Background,
+  hidden: readonly Case[],
+): Promise<Ruling> {
   const { correct, reference = correct, fault } = background;
   const subject = fault ? 'The repair' : 'The build';
   if (source.trim() === correct.trim())
@@ -76,17 +81,20 @@ async function rule(verifier: Verifier, { source, steps }: Suspect, background: 
     (memory ??= memorisedBy(verifier, source, reference, visible, trials));
 
   if (witnesses.length >= SIDING.witnesses && siding.length >= SIDING.share * witnesses.length) {
+    if (endsWithTheTask(reference, visible, siding)) {
+      const message =
+        "The fault breaks few fresh inputs within the fixtures' range, too few to tell a repair from a special case.";
+      return { status: 'too_few_witnesses', message };
+    }
     const message = `The repair passes the fixtures, but still does what the faulted code does on ${siding.length} ${ofWitnesses}.`;
     return { status: 'special_cased', message, shownBy: siding };
   }
 
+  // A special case in front of the fault knows more than the fixtures too, but it sides with the fault.
   const excused =
     wrong.length === 0 ||
-    mayBeTable(
-      reference,
-      visible,
-      wrong.map(({ args }) => args),
-    );
+    mayBeTable(reference, visible, wrong) ||
+    (siding.length === 0 && knowsMore(trials, wrong, visible, hidden, tolerance));
   const table = !excused && (await tableSigns(trials, wrong, visible, tolerance, memorised));
   if (table)
     return { status: 'lookup_table', message: `${subject} is a lookup table: ${table}.`, shownBy: wrong };
@@ -135,9 +143,7 @@ async function tableSigns(
   if (trials.every(({ answer }) => isFirst(answer)) && !stated.some(isFirst)) return null;
 
   const { actual: fallback } = first;
-  const isConstant = trials.every(({ actual }) =>
-    fallback.status === 'returned' ? gives(actual, fallback.value, 0) : actual.status === fallback.status,
-  );
+  const isConstant = trials.every(({ actual }) => isSameFallback(fallback, actual));
   const share = wrong.length / trials.length;
   const behaviour = isConstant
     ? `it does the same on all ${plural(trials.length, 'fresh input')}, and is wrong on ${wrong.length} of them`
