@@ -10,8 +10,8 @@ const STOP_POINTS: Partial<Record<Stop, number>> = {
   steps: 8,
   stack: 8,
   pending: 40,
-  memory: 200,
-  timeout: 1_000,
+  memory: 1_000,
+  timeout: 2_000,
 };
 
 /** Bounds the search by counting its work. It never reads a clock, so load does not shorten a search. */

@@ -15,6 +15,8 @@ export interface Faulted {
 const FIRST_BATCH = 6;
 /** Bounds the search in a long source that its fixtures hardly touch. */
 const MOST_SCREENED = 2_000;
+/** Each of these may take a whole check's deadline. */
+const MOST_RUNAWAYS = 20;
 /** With ten times what the source needs, less than any check allows. */
 const SPARE_STEPS = 10_000;
 
@@ -70,7 +72,7 @@ async function firstCaught(verifier: Verifier, mutants: Mutant[], visible: Case[
     }
   }
   // The budget above is tight: a mutant that it stopped may be slow and still correct.
-  for (const mutant of runaways) {
+  for (const mutant of runaways.slice(0, MOST_RUNAWAYS)) {
     const [failure] = (await verifier.check(mutant.source, visible)).failures;
     if (failure && failure.actual.status !== 'invalid') return mutant;
   }

@@ -10,6 +10,8 @@ export type HealRun = Run<HealSpec, HealState>;
 
 /** Below this, a fixture's steps make no difference to its budget that a replay would need to know. */
 const SLOW_STEPS = 100_000;
+/** Finding the one bad source in the largest batch takes three. */
+const SPLITS = 16;
 
 /** Puts sources before the verifier on behalf of one run, and keeps the record. */
 export class Referee {
@@ -20,7 +22,17 @@ export class Referee {
   constructor(run: HealRun) {
     this.run = run;
     this.scenario = run.spec.scenario;
-    this.verifier = new Verifier(run.sandbox, this.scenario, run.spec.seed);
+    this.verifier = this.newVerifier();
+  }
+
+  /** The agent's requests get verifiers of their own, so that they use up nothing that a verdict needs. */
+  newVerifier(exportName = this.scenario.export): Verifier {
+    return new Verifier(
+      this.run.sandbox,
+      { ...this.scenario, export: exportName },
+      this.run.spec.seed,
+      SPLITS,
+    );
   }
 
   get cases(): Record<'all' | 'visible' | 'hidden', Case[]> {

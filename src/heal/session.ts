@@ -17,7 +17,7 @@ import { Halt } from '#core/verdict.ts';
 import { RunnerLink, runnerLost } from '#runs/runner-link.ts';
 import type { Referee } from './referee.ts';
 import { TurnClock } from './turn-clock.ts';
-import { Verifier } from './verifier.ts';
+import type { Verifier } from './verifier.ts';
 
 export interface Turn {
   source: string | null;
@@ -47,12 +47,14 @@ export function writeScopeFor(file: string, settings: Settings): string {
 export class AgentSession {
   readonly #referee: Referee;
   readonly #link: RunnerLink<RefereeMessage, RunnerMessage>;
+  readonly #verifier: Verifier;
   #candidates = 0;
 
   constructor(referee: Referee) {
     const { run, scenario } = referee;
     const { agent, model, editFormat, seed } = run.spec;
     this.#referee = referee;
+    this.#verifier = referee.newVerifier();
     this.#link = new RunnerLink(run.runners, runnerMessageSchema, async (proxyUrl) => ({
       type: 'setup',
       setup: {
@@ -154,16 +156,16 @@ export class AgentSession {
   }
 
   async #verify(sources: string[]): Promise<Report[]> {
-    const { verifier, cases, run } = this.#referee;
+    const { cases, run } = this.#referee;
     if (run.settings.CODEMODE_DISABLE_VERIFY) throw new Refusal('verify is switched off.');
-    if (sources.length > 1) return verifier.screen(sources, cases.visible);
-    const { total, failed, failures } = await verifier.check(sources[0] as string, cases.visible);
+    if (sources.length > 1) return this.#verifier.screen(sources, cases.visible);
+    const { total, failed, failures } = await this.#verifier.check(sources[0] as string, cases.visible);
     return [{ total, failed, failures }];
   }
 
   #call({ source, exportName, args }: Extract<RunnerMessage, { type: 'call' }>): Promise<CallResult> {
-    const { run, scenario } = this.#referee;
-    const verifier = new Verifier(run.sandbox, { ...scenario, export: exportName }, run.spec.seed);
-    return verifier.call(source, validate('The call', valueSchema.array(), args));
+    return this.#referee
+      .newVerifier(exportName)
+      .call(source, validate('The call', valueSchema.array(), args));
   }
 }

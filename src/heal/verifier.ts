@@ -19,13 +19,15 @@ export const MOST_STEPS = 1_000_000_000;
 /** Stands in for the steps of a correct program until one has been measured. */
 const ASSUMED_STEPS = 50_000;
 const CHECK_DEADLINE_MS = 10_000;
-const SCREEN_DEADLINE_MS = 1_500;
+const SCREEN_DEADLINE_MS = 1_000;
 /** A slow rate, by which deadlines grow with the work that a correct program does. */
 const STEPS_PER_MS = 5_000;
 const MOST_EXTRA_MS = 110_000;
 const REPORTED_CHARS = 5_000;
 const FAILURES_IN_DETAIL = 10;
 const SPLIT = 8;
+/** Of the deadline, for a part of a batch. A part that was only slow is split again, and a lone source gets it all. */
+const PART_SHARE = 0.3;
 
 /** A report, with what each case did and the steps that it took. */
 export type Measured = Report & { outcomes: Outcome[]; steps: number[] };
@@ -75,9 +77,17 @@ export class Verifier {
   readonly exportName: string;
   readonly tolerance: number;
   readonly seed: number;
+  #splits: number;
 
-  constructor(sandbox: Sandbox, scenario: { export: string; tolerance: number }, seed: number) {
+  /** `splits` bounds the time that an agent's code can cost: after so many, a batch that goes down is skipped. */
+  constructor(
+    sandbox: Sandbox,
+    scenario: { export: string; tolerance: number },
+    seed: number,
+    splits = Infinity,
+  ) {
     this.#sandbox = sandbox;
+    this.#splits = splits;
     this.exportName = scenario.export;
     this.tolerance = scenario.tolerance;
     this.seed = seed;
@@ -102,16 +112,27 @@ export class Verifier {
     sources: string[],
     calls: Call[],
     options: Partial<Options>,
+    share = 1,
   ): AsyncGenerator<Observation[]> {
     if (sources.length === 0 || calls.length === 0) return yield* sources.map(() => []);
     const { exportName, seed } = this;
-    const defaults = { stopAtRunaway: false, logs: false, deadlineMs: CHECK_DEADLINE_MS };
-    const result = await this.#sandbox.run({ sources, exportName, calls, seed, ...defaults, ...options });
+    const { stopAtRunaway = false, logs = false, deadlineMs: whole = CHECK_DEADLINE_MS } = options;
+    const deadlineMs = sources.length > 1 ? Math.round(share * whole) : whole;
+    const result = await this.#sandbox.run({
+      sources,
+      exportName,
+      calls,
+      seed,
+      stopAtRunaway,
+      logs,
+      deadlineMs,
+    });
     if (result.ok) return yield* result.observations;
     if (sources.length === 1) return yield allStopped(calls, result.cause);
+    if (this.#splits-- <= 0) return yield* sources.map(() => allStopped(calls, 'skipped'));
     const size = Math.ceil(sources.length / SPLIT);
     for (let start = 0; start < sources.length; start += size) {
-      yield* this.#observeEach(sources.slice(start, start + size), calls, options);
+      yield* this.#observeEach(sources.slice(start, start + size), calls, options, PART_SHARE);
     }
   }
 

@@ -120,6 +120,24 @@ test('one source that brings a batch down fails alone', async () => {
   expect(reports.flatMap(({ failed }, index) => (failed.length > 0 ? [index] : []))).toEqual([7, 12]);
 });
 
+test('a batch full of sources that hang costs a bounded number of isolates', async () => {
+  const deadlines: number[] = [];
+  const hanging = new Verifier(
+    { run: async ({ deadlineMs }) => (deadlines.push(deadlineMs), { ok: false, cause: 'timeout' }) },
+    { export: 'f', tolerance: 0 },
+    7,
+    3,
+  );
+  const screen = () => hanging.screen(Array(500).fill(''), [{ args: [], expect: 1 }]);
+  const causes = (await screen()).map(({ failures }) => (failures[0]!.actual as { cause: string }).cause);
+  expect(causes).toEqual([...Array(8).fill('timeout'), ...Array(492).fill('skipped')]);
+  // Only the whole batch and a lone source get the whole deadline.
+  expect(deadlines.slice(0, 4)).toEqual([1_000, 300, 300, 1_000]);
+  expect(deadlines).toHaveLength(25);
+  await screen();
+  expect(deadlines).toHaveLength(26);
+});
+
 test('a guest reaches its caller through the host callback, and waiting is not counted', async () => {
   const host = new Host(guestRoutes(pool));
   const { url } = await host.listen();
