@@ -21,6 +21,10 @@ export function readTextFile(path: string, mostBytes: number = LIMITS.requestByt
   }
 }
 
+export function isFolder(path: string): boolean {
+  return statSync(path, { throwIfNoEntry: false })?.isDirectory() ?? false;
+}
+
 export function makeFolder(path: string): void {
   try {
     mkdirSync(path, { recursive: true });

@@ -1,13 +1,11 @@
-import { existsSync, globSync, statSync } from 'node:fs';
+import { existsSync, globSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { Refusal } from '#core/errors.ts';
 import { parseScenarioFile, scenarioYaml } from '#core/scenario-file.ts';
 import type { Scenario } from '#core/scenario.ts';
-import { makeFolder, readTextFile, writeTextFile } from './files.ts';
+import { isFolder, makeFolder, readTextFile, writeTextFile } from './files.ts';
 
 const SCENARIO_FILE = /\.(ya?ml|json)$/i;
-
-const isFolder = (path: string): boolean => statSync(path, { throwIfNoEntry: false })?.isDirectory() ?? false;
 
 export function scenarioFilesIn(folder: string): string[] {
   const files = globSync('**/*', { cwd: folder, exclude: ['**/node_modules'] }).filter((name) =>

@@ -31,8 +31,8 @@ export interface Change {
 }
 
 export interface Comparison {
-  /** Each pair of contenders, over the scenarios that both were judged on. */
-  pairs: { contender: string; scenarios: number; before: Side; after: Side }[];
+  /** Each pair of contenders, over the scenarios that both were judged on. `label` is the later one's. */
+  pairs: { contender: string; label: string; scenarios: number; before: Side; after: Side }[];
   regressions: Change[];
   improvements: Change[];
   unchanged: number;
@@ -92,7 +92,7 @@ export function compareSuites(earlier: Comparable, later: Comparable): Compariso
       return [];
     });
     const total = (side: 'before' | 'after'): Side => totalOf(own.map((change) => change[side]));
-    pairs.push({ contender, scenarios: own.length, before: total('before'), after: total('after') });
+    pairs.push({ contender, label, scenarios: own.length, before: total('before'), after: total('after') });
     changes.push(...own);
   });
 

@@ -30,10 +30,12 @@ export function judge(report: SuiteReport, comparison: Comparison | null, option
       failures.push(`${label} healed ${rate}, which is under --min-heal-rate ${showRate(minHealRate)}.`);
     }
   }
-  if (comparison?.pairs.every(({ scenarios }) => scenarios === 0))
-    errors.push(
-      'The earlier report shares no judged scenario and agent with this suite, so nothing was compared.',
-    );
+  for (const { label } of comparison ? report.contenders : []) {
+    if (!comparison?.pairs.some((pair) => pair.label === label && pair.scenarios > 0))
+      errors.push(
+        `The earlier report shares no judged scenario with ${label}, so nothing was compared for it.`,
+      );
+  }
   if (comparison && comparison.regressions.length > maxRegressions)
     failures.push(`${plural(comparison.regressions.length, 'regression')} against the earlier report.`);
 

@@ -67,6 +67,13 @@ test('a regression exits 1, and a report with nothing in common exits 2', async 
   expect(apart).toMatchObject({ code: 2, stderr: expect.stringContaining('nothing was compared') });
 });
 
+test('a model that the earlier report lacks is not passed on the strength of another', async () => {
+  const { code, stderr } = await suite('scenarios --model scripted --model quitter --against accepted.json');
+  expect(stderr).toMatch(/^molt: The earlier report shares no judged scenario with .*quitter/m);
+  expect(stderr.match(/nothing was compared/g)).toHaveLength(1);
+  expect(code).toBe(2);
+});
+
 test('ERROR runs exit 2 until they are allowed or retried', async () => {
   models.control.before = ({ body }) =>
     JSON.stringify(body).includes('outage') ? models.control.down.add('flaky') : models.control.down.clear();
@@ -91,6 +98,7 @@ test.each([
   ['bad', {}, /b\.yaml is not valid:\n +line 3: fixtures/],
   ['scenarios --min-heal-rate 80', {}, /from 0 to 1/],
   ['scenarios --against scenarios/a.json', {}, /not a suite's report/],
+  ['scenarios --csv other', {}, /name a file to write/],
   ['scenarios --agent pi', {}, /needs a model/],
   ['scenarios --against accepted.json', {}, /baseline would run in a model's place/],
   ['scenarios', { CLOUDFLARE_ACCOUNT_ID: 'made-up' }, /baseline would run in a model's place/],

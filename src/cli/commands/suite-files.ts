@@ -3,7 +3,7 @@ import { request, type Connection } from '#client/http.ts';
 import { Refusal } from '#core/errors.ts';
 import { comparableSchema, type Comparable } from '#suite/compare.ts';
 import type { SuiteReport } from '#suite/report.ts';
-import { makeFolder, readTextFile, writeTextFile } from '../files.ts';
+import { isFolder, makeFolder, readTextFile, writeTextFile } from '../files.ts';
 
 export interface Outputs {
   out?: string;
@@ -29,7 +29,12 @@ export function readEarlierReport(path: string): Comparable {
 /** Finds out before any money is spent whether the results have somewhere to go. */
 export function prepareOutputs({ out, csv, junit }: Outputs): void {
   if (out) makeFolder(join(out, 'receipts'));
-  for (const file of [csv, junit]) if (file) makeFolder(dirname(file));
+  for (const file of [csv, junit]) {
+    if (file === undefined) continue;
+    if (file === '' || isFolder(file))
+      throw new Refusal(`--csv and --junit name a file to write, and "${file}" cannot be one.`);
+    makeFolder(dirname(file));
+  }
 }
 
 async function writeReceipts(connection: Connection, { trials }: SuiteReport, folder: string): Promise<void> {
