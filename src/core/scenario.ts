@@ -11,16 +11,18 @@ export type Fixture = { name?: string; args: Value[]; hidden?: boolean } & Expec
 
 const source = z.string().min(1).max(LIMITS.sourceChars);
 
-const fixtureSchema = z
-  .strictObject({
-    name: z.string().max(200).optional(),
-    args: z.array(valueSchema, { error: 'must be a list of arguments, such as ["a b"]' }),
-    expect: valueSchema.optional(),
-    throws: z
-      .union([z.literal(true), z.string().min(1)], { error: 'must be true, or text from the error message' })
-      .optional(),
-    hidden: z.boolean().optional(),
-  })
+/** A fixture's fields, before the rule that it expects exactly one thing. */
+export const fixtureFields = z.strictObject({
+  name: z.string().max(200).optional(),
+  args: z.array(valueSchema, { error: 'must be a list of arguments, such as ["a b"]' }),
+  expect: valueSchema.optional(),
+  throws: z
+    .union([z.literal(true), z.string().min(1)], { error: 'must be true, or text from the error message' })
+    .optional(),
+  hidden: z.boolean().optional(),
+});
+
+const fixtureSchema = fixtureFields
   .refine((fixture) => (fixture.expect === undefined) !== (fixture.throws === undefined), {
     error: 'needs exactly one of expect and throws',
   })
@@ -59,6 +61,9 @@ const fields = z.strictObject({
   fixtures: z.array(fixtureSchema).min(1).max(LIMITS.fixtures),
 });
 
+export const isJavaScriptName = (name: string): boolean =>
+  /^[\p{ID_Start}$_][\p{ID_Continue}$]*$/u.test(name);
+
 const camelCase = (name: string): string =>
   name.replace(/[._-]+(.?)/g, (_, next: string) => next.toUpperCase());
 
@@ -71,7 +76,7 @@ export const scenarioSchema = fields.transform((scenario, context) => {
   const start = scenario.start ?? (given ? 'reference' : 'build');
   const exportName = scenario.export ?? camelCase(name);
 
-  if (!/^[\p{ID_Start}$_][\p{ID_Continue}$]*$/u.test(exportName)) {
+  if (!isJavaScriptName(exportName)) {
     report(['export'], `must name the function under test, and "${exportName}" is not a JavaScript name`);
   }
   if (given && start === 'build') report(['start'], 'must be reference when the fault is given');

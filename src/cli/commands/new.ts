@@ -1,6 +1,6 @@
 import { clip, plural, showCall, showExpectation } from '#core/describe.ts';
 import { Refusal } from '#core/errors.ts';
-import { scenarioSchema } from '#core/scenario.ts';
+import { isJavaScriptName, scenarioSchema } from '#core/scenario.ts';
 import { inert } from '#core/terminal.ts';
 import { validate } from '#core/validate.ts';
 import { valueSchema } from '#core/value-schema.ts';
@@ -44,7 +44,7 @@ function examplesOf({ args = [], fixtures }: Options, tool: { reference: string;
 }
 
 export async function newScenario(file: string, options: Options): Promise<void> {
-  if (!/^[\p{ID_Start}$_][\p{ID_Continue}$]*$/u.test(options.export))
+  if (!isJavaScriptName(options.export))
     throw new Refusal(`--export takes the name of a function, and "${options.export}" is not one.`);
   const source = readWithUnixLines(file);
   const tool = { export: options.export, reference: await bundleFunction(file, source, options.export) };

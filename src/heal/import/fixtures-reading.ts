@@ -1,18 +1,12 @@
 import { Refusal, type Problem } from '#core/errors.ts';
 import { LIMITS } from '#core/limits.ts';
-import { valueSchema } from '#core/value-schema.ts';
+import { fixtureFields } from '#core/scenario.ts';
 import type { Value } from '#core/value.ts';
 import * as z from 'zod';
 import type { Column } from './fixtures-columns.ts';
 
 const entrySchema = z
-  .object({
-    name: z.string().max(200).optional(),
-    args: z.array(valueSchema, { error: 'must be a list of arguments, such as ["a b"]' }),
-    expect: valueSchema.optional(),
-    throws: z.union([z.literal(true), z.string().min(1)], { error: 'must be true, or text' }).optional(),
-    hidden: z.boolean().optional(),
-  })
+  .object(fixtureFields.shape)
   .refine(({ expect, throws }) => expect === undefined || throws === undefined, {
     error: 'has both expect and throws. Keep one',
   });
