@@ -1,5 +1,7 @@
+import { sameValue } from '#core/compare.ts';
 import { showFailure } from '#core/describe.ts';
-import type { Scenario } from '#core/scenario.ts';
+import type { Problem } from '#core/errors.ts';
+import type { Fixture, Scenario } from '#core/scenario.ts';
 import { Halt } from '#core/verdict.ts';
 import { givenFault } from './fault.ts';
 import type { HealState } from './state.ts';
@@ -30,11 +32,33 @@ export function casesOf(
   return { all, visible: all.filter(({ hidden }) => !hidden), hidden: all.filter(({ hidden }) => hidden) };
 }
 
+/** Fixtures that no tool can pass together. Without a reference to fail them, the agent would take the blame. */
+export function contradictionsIn({ fixtures, tolerance }: Scenario): Problem[] {
+  const agree = (one: Fixture, other: Fixture): boolean =>
+    'expect' in one && 'expect' in other
+      ? sameValue(one.expect, other.expect, 2 * tolerance)
+      : 'throws' in one && 'throws' in other;
+  const firstWith = new Map<string, number>();
+  return fixtures.flatMap((fixture, index) => {
+    // Not canonical JSON: a tool can see the order of an argument's keys.
+    const key = JSON.stringify(fixture.args);
+    const first = firstWith.get(key) ?? index;
+    firstWith.set(key, first);
+    if (first === index || agree(fixtures[first] as Fixture, fixture)) return [];
+    const message = `has the arguments of fixtures[${first}], but expects something else. Correct or remove one`;
+    return [{ field: `fixtures[${index}]`, message }];
+  });
+}
+
 /** Confirms that the reference passes, measures its steps, and settles which fixtures are hidden. */
 export async function prepareFixtures(scenario: Scenario, verifier: Verifier): Promise<Prepared> {
   const { reference, fixtures } = scenario;
   const prepared = hiddenByDefault(scenario);
-  if (reference === undefined) return prepared;
+  if (reference === undefined) {
+    const [problem] = contradictionsIn(scenario);
+    if (problem) throw new Halt('invalid_scenario', `${problem.field} ${problem.message}.`);
+    return prepared;
+  }
 
   const { failures, steps } = await verifier.measure(reference, fixtures);
   const [failure] = failures;

@@ -3,6 +3,8 @@ import { afterAll, expect, test } from 'vitest';
 import { parseScenarioFile } from '#core/scenario-file.ts';
 import { scenarioSchema } from '#core/scenario.ts';
 import { checkScenario } from '#heal/check/index.ts';
+import { prepareFixtures } from '#heal/fixtures.ts';
+import { Verifier } from '#heal/verifier.ts';
 import { GuestPool } from '#local/guests.ts';
 import type { Sandbox } from '#sandbox/types.ts';
 import { double } from '../support/scenarios.ts';
@@ -45,6 +47,19 @@ test('a check takes a handful of isolates, and gives the same answer each time',
 
 test('a scenario without a reference is valid and has no score', async () => {
   expect(await check({ ...double, reference: undefined })).toMatchObject({ ok: true, mutants: { total: 0 } });
+});
+
+test('fixtures that contradict each other are blamed on the scenario, with no reference to show it', async () => {
+  const fixtures = [
+    { args: [1], expect: 2 },
+    { args: [1], expect: 2 },
+    { args: [1], throws: true },
+  ];
+  const scenario = scenarioSchema.parse({ ...double, reference: undefined, fixtures });
+  expect(await check(scenario)).toMatchObject({ ok: false, problems: [{ field: 'fixtures[2]' }] });
+  await expect(prepareFixtures(scenario, new Verifier(pool, scenario, 1))).rejects.toMatchObject({
+    reason: 'invalid_scenario',
+  });
 });
 
 test.each([

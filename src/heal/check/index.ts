@@ -8,6 +8,7 @@ import { obstacleToEditing } from '../editable.ts';
 import { givenFault, injectFault, type Faulted } from '../fault.ts';
 import {
   casesOf,
+  contradictionsIn,
   hiddenByDefault,
   settleFixtures,
   UNCAUGHT_FAULT,
@@ -36,7 +37,7 @@ export function unscored(problems: readonly Problem[]): ScenarioCheck {
 /** Confirms that the reference passes and that the fault is caught, and scores the fixtures on every mutant. */
 export async function checkScenario(sandbox: Sandbox, scenario: Scenario): Promise<ScenarioCheck> {
   const { reference } = scenario;
-  if (reference === undefined) return unscored([]);
+  if (reference === undefined) return unscored(contradictionsIn(scenario));
   const verifier = new Verifier(sandbox, scenario, SEED);
 
   const { outcomes, steps, failed } = await verifier.measure(reference, scenario.fixtures);
