@@ -21,7 +21,20 @@ export function parseScenarioFile(text: string, subject = 'The scenario'): Scena
   return scenario;
 }
 
-/** Finds an unquoted `1e3`, `1.10` or `NULL` where the tool takes or returns text, and an empty `expect:`. */
+/** Objects to an unquoted `1e3`, `1.10` or `NULL` where the tool takes or returns text, and to an empty value. */
+export function retyping(
+  value: unknown,
+  written: string | undefined,
+  takesText: () => boolean,
+): string | null {
+  if (value !== null && typeof value !== 'number' && typeof value !== 'boolean') return null;
+  if (written === undefined || written === String(value) || written === '~') return null;
+  if (written === '') return 'is empty. Write null, or "" for empty text';
+  return takesText()
+    ? `${written} would be read as ${value}, where the tool uses text. Write "${written}" or ${value}`
+    : null;
+}
+
 function retypedValues(scenario: Scenario, { spellingOf, lineOf }: YamlSource): Problem[] {
   const { fixtures } = scenario;
   const problems: Problem[] = [];
@@ -38,17 +51,10 @@ function retypedValues(scenario: Scenario, { spellingOf, lineOf }: YamlSource): 
 
   for (const [index, fixture] of fixtures.entries()) {
     for (const [position, value] of [...fixture.args.entries(), ['expect', expectOf(fixture)] as const]) {
-      if (value !== null && typeof value !== 'number' && typeof value !== 'boolean') continue;
       const path = ['fixtures', index, ...(position === 'expect' ? [position] : ['args', position])];
-      const written = spellingOf(path) ?? String(value);
-      if (written === String(value) || written === '~' || (written !== '' && !takesText(position))) continue;
-      problems.push({
-        field: `fixtures[${index}].${position === 'expect' ? position : `args[${position}]`}`,
-        message: written
-          ? `${written} would be read as ${value}, where the tool uses text. Write "${written}" or ${value}`
-          : 'is empty. Write null, or "" for empty text',
-        line: lineOf(path),
-      });
+      const message = retyping(value, spellingOf(path), () => takesText(position));
+      const field = `fixtures[${index}].${position === 'expect' ? position : `args[${position}]`}`;
+      if (message) problems.push({ field, message, line: lineOf(path) });
     }
   }
   return problems;

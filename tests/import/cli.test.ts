@@ -51,6 +51,17 @@ test('molt new bundles what the function needs, keeps its text, and records the 
   expect(scenario?.prompt).not.toContain('round(');
 });
 
+test('an argument is not retyped where the function takes text', async () => {
+  const files = { 'a.ts': 'export const pad = (code: string, width: number) => code.padStart(width);' };
+  expect(await created(files, 'pad', '--args', '[1e3, 5]')).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('Write "1e3" or 1000'),
+    scenario: null,
+  });
+  const { scenario } = await created(files, 'pad', '--args', '["1e3", 0.4e1]');
+  expect(scenario?.fixtures).toEqual([{ args: ['1e3', 4], expect: ' 1e3' }]);
+});
+
 test('without examples it makes arguments up from the types, and replaces no file unasked', async () => {
   const { scenario, cwd } = await created(PRICE, 'total');
   expect(scenario?.fixtures).toContainEqual({ args: [10, 'eu'], expect: 12 });

@@ -1,6 +1,8 @@
 import { clip, plural, showCall, showExpectation } from '#core/describe.ts';
 import { Refusal } from '#core/errors.ts';
+import { retyping } from '#core/scenario-file.ts';
 import { isJavaScriptName, scenarioSchema } from '#core/scenario.ts';
+import { signatureOf } from '#core/signature.ts';
 import { inert } from '#core/terminal.ts';
 import { validate } from '#core/validate.ts';
 import { valueSchema } from '#core/value-schema.ts';
@@ -29,18 +31,28 @@ interface Options {
 const MOST_SHOWN = 20;
 const GIVE_EXAMPLES = `Give examples with --args '["a b", 2]' or --fixtures FILE.`;
 
-function exampleOf(text: string): Entry {
+type Tool = { reference: string; export: string };
+
+function exampleOf(text: string, tool: Tool): Entry {
   const subject = `--args ${clip(text, 100)}`;
-  const { data } = readYaml(text, subject);
+  const { data, spellingOf } = readYaml(text, subject);
   if (!Array.isArray(data))
     throw new Refusal(`${subject} must be a list of arguments, such as '["a b", 2]'.`);
+  for (const [position, value] of data.entries()) {
+    const takesText = (): boolean => signatureOf(tool)?.parameters[position]?.type === 'text';
+    const objection = retyping(value, spellingOf([position]), takesText);
+    if (objection) throw new Refusal(`${subject}: ${objection}.`);
+  }
   return { args: validate(subject, valueSchema.array(), data) };
 }
 
-function examplesOf({ args = [], fixtures }: Options, tool: { reference: string; export: string }): Entry[] {
+function examplesOf({ args = [], fixtures }: Options, tool: Tool): Entry[] {
   const reading = fixtures === undefined ? null : readFixtures(readTextFile(fixtures), tool, fixtures);
   reading?.notes.forEach(warn);
-  return [...args.map(exampleOf), ...(reading?.entries.map(({ entry }) => entry) ?? [])];
+  return [
+    ...args.map((text) => exampleOf(text, tool)),
+    ...(reading?.entries.map(({ entry }) => entry) ?? []),
+  ];
 }
 
 export async function newScenario(file: string, options: Options): Promise<void> {
