@@ -28,14 +28,17 @@ export function matchScenario(
     finding: { subject: 'scenario', status: 'failed', message: `This is not the run's scenario: ${what}.` },
     hidden: null,
   });
-  const field = (['export', 'prompt', 'tolerance'] as const).find((name) => scenario[name] !== recorded[name]);
+  const field = (['export', 'prompt', 'tolerance'] as const).find(
+    (name) => scenario[name] !== recorded[name],
+  );
   if (field) return mismatch(`its ${field} differs`);
   if (recorded.start === 'reference' && sources.built !== null && sources.built !== scenario.reference)
     return mismatch('its reference differs');
   const hidden = unshown(scenario.fixtures, recorded.fixtures);
   if (!hidden) return mismatch('its visible fixtures differ');
   const { count, digest } = recorded.hidden;
-  if (hidden.length !== count) return mismatch(`it has ${plural(hidden.length, 'other fixture')}, and the run hid ${count}`);
+  if (hidden.length !== count)
+    return mismatch(`it has ${plural(hidden.length, 'other fixture')}, and the run hid ${count}`);
 
   if (scenario.salt !== undefined && hiddenDigest(hidden, scenario.salt) !== digest)
     return mismatch('its hidden fixtures or its salt differ');

@@ -18,7 +18,11 @@ export interface TrustedKey {
   origin: string;
 }
 
-const signatureSchema = z.strictObject({ algorithm: z.literal('Ed25519'), publicKey: z.string(), value: z.string() });
+const signatureSchema = z.strictObject({
+  algorithm: z.literal('Ed25519'),
+  publicKey: z.string(),
+  value: z.string(),
+});
 
 const envelopeSchema = z.object({
   id: z.string(),
@@ -67,7 +71,8 @@ export async function verifyReceipt(
   const { document, ambiguity } = readReceipt(text);
   if (ambiguity) return reject('signature', `The receipt was changed after it was signed. ${ambiguity}`);
   const { data: signature } = signatureSchema.safeParse(document.signature);
-  if (!signature) return reject('signature', 'The receipt has no Ed25519 signature in the form that Molt writes.');
+  if (!signature)
+    return reject('signature', 'The receipt has no Ed25519 signature in the form that Molt writes.');
   if (!signatureHolds({ ...document, signature }))
     return reject('signature', 'The receipt was changed after it was signed.');
   findings.push({ subject: 'signature', status: 'confirmed', message: 'Nothing was changed after signing.' });

@@ -5,7 +5,11 @@ import { isFields, type Fields } from '#core/value.ts';
 
 const MOST_DEPTH = 1_000;
 
-const digitsOf = (number: string): string => number.replace(/e.*/i, '').replace(/\D/g, '').replace(/^0+|0+$/g, '');
+const digitsOf = (number: string): string =>
+  number
+    .replace(/e.*/i, '')
+    .replace(/\D/g, '')
+    .replace(/^0+|0+$/g, '');
 
 /**
  * A signature covers what JSON.parse makes of a text. `ambiguity` names what another reader could
@@ -23,7 +27,8 @@ export function readReceipt(text: string): { document: Fields; ambiguity: string
   let ambiguity: string | null = null;
   const open: Set<string>[] = [];
   const enter = (): void => {
-    if (open.push(new Set()) > MOST_DEPTH) throw new Refusal('That is not a receipt, as it is nested too deeply.');
+    if (open.push(new Set()) > MOST_DEPTH)
+      throw new Refusal('That is not a receipt, as it is nested too deeply.');
   };
   const leave = (): void => void open.pop();
   visit(text, {

@@ -10,7 +10,8 @@ import { Verifier, type Case } from '../verifier.ts';
 import type { Finding } from './finding.ts';
 import { matchScenario } from './hidden.ts';
 
-const nameOf = ({ phase, attempt }: Check): string => `The ${phase} check${attempt ? ` of attempt ${attempt}` : ''}`;
+const nameOf = ({ phase, attempt }: Check): string =>
+  `The ${phase} check${attempt ? ` of attempt ${attempt}` : ''}`;
 
 const rerun = (verifier: Verifier, { phase, source }: Check, cases: Case[]): Promise<Report> =>
   phase === 'accept' ? checkBothWays(verifier, source, cases) : verifier.check(source, cases);
@@ -22,7 +23,11 @@ function conclude(subject: Finding['subject'], problems: string[], success: stri
 }
 
 /** Runs a heal receipt's sources again: on its visible fixtures and, given the scenario, on the hidden ones. */
-export async function replay(sandbox: Sandbox, receipt: HealReceipt, scenario?: Scenario): Promise<Finding[]> {
+export async function replay(
+  sandbox: Sandbox,
+  receipt: HealReceipt,
+  scenario?: Scenario,
+): Promise<Finding[]> {
   const verifier = new Verifier(sandbox, receipt.scenario, receipt.seed);
   const findings = [...(await replayVisible(verifier, receipt)), ...(await replayWitness(verifier, receipt))];
   const { count } = receipt.scenario.hidden;
@@ -45,7 +50,9 @@ async function replayVisible(verifier: Verifier, receipt: HealReceipt): Promise<
     const { failed } = await rerun(verifier, check, cases);
     const { visible, hidden, ok } = check;
     if (failed.length !== visible.failed)
-      problems.push(`${nameOf(check)} records ${plural(visible.failed, 'failure')}, and now has ${failed.length}.`);
+      problems.push(
+        `${nameOf(check)} records ${plural(visible.failed, 'failure')}, and now has ${failed.length}.`,
+      );
     else if (visible.failures.some(({ index }) => !failed.includes(index)))
       problems.push(`${nameOf(check)} now fails other fixtures than it records.`);
     else if (ok !== (visible.failed === 0 && !hidden?.failed))
@@ -54,7 +61,9 @@ async function replayVisible(verifier: Verifier, receipt: HealReceipt): Promise<
   const has = (phase: Check['phase'], ok: boolean, source: string | null): boolean =>
     checks.some((check) => check.phase === phase && check.ok === ok && check.source === source);
   if (verdict === 'HEALED' && !(has('detect', false, sources.faulted) && has('accept', true, sources.healed)))
-    problems.push('The verdict is HEALED, but the checks do not show the faulted source failing and the healed one passing.');
+    problems.push(
+      'The verdict is HEALED, but the checks do not show the faulted source failing and the healed one passing.',
+    );
   const success =
     checks.length > 0
       ? `Ran ${plural(checks.length, 'recorded check')} again on ${plural(scenario.fixtures.length, 'visible fixture')}, with the same results.`
@@ -63,7 +72,10 @@ async function replayVisible(verifier: Verifier, receipt: HealReceipt): Promise<
 }
 
 /** A tool that keeps state may answer otherwise when called alone, so a difference disproves nothing. */
-async function replayWitness(verifier: Verifier, { overfit, checks, sources }: HealReceipt): Promise<Finding[]> {
+async function replayWitness(
+  verifier: Verifier,
+  { overfit, checks, sources }: HealReceipt,
+): Promise<Finding[]> {
   if (!overfit?.witness) return [];
   const { args, actual, faulted, correct } = overfit.witness;
   const claims: [string | null | undefined, Outcome | null][] = [
@@ -99,7 +111,9 @@ async function replayHidden(
     const { failed } = await rerun(verifier, check, cases);
     const recorded = check.hidden?.failed ?? 0;
     if (failed.length !== recorded)
-      problems.push(`${nameOf(check)} records ${plural(recorded, 'hidden failure')}, and now has ${failed.length}.`);
+      problems.push(
+        `${nameOf(check)} records ${plural(recorded, 'hidden failure')}, and now has ${failed.length}.`,
+      );
     if (check.ok && check.phase === 'build') raiseBudget((await verifier.check(check.source, cases)).steps);
   }
   const success = `Ran ${plural(ran.length, 'recorded check')} again on ${plural(hidden.length, 'hidden fixture')}, with the same results.`;
