@@ -121,3 +121,13 @@ test('the demo is closed until opened, shows visitors only its own runs, and kee
   await configure({ enabled: false });
   expect([await visitor.watch(id), await visitor.status('GET', `/receipts/${id}`)]).toEqual([401, 401]);
 });
+
+test("a demo run's ERROR tells visitors nothing of the provider, and the log tells the operator", async () => {
+  turn = () => (response) => void response.writeHead(401).end('{"error":"No seat left for org-private"}');
+  await app.json('PUT', '/api/admin/demo', { enabled: true, agent: 'pi', perMinute: 100, perDay: 100 });
+  const id = (await person(app).submit('/demo')).headers.get('location')!.split('=')[1]!;
+  const seen = await app.follow(id);
+  expect(seen.receipt).toMatchObject({ verdict: 'ERROR', reason: 'model_unavailable' });
+  expect(JSON.stringify(seen)).not.toMatch(/org-private|127\.0\.0\.1/);
+  await poll(() => app.output.stdout + app.output.stderr).toContain('org-private');
+});

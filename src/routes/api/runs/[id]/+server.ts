@@ -14,6 +14,7 @@ export const DELETE: RequestHandler = endpoint(async ({ params, locals }) => {
   const run = await managedRun(params.id, locals.caller);
   // The row goes last, so that a deletion that is interrupted can be repeated.
   await objectOf(run)?.erase();
+  if (run.suiteId) await env.SUITE.getByName(run.suiteId).forget(run.id);
   await deleteRun(databaseOf(env), run.id);
   return Response.json({ id: run.id });
 });
