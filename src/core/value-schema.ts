@@ -13,13 +13,16 @@ const isDecodable = (value: Value): boolean => {
   }
 };
 
+/** How JavaScript writes a date outside the years 0 to 9999. */
+const isExtendedDate = (text: string): boolean => new Date(text).toJSON() === text;
+
 /** What each tag holds, and how to say so when it holds something else. */
 const TAG_CONTENT: Record<Tag, [schema: z.ZodType, hint: string]> = {
   $undefined: [z.literal(true), 'true'],
   $number: [z.enum(['NaN', 'Infinity', '-Infinity', '-0']), '"NaN", "Infinity", "-Infinity" or "-0"'],
   $bigint: [z.string().regex(/^-?\d+$/), 'digits in quotes, such as "12"'],
   $date: [
-    z.union([z.iso.datetime({ offset: true }), z.iso.date(), z.null()]),
+    z.union([z.iso.datetime({ offset: true }), z.iso.date(), z.string().refine(isExtendedDate), z.null()]),
     'an ISO date, such as "2024-02-29T12:00:00Z"',
   ],
   $map: [z.array(z.tuple([z.unknown(), z.unknown()])), 'a list of [key, value] pairs'],

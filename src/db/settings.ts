@@ -41,8 +41,16 @@ const ADDRESSES: Partial<Record<SettingName, SettingName[]>> = {
 /** How long another isolate may go on with what it read before a change. A local server has only one. */
 const FRESH_MS = 2_000;
 
-let cached: { configuration: Configuration; until: number } | null = null;
-let changeCount = 0;
+interface Memory {
+  cached: { configuration: Configuration; until: number } | null;
+  changes: number;
+}
+
+// The pages' bundle has its own copy of this module, and a change made there must reach the Worker's.
+const memory = ((globalThis as { moltConfiguration?: Memory }).moltConfiguration ??= {
+  cached: null,
+  changes: 0,
+});
 
 function addressesOf(name: SettingName, values: Values): string {
   return (ADDRESSES[name] ?? []).map((address) => values[address]?.replace(/\/+$/, '')).join(' ');
@@ -83,16 +91,16 @@ async function readConfiguration(env: Env): Promise<Configuration> {
 }
 
 export async function configurationOf(env: Env): Promise<Configuration> {
+  const { cached, changes } = memory;
   if (cached && Date.now() < cached.until) return cached.configuration;
-  const before = changeCount;
   const configuration = await readConfiguration(env);
-  if (before === changeCount) cached = { configuration, until: Date.now() + FRESH_MS };
+  if (changes === memory.changes) memory.cached = { configuration, until: Date.now() + FRESH_MS };
   return configuration;
 }
 
 export function forgetConfiguration(): void {
-  cached = null;
-  changeCount++;
+  memory.cached = null;
+  memory.changes++;
 }
 
 /** Stores settings encrypted, over the environment's. A new address drops its stored key, unless that is given too. */

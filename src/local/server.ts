@@ -70,19 +70,21 @@ export async function startServer(data: DataFolder, options: ServerOptions): Pro
     const secrets = data.secrets();
     // Loading Miniflare takes a while, which the first runner and guest process use to start.
     const { createApp } = await import('./app.ts');
-    const app = createApp({
-      host: listenHost,
-      port,
-      statePath: data.statePath,
-      quiet: temporary,
-      variables: {
-        ...secrets,
-        ...pickSettings(environment),
-        MOLT_HOST_URL: hostUrl,
-        MOLT_HOST_SECRET: host.secret,
-        MOLT_LISTEN_HOST: listenHost,
-      },
-    });
+    const app = withTmpdir(scratch, () =>
+      createApp({
+        host: listenHost,
+        port,
+        statePath: data.statePath,
+        quiet: temporary,
+        variables: {
+          ...secrets,
+          ...pickSettings(environment),
+          MOLT_HOST_URL: hostUrl,
+          MOLT_HOST_SECRET: host.secret,
+          MOLT_LISTEN_HOST: listenHost,
+        },
+      }),
+    );
     // The Worker goes first, so that runs under way are interrupted and resume, and do not lose their runners.
     undo.push(() => app.dispose());
     await app.ready;
@@ -119,5 +121,16 @@ async function freePort(host: string, port: number): Promise<number> {
     );
   } finally {
     probe.close();
+  }
+}
+
+/** Miniflare picks its temporary folder as it is made. Inside ours, that goes even after `kill -9`. */
+function withTmpdir<T>(folder: string, make: () => T): T {
+  const usual = tmpdir();
+  process.env.TMPDIR = folder;
+  try {
+    return make();
+  } finally {
+    process.env.TMPDIR = usual;
   }
 }

@@ -53,9 +53,9 @@ test('the tolerance never lets one integer pass for another', () => {
   expect(same(1000.5, 1001.5, 0.01)).toBe(false);
 });
 
-test('any value survives the trip to an isolate and back', () => {
+test('any value survives the trip to an isolate and back', async () => {
   const anything = fc.anything({ withBigInt: true, withDate: true, withMap: true, withSet: true });
-  fc.assert(
+  await fc.assert(
     fc.property(anything, (value) => {
       const wire = valueSchema.parse(JSON.parse(JSON.stringify(encode(value))));
       expect(same(value, decode(wire), 0)).toBe(true);

@@ -19,7 +19,7 @@ test('read shows each line behind its number and hash', () => {
   expect(withAnchors('\uFEFF\r\na\r\n')).toBe('1#e3b0c44298|\n2#ca978112ca|a');
 });
 
-test('an edit changes only its lines, keeps CRLF and a BOM, drops pasted anchors and returns fresh ones', () => {
+test('an edit changes only its lines, keeps CRLF and a BOM, drops pasted anchors and returns fresh ones', async () => {
   const property = fc.property(
     file,
     fc.nat(),
@@ -44,10 +44,10 @@ test('an edit changes only its lines, keeps CRLF and a BOM, drops pasted anchors
       expect(shown).toEqual(expect.arrayContaining(fresh.slice(from, from + added.length)));
     },
   );
-  fc.assert(property, { seed: 1 });
+  await fc.assert(property, { seed: 1 });
 });
 
-test('an anchor is refused once its line has changed, and its whole batch with it', () => {
+test('an anchor is refused once its line has changed, and its whole batch with it', async () => {
   const property = fc.property(file, fc.nat(), ({ lines }, at) => {
     const stale = at % lines.length;
     const names = anchors([...lines, 'end'].join('\n'));
@@ -55,7 +55,7 @@ test('an anchor is refused once its line has changed, and its whole batch with i
     const edits = [names.at(-1)!, names[stale]!].map((start) => ({ start, text: 'new' }));
     expect(() => applyAnchoredEdits(now, edits)).toThrow(/stale, so nothing was changed/);
   });
-  fc.assert(property, { seed: 1 });
+  await fc.assert(property, { seed: 1 });
 });
 
 test('a batch is read against the file as it was, in any order, and keeps mixed line endings', () => {

@@ -37,7 +37,7 @@ function succeeds<T>(action: () => T): T | null {
   }
 }
 
-test('no path reads outside the workspace or writes outside the scope', () => {
+test('no path reads outside the workspace or writes outside the scope', async () => {
   const { outer, root, secret, workspace } = linkedWorkspace();
   const name = fc.constantFrom(
     '..',
@@ -72,7 +72,7 @@ test('no path reads outside the workspace or writes outside the scope', () => {
       'secret',
     ]);
   });
-  fc.assert(property, { seed: 1, numRuns: 1000 });
+  await fc.assert(property, { seed: 1, numRuns: 1000 });
   expect(workspace.files().length).toBeGreaterThan(3);
 });
 

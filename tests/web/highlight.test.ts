@@ -28,16 +28,16 @@ const source = fc.string({
   maxLength: 40,
 });
 
-test('highlighting loses no character, however broken the code', () => {
-  fc.assert(
+test('highlighting loses no character, however broken the code', async () => {
+  await fc.assert(
     fc.property(source, fc.constantFrom('javascript', 'json', 'text'), (text, language) => {
       expect(highlight(text, language).map(textOf).join('\n')).toBe(inert(text));
     }),
   );
 });
 
-test('a highlighted diff has the text of the plain one', () => {
-  fc.assert(
+test('a highlighted diff has the text of the plain one', async () => {
+  await fc.assert(
     fc.property(source, source, (before, after) => {
       expect(highlightDiff(before, after, 'javascript', 3).map(({ tokens }) => textOf(tokens))).toEqual(
         diffLines(before, after).map(({ text }) => inert(text)),
