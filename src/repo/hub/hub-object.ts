@@ -152,11 +152,11 @@ export class HubObject extends DurableObject<Env> {
       skills: SKILLS.map((name) => ({ name, description: 'Turns a prompt into a verified pull request.' })),
     };
     await callHub(binding, { method: 'PATCH', path: '/agents/me/metadata', body: { metadata } });
+    await this.#leaveWithHost(this.#goodbyes(settings).map((request) => asFetch(binding, request)));
     await callHub(binding, presence('online')).catch((error) => {
       // Older hubs have no such route.
       if (!(error instanceof HubError) || error.status !== 404) throw error;
     });
-    await this.#leaveWithHost(this.#goodbyes(settings).map((request) => asFetch(binding, request)));
     this.#announced = binding.token;
     this.#report('online');
     return binding;
