@@ -36,7 +36,7 @@ export const LIMITS = {
   taskRepos: 10,
   repoBytes: 2_000_000_000,
   patchBytes: 2_000_000,
-  /** Runs that may wait for a place. */
+  /** Runs that may wait for a place, unless MOLT_QUEUE_LENGTH says otherwise. */
   queue: 10_000,
   suiteScenarios: 5_000,
   suiteContenders: 20,

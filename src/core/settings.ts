@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { PROVIDERS } from './agent.ts';
+import { LIMITS } from './limits.ts';
 import { validate } from './validate.ts';
 
 const text = z.string().optional();
@@ -36,6 +37,7 @@ export const settingsSchema = z.object({
   MOLT_MAX_OUTPUT_TOKENS: count(8_192),
   MOLT_TEMPERATURE: z.coerce.number({ error: 'must be a number' }).min(0).max(2).optional(),
   MOLT_CONCURRENCY: count(8),
+  MOLT_QUEUE_LENGTH: count(LIMITS.queue),
   GITHUB_TOKEN: text,
   GH_TOKEN: text,
   GITHUB_API_URL: url,

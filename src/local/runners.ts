@@ -9,6 +9,7 @@ import { built } from './paths.ts';
 interface Runner {
   ready: Promise<Omit<RunnerLease, 'proxyUrl'>>;
   id: string;
+  handOver(): void;
   destroy(): Promise<void>;
 }
 
@@ -29,6 +30,7 @@ export class RunnerProcesses {
   async lease(): Runner['ready'] {
     const runner = this.#spare && this.#all.has(this.#spare.id) ? this.#spare : this.#spawn();
     this.#spare = null;
+    runner.handOver();
     return runner.ready;
   }
 
@@ -73,7 +75,13 @@ export class RunnerProcesses {
       void gone.then(() => reject(new Error(`The runner did not start: ${errors}`)));
     });
     ready.catch(() => {});
-    const runner = { id, ready, destroy: () => (child.kill('SIGKILL'), gone) };
+    child.stdin.on('error', () => {});
+    const runner = {
+      id,
+      ready,
+      handOver: () => void child.stdin.write('\n'),
+      destroy: () => (child.kill('SIGKILL'), gone),
+    };
     this.#all.set(id, runner);
     return runner;
   }

@@ -1,5 +1,4 @@
 import { Refusal } from '#core/errors.ts';
-import { LIMITS } from '#core/limits.ts';
 import { randomId } from '#core/random.ts';
 import type { RunSpec } from './kinds.ts';
 import { priced } from './spending.ts';
@@ -22,5 +21,5 @@ export async function startRun(
   const pricedSpec = spec.model ? { ...spec, model: await priced(env, spec.model) } : spec;
   const order: RunOrder = { id, ...origin, createdAt: Date.now(), spec: pricedSpec };
   if (await env.RUN.getByName(id).start(JSON.stringify(order))) return id;
-  throw new Refusal(`${LIMITS.queue} runs are already waiting. Try again when some have ended.`, 429);
+  throw new Refusal('The queue is full (MOLT_QUEUE_LENGTH). Try again when some runs have ended.', 429);
 }

@@ -1,5 +1,4 @@
 import { DurableObject } from 'cloudflare:workers';
-import { LIMITS } from '#core/limits.ts';
 import { forgetConfiguration } from '#db/settings.ts';
 import { settingsOf } from '#runs/platform.ts';
 
@@ -20,11 +19,11 @@ export class Queue extends DurableObject<Env> {
   }
 
   async enter(run: string): Promise<'running' | 'queued' | 'full'> {
-    const { MOLT_CONCURRENCY } = await settingsOf(this.env);
+    const { MOLT_CONCURRENCY, MOLT_QUEUE_LENGTH } = await settingsOf(this.env);
     const place = (): { running: number } | undefined =>
       this.#sql.exec<{ running: number }>('SELECT running FROM places WHERE run = ?', run).toArray()[0];
     if (!place()) {
-      if (this.#count(false) >= LIMITS.queue) return 'full';
+      if (this.#count(false) >= MOLT_QUEUE_LENGTH) return 'full';
       this.#sql.exec('INSERT INTO places (run, running) VALUES (?, 0)', run);
     }
     this.#admit(MOLT_CONCURRENCY, run);
