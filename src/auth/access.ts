@@ -24,6 +24,11 @@ export function checkAccess(routeId: string, caller: Caller | null): void {
   if (access === 'admin' && caller.role !== 'admin') throw new Refusal('Only an admin may do this.', 403);
 }
 
+/** Whether the caller may share, cancel or delete a run or a suite. */
+export function mayManage({ ownerId }: Pick<RunRow, 'ownerId'>, caller: Caller | null): boolean {
+  return caller !== null && (caller.role === 'admin' || (ownerId !== null && ownerId === caller.id));
+}
+
 /** A visitor cannot tell a private run from one that does not exist. */
 export async function readableRun(db: Database, id: string, caller: Caller | null): Promise<RunRow> {
   const run = await findRun(db, id);

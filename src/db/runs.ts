@@ -1,4 +1,4 @@
-import { and, desc, eq, ne } from 'drizzle-orm';
+import { and, desc, eq, exists, ne, type SQL } from 'drizzle-orm';
 import { chunksOf } from '#core/chunks.ts';
 import { Refusal } from '#core/errors.ts';
 import type { Receipt } from '#core/receipt.ts';
@@ -6,6 +6,7 @@ import type { RunPage, RunSummary } from '#core/run-request.ts';
 import type { Database } from './client.ts';
 import { bodyOf, matching, runSearch, type RunQuery } from './run-search.ts';
 import { runDocuments, runs } from './schema/runs.ts';
+import { suites } from './schema/suites.ts';
 
 export type RunRow = typeof runs.$inferSelect;
 export type NewRun = typeof runs.$inferInsert;
@@ -20,11 +21,19 @@ export function summaryOf(row: RunRow): RunSummary {
   return { id, kind, title, status, agent, model, verdict, reason, message, fault, shared, createdAt, ms };
 }
 
-/** Lists a run, or updates the status of one that has not ended. */
+export function sharesReceipts(db: Database, suiteId: string): SQL {
+  const sharing = and(eq(suites.id, suiteId), eq(suites.sharing, 'receipts'));
+  return exists(db.select({ id: suites.id }).from(suites).where(sharing));
+}
+
+/**
+ * Lists a run, or updates the status of one that has not ended. It takes its suite's sharing only
+ * when it is first listed, so that nothing later undoes an Unshare.
+ */
 export async function recordRun(db: Database, run: NewRun): Promise<void> {
   await db
     .insert(runs)
-    .values(run)
+    .values({ ...run, shared: run.suiteId ? sharesReceipts(db, run.suiteId) : run.shared })
     .onConflictDoUpdate({ target: runs.id, set: { status: run.status }, setWhere: ne(runs.status, 'ended') });
 }
 

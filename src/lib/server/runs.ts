@@ -1,6 +1,6 @@
 import type { RequestEvent } from '@sveltejs/kit';
 import { env } from 'cloudflare:workers';
-import { readableRun } from '#auth/access.ts';
+import { mayManage, readableRun } from '#auth/access.ts';
 import { publicUrlOf, type Caller } from '#auth/gate.ts';
 import { Refusal } from '#core/errors.ts';
 import type { RunSummary } from '#core/run-request.ts';
@@ -13,10 +13,6 @@ interface RunHeader {
   url: string;
   member: boolean;
   manager: boolean;
-}
-
-function mayManage({ ownerId }: RunRow, caller: Caller | null): boolean {
-  return caller !== null && (caller.role === 'admin' || (ownerId !== null && ownerId === caller.id));
 }
 
 /** A run that the caller may share, cancel or delete. */
