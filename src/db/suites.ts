@@ -1,7 +1,8 @@
-import { and, desc, eq, exists, inArray, lt, ne } from 'drizzle-orm';
+import { and, desc, eq, inArray, lt, ne } from 'drizzle-orm';
 import type { BatchItem } from 'drizzle-orm/batch';
 import type { Progress, SuiteSummary } from '#suite/types.ts';
 import type { Database } from './client.ts';
+import { sharesReceipts } from './runs.ts';
 import { runs } from './schema/runs.ts';
 import { suites } from './schema/suites.ts';
 
@@ -21,23 +22,15 @@ export async function findSuite(db: Database, id: string): Promise<SuiteRow | nu
 
 /** Opens or closes a suite's receipts, and does nothing unless the suite shares them. */
 function markReceipts(db: Database, id: string, shared: boolean): BatchItem<'sqlite'> {
-  const sharing = db
-    .select({ id: suites.id })
-    .from(suites)
-    .where(and(eq(suites.id, id), eq(suites.sharing, 'receipts')));
   return db
     .update(runs)
     .set({ shared })
-    .where(and(exists(sharing), eq(runs.suiteId, id), eq(runs.shared, !shared)));
+    .where(and(sharesReceipts(db, id), eq(runs.suiteId, id), eq(runs.shared, !shared)));
 }
 
-/** When a suite that shares its receipts ends, those made since it was shared are opened too. */
 export async function recordSuite(db: Database, id: string, progress: Progress): Promise<void> {
   const { status, total, healed, failed, errors, costUsd } = progress;
-  await db.batch([
-    db.update(suites).set({ status, total, healed, failed, errors, costUsd }).where(eq(suites.id, id)),
-    ...(status === 'ended' ? [markReceipts(db, id, true)] : []),
-  ]);
+  await db.update(suites).set({ status, total, healed, failed, errors, costUsd }).where(eq(suites.id, id));
 }
 
 export async function setSharing(db: Database, id: string, sharing: Sharing): Promise<void> {

@@ -151,6 +151,17 @@ test('sharing opens the report alone unless receipts are asked for, and totals o
   expect((await app.api('GET', `/api/suites/${id}`)).status).toBe(404);
 });
 
+test('a suite that shares its receipts opens new ones, but never one that was unshared', async () => {
+  models.control.down.add('flaky');
+  const { id, trials } = await run({ scenarios: [named('a')], contenders: [model('good'), model('flaky')] });
+  await app.json('PUT', `/api/suites/${id}/share?receipts=true`);
+  await app.json('DELETE', `/api/runs/${trials[0]!.runId}/share`);
+  models.control.down.clear();
+  await app.json('POST', `/api/suites/${id}/retry`, {});
+  const replies = (await ended(id)).trials.map(({ runId }) => fetch(`${app.url}/receipts/${runId}.json`));
+  expect((await Promise.all(replies)).map(({ status }) => status)).toEqual([401, 200]);
+});
+
 test('members see every suite, but only its owner or an admin changes it', async () => {
   const [owner, other] = [await invited(app, 'owner'), await invited(app, 'other')];
   const { id } = await owner.json('POST', '/api/suites', { scenarios: [named('a')], draft: true });

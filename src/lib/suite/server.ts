@@ -1,4 +1,5 @@
 import { env } from 'cloudflare:workers';
+import { mayManage } from '#auth/access.ts';
 import { signInRequired, type Caller } from '#auth/gate.ts';
 import { Refusal } from '#core/errors.ts';
 import { randomId } from '#core/random.ts';
@@ -26,16 +27,12 @@ export async function readableSuite(id: string, caller: Caller | null): Promise<
   throw caller ? noSuchSuite() : signInRequired();
 }
 
-export function manages({ ownerId }: SuiteRow, caller: Caller | null): boolean {
-  return caller !== null && (caller.role === 'admin' || (ownerId !== null && ownerId === caller.id));
-}
-
 /** The Durable Object of a suite that the caller may change. */
 export async function managedSuite({
   params,
   locals,
 }: Asking): Promise<ReturnType<Env['SUITE']['getByName']>> {
-  if (!manages(await readableSuite(params.id, locals.caller), locals.caller))
+  if (!mayManage(await readableSuite(params.id, locals.caller), locals.caller))
     throw new Refusal("Only the suite's owner or an admin may do this.", 403);
   return env.SUITE.getByName(params.id);
 }

@@ -1,7 +1,8 @@
 import { env } from 'cloudflare:workers';
+import { mayManage } from '#auth/access.ts';
 import { publicUrlOf } from '#auth/gate.ts';
 import { orErrorPage } from '#lib/server/refuse.ts';
-import { manages, readableSuite, readReport } from '#lib/suite/server.ts';
+import { readableSuite, readReport } from '#lib/suite/server.ts';
 import type { PageServerLoad } from './$types';
 
 export const load: PageServerLoad = (event) =>
@@ -11,7 +12,7 @@ export const load: PageServerLoad = (event) =>
     return {
       report: await readReport(suite, caller),
       sharing: suite.sharing,
-      manages: manages(suite, caller),
+      manages: mayManage(suite, caller),
       permalink: `${publicUrlOf(event.request, env)}/suites/${suite.id}`,
     };
   });
