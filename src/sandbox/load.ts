@@ -6,9 +6,13 @@ import { outcomeSchema } from '#core/outcome.ts';
 import { valueSchema } from '#core/value-schema.ts';
 import { runChain } from './chain.ts';
 import { compileModule } from './compile.ts';
-import { loadIsolate, stopOf, syntaxErrorIn } from './loader.ts';
+import { loadIsolate, stopOf, syntaxErrorIn, whenAdmitted } from './loader.ts';
+import { Family } from './step-family.ts';
 import { runStep } from './step.ts';
 import type { ChainSandbox, GuestJob, GuestResult, HostCallback, Observation, Sandbox } from './types.ts';
+
+/** Cloudflare limits only processor time, so a guest that waits is ended after this many deadlines. */
+const IDLE_DEADLINES = 10;
 
 type Guest = { run(request: string, host?: (call: string) => Promise<string>): Promise<unknown> };
 
@@ -46,15 +50,24 @@ async function runJob(loader: WorkerLoader, job: GuestJob, host?: HostCallback):
   let results: Observation[][] = [];
   if (programs.length > 0) {
     let output: unknown;
+    const family = new Family(job.deadlineMs * IDLE_DEADLINES);
     try {
-      output = await loadIsolate<Guest>(loader, isolateSource, programs, job.deadlineMs).run(
-        JSON.stringify({ ...job, sources: [] }),
-        host && ((call) => answer(host, call)),
+      const run = whenAdmitted(family, () =>
+        loadIsolate<Guest>(loader, isolateSource, programs, job.deadlineMs).run(
+          JSON.stringify({ ...job, sources: [] }),
+          host && ((call) => family.waitFor(answer(host, call))),
+        ),
       );
+      output = await Promise.race([run, family.expired]);
+      if (family.over) return { ok: false, cause: 'timeout' };
     } catch (error) {
       const syntax = syntaxErrorIn(error);
       if (syntax && job.sources.length === 1) return { ok: true, observations: [invalid(syntax)] };
-      return { ok: false, cause: stopOf(error) };
+      const cause = stopOf(error);
+      if (!cause) throw error;
+      return { ok: false, cause };
+    } finally {
+      family.end();
     }
     if (typeof output === 'string' && output.length > LIMITS.guestOutputBytes)
       return { ok: false, cause: 'output' };

@@ -6,9 +6,9 @@ import { LIMITS } from '#core/limits.ts';
 import { guestValueSchema } from '#core/outcome.ts';
 import { validate } from '#core/validate.ts';
 import type { Value } from '#core/value.ts';
-import { stopped } from './chain.ts';
+import { outage, stopped } from './chain.ts';
 import { compileBody } from './compile.ts';
-import { loadIsolate, stopOf, syntaxErrorIn } from './loader.ts';
+import { loadIsolate, stopOf, syntaxErrorIn, whenAdmitted } from './loader.ts';
 import { Family, Room } from './step-family.ts';
 import { NO_NETWORK, type StepAnswer, type StepRequest } from './step-protocol.ts';
 import { judgeReport } from './step-report.ts';
@@ -71,18 +71,20 @@ class Guest {
       return syntaxFailure(messageOf(error));
     }
 
-    const entry = loadIsolate<Entry>(loader, stepSource, [program], deadlineMs);
+    let entry: Entry | undefined;
     const request: StepRequest = { input, repetition, outputChars, steps: deadlineMs * STEPS_PER_MS };
     const finish = async (): Promise<StepResult> => {
-      const result = await entry
-        .run(JSON.stringify(request), (call) => this.#receive(call))
-        .then(
-          (report) => judgeReport(report, this.#job, family, ms()),
-          (error) => {
-            const syntax = syntaxErrorIn(error);
-            return syntax ? syntaxFailure(syntax) : stopped(stopOf(error), ms());
-          },
-        );
+      const result = await whenAdmitted(family, () => {
+        entry = loadIsolate<Entry>(loader, stepSource, [program], deadlineMs);
+        return entry.run(JSON.stringify(request), (call) => this.#receive(call));
+      }).then(
+        (report) => judgeReport(report, this.#job, family, ms()),
+        (error) => {
+          const [syntax, cause] = [syntaxErrorIn(error), stopOf(error)];
+          if (syntax) return syntaxFailure(syntax);
+          return cause ? stopped(cause, ms()) : outage(error);
+        },
+      );
       this.#ended = true;
       // Children must have ended before their room is given to others.
       await Promise.all(this.#calls);
@@ -91,7 +93,7 @@ class Guest {
     const result = await Promise.race([finish(), family.expired]);
     if (result) return result;
 
-    const logs = await Promise.race([entry.logs().catch(() => null), scheduler.wait(LAST_WORDS_MS)]);
+    const logs = await Promise.race([entry?.logs().catch(() => null), scheduler.wait(LAST_WORDS_MS)]);
     const kept = typeof logs === 'string' && logs ? logs.slice(0, LIMITS.logChars) : undefined;
     return { ...stopped('timeout', ms()), logs: kept };
   }
