@@ -1,11 +1,11 @@
 import { Miniflare } from 'miniflare';
 import { readFileSync } from 'node:fs';
+import { COMPATIBILITY_FLAGS, SHARED_BINDINGS } from '#core/bindings.ts';
 import { COMPATIBILITY_DATE } from '#core/platform.ts';
 import { mapFields } from '#core/value.ts';
 import { built } from './paths.ts';
 
 const NAME = 'molt';
-const DURABLE_OBJECTS = { RUN: 'RunObject', QUEUE: 'Queue', SUITE: 'SuiteObject', HUB: 'HubObject' };
 
 export interface AppOptions {
   host: string;
@@ -33,29 +33,27 @@ export function createApp({ host, port, statePath, variables, quiet }: AppOption
         config: {
           name: NAME,
           compatibilityDate: COMPATIBILITY_DATE,
-          compatibilityFlags: ['nodejs_compat'],
+          compatibilityFlags: COMPATIBILITY_FLAGS,
           manifest: {
             mainModule: 'worker.js',
             modulesRoot: built('worker'),
             modules: { 'worker.js': { type: 'esm', contents } },
           },
           exports: Object.fromEntries(
-            Object.values(DURABLE_OBJECTS).map((name) => [
-              name,
-              { type: 'durable-object', storage: 'sqlite' },
-            ]),
+            Object.values(SHARED_BINDINGS).flatMap((binding) =>
+              'className' in binding
+                ? [[binding.className, { type: 'durable-object', storage: 'sqlite' }]]
+                : [],
+            ),
           ),
           assets: { directory: built('assets'), hasUserWorker: true },
           env: {
             ...mapFields(variables, (value) => ({ type: 'text', value }) as const),
-            ...mapFields(
-              DURABLE_OBJECTS,
-              (exportName) => ({ type: 'durable-object', worker: NAME, exportName }) as const,
-            ),
-            DB: { type: 'd1', id: 'db' },
-            GUEST_KV: { type: 'kv', id: 'guest-kv' },
-            GUEST_R2: { type: 'r2', name: 'guest-r2' },
-            ASSETS: { type: 'assets' },
+            ...mapFields(SHARED_BINDINGS, (binding) => {
+              if (binding.type === 'r2') return { type: binding.type, name: binding.id };
+              if (binding.type !== 'durable-object') return binding;
+              return { type: binding.type, worker: NAME, exportName: binding.className };
+            }),
           },
         },
         // Miniflare's own port serves stored objects to anyone, so users get a socket straight to the Worker.
