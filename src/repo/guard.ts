@@ -25,7 +25,11 @@ const TOOL_SETTINGS: [RegExp, string][] = [
   [/\bmocha\b/, '**/.mocharc*'],
 ];
 const INTERPRETERS = /^(sh|bash|dash|zsh|source|\.|node|tsx|ts-node|bun|python[\d.]*|ruby|perl|php)$/;
-const WRAPPERS = /^(env|exec|time|npx|cross-env|-.*|\w+=.*)$/;
+const WRAPPERS =
+  /^(env|exec|time|timeout|nice|npx|cross-env|xvfb-run|uv|poetry|bundle|run|if|then|else|do|[!{]|pipefail|\d+[smh]?|-.*|\w+=.*)$/;
+const MOVES = /(?:\b(?:cd|pushd)|\s(?:--prefix|--cwd|--dir|--workspace|-[Cw]))[\s=]+["']?([^\s"';&|)]+)/g;
+/** How a command names a repository's own folder in the workspace. */
+const REPO_FOLDER = /^(\/workspace\/repo|(\.\.?\/)*repo-\d\d)[^/]*/;
 /** Scripts that a package manager runs unasked, before `verify` starts. */
 const LIFECYCLE = ['install', 'prepare'];
 
@@ -72,19 +76,44 @@ function scriptsReached(commands: string[], folder: Folder | null): Map<string, 
 function filesExecuted(command: string): string[] {
   return command.split(/[;&|()\n]+/).flatMap((part) => {
     const words: string[] = part.match(/[^\s"']+/g) ?? [];
-    const [program = '', script] = words.filter((word) => !WRAPPERS.test(word));
+    const [program = '', ...rest] = words.filter((word) => !WRAPPERS.test(word));
+    const script = rest.find((word) => !INTERPRETERS.test(word));
     if (!INTERPRETERS.test(program)) return program.includes('/') ? posix.normalize(program) : [];
     return script && !words.includes('--test') ? posix.normalize(script) : [];
   });
 }
 
+/** The folders that a command moves to from `dir`. */
+function foldersEntered(command: string, dir: string): string[] {
+  return [...command.matchAll(MOVES)].map(([, target = '']) => {
+    const inRepo = target.replace(REPO_FOLDER, './');
+    return posix.join(inRepo === target ? dir : '.', inRepo, '.').replace(/\/$/, '');
+  });
+}
+
+/** Follows verification through `cd` and package scripts, to all its commands and the folders that they may run in. */
+async function trace(
+  { verify, verifyDir, before }: Proposal,
+  usesScripts: boolean,
+): Promise<Record<'commands' | 'dirs' | 'packages', string[]>> {
+  const [commands, dirs, packages] = [new Set(verify), new Set([verifyDir]), [] as string[]];
+  for (const dir of dirs) {
+    const folder = await before(dir);
+    if (!folder) continue;
+    if (usesScripts && 'package.json' in folder.texts) {
+      packages.push(dir);
+      for (const script of scriptsReached([...commands], folder).values()) commands.add(script);
+    } else if (usesScripts) dirs.add(posix.dirname(dir));
+    for (const next of [...commands].flatMap((command) => foldersEntered(command, dir)))
+      if (!/^\.\.(\/|$)/.test(next)) dirs.add(next);
+  }
+  return { commands: [...commands], dirs: [...dirs], packages };
+}
+
 async function changesVerify(proposal: Proposal): Promise<(file: FileChange) => Promise<boolean>> {
-  const { verify, verifyDir, before, after } = proposal;
+  const { verify, before, after } = proposal;
   const usesScripts = verify.some((command) => /\b(npm|pnpm|yarn|bun)\b|--run\b/.test(command));
-  const commands = [
-    ...verify,
-    ...(usesScripts ? scriptsReached(verify, await before(verifyDir)).values() : []),
-  ];
+  const { commands, dirs, packages } = await trace(proposal, usesScripts);
   const settings = TOOL_SETTINGS.filter(([tool]) => commands.some((command) => tool.test(command)));
   const isSetting = matcher(settings.map(([, glob]) => glob));
   const executed = commands.flatMap(filesExecuted);
@@ -99,12 +128,19 @@ async function changesVerify(proposal: Proposal): Promise<(file: FileChange) => 
 
   return async ({ path, status }) => {
     if (isSetting(path)) return true;
-    if (status === 'added') return false;
-    if (executed.some((file) => posix.join(verifyDir, file) === path || `/${file}`.endsWith(`/${path}`)))
-      return true;
-    const { dir, base } = posix.parse(path);
+    const [dir, base] = [posix.dirname(path), posix.basename(path)];
+    // A package manager looks upwards for its manifest, so a nearer one would take its place.
+    if (status === 'added')
+      return (
+        base === 'package.json' &&
+        dirs.includes(dir) &&
+        packages.some((above) => above === '.' || dir.startsWith(`${above}/`))
+      );
+    const names = (file: string): boolean =>
+      dirs.some((at) => posix.join(at, file) === path) || `/${file}`.endsWith(`/${path}`);
+    if (executed.some(names)) return true;
     if (!manifests.includes(base)) return false;
-    return definition(base, await before(dir || '.')) !== definition(base, await after(dir || '.'));
+    return definition(base, await before(dir)) !== definition(base, await after(dir));
   };
 }
 
