@@ -3,11 +3,10 @@ import type { Attachment } from '#core/repo-protocol.ts';
 import type { TaskLink } from '#core/repo-record.ts';
 import { sha256 } from '#core/signing.ts';
 import { showExit } from '#core/terminal.ts';
-import type { Halt, Reason } from '#core/verdict.ts';
+import type { Reason } from '#core/verdict.ts';
 import { taskConfigSchema } from './config.ts';
-import { Outage } from './outage.ts';
 import { planTask } from './plan.ts';
-import type { RepoSpec } from './state.ts';
+import type { Failure, RepoSpec } from './state.ts';
 import type { Task } from './task.ts';
 
 /** Failures that may not happen twice. The agent has already had its attempts at the others. */
@@ -26,7 +25,7 @@ const FOLLOW_UP = [
   'Find each root cause of the failure, mend those that lie in this repository, check your work here as far as you can, and sum up what you confirmed.',
 ].join(' ');
 
-function logsOf({ state, config }: Task, { reason, message }: Halt): Attachment[] {
+function logsOf({ state, config }: Task, { reason, message }: Failure): Attachment[] {
   const logs = {
     'failure.log': `${reason}: ${message}\n\nRepositories: ${config.repos.join(', ')}\n\nPrompt:\n${config.prompt}`,
     'commands.log': state.commands
@@ -40,29 +39,30 @@ function logsOf({ state, config }: Task, { reason, message }: Halt): Attachment[
   );
 }
 
-async function sequelTo(task: Task, halt: Halt): Promise<[TaskLink['relation'], RepoSpec] | null> {
+async function sequelTo(task: Task, failure: Failure): Promise<[TaskLink['relation'], RepoSpec] | null> {
   const { run, state } = task;
   const { spec, settings } = run;
   // Starting afresh after a push would open a second pull request.
   const untouched = state.repos.every(({ pushed }) => pushed.length === 0) && state.phase !== 'publish';
-  if (!spec.origin && untouched && (halt instanceof Outage || WORTH_A_RERUN.includes(halt.reason)))
+  if (!spec.origin && untouched && (failure.outage || WORTH_A_RERUN.includes(failure.reason)))
     return ['rerun', spec];
 
   const repo = settings.MOLT_FOLLOW_UP_REPO;
-  if (!repo || spec.origin?.relation === 'follow-up' || BEYOND_A_FOLLOW_UP.includes(halt.reason)) return null;
+  if (!repo || spec.origin?.relation === 'follow-up' || BEYOND_A_FOLLOW_UP.includes(failure.reason))
+    return null;
   const config = taskConfigSchema.parse({
     repo,
     prompt: FOLLOW_UP,
-    prTitle: `Mend the cause of a failed task (${halt.reason})`,
+    prTitle: `Mend the cause of a failed task (${failure.reason})`,
   });
-  return ['follow-up', { ...(await planTask(run, config, true)), attachments: logsOf(task, halt) }];
+  return ['follow-up', { ...(await planTask(run, config, true)), attachments: logsOf(task, failure) }];
 }
 
 /** Queues the one re-run, or else the follow-up. Its id comes from this run's, so a restart cannot queue it twice. */
-export async function afterFailure(task: Task, halt: Halt): Promise<void> {
+export async function afterFailure(task: Task, failure: Failure): Promise<void> {
   const { run, state } = task;
   try {
-    const sequel = await sequelTo(task, halt);
+    const sequel = await sequelTo(task, failure);
     if (!sequel) return;
     const [relation, spec] = sequel;
     const id = sha256(`${run.id} ${relation}`).slice(0, 32);

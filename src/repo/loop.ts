@@ -1,12 +1,13 @@
 import type { RepoPhase } from '#core/repo-record.ts';
 import { Halt, type Ending } from '#core/verdict.ts';
 import { afterFailure } from './failure.ts';
+import { Outage } from './outage.ts';
 import { agent } from './phases/agent.ts';
 import { checks } from './phases/checks.ts';
 import { prepare } from './phases/prepare.ts';
 import { publish } from './phases/publish.ts';
 import { verify } from './phases/verify.ts';
-import { resultOf, type Repo } from './state.ts';
+import { resultOf, type Failure, type Repo } from './state.ts';
 import { OperationFailed, type RepoRun } from './task-runner.ts';
 import { Task, type Outcome } from './task.ts';
 
@@ -52,19 +53,34 @@ async function toEnding(task: Task): Promise<Ending> {
   return { verdict: 'NO_CHANGES', reason: null, message };
 }
 
+function failureOf({ state, secrets }: Task, error: unknown): Failure {
+  const halt =
+    error instanceof OperationFailed
+      ? new Halt('repo_unavailable', `Git failed in a runner: ${error.message}`)
+      : error;
+  if (!(halt instanceof Halt)) throw halt;
+  const left = state.repos
+    .filter(({ pushed }) => pushed.length > 0)
+    .map(resultOf)
+    .map(({ pullRequest, branch, url }) => pullRequest?.url ?? `the branch ${branch} of ${url}`)
+    .filter((place) => !halt.message.includes(place));
+  const message =
+    halt.message + (left.length > 0 ? ` What was pushed before is in ${left.join(' and ')}.` : '');
+  return { reason: halt.reason, message: secrets.hide(message), outage: halt instanceof Outage };
+}
+
 /** prepare → agent → verify → publish → checks, going back to the agent when either of its judges says no. */
 export async function taskLoop(run: RepoRun): Promise<Ending> {
   const task = new Task(run, run.spec.model && (await run.proxyToken()));
-  try {
-    return await toEnding(task);
-  } catch (error) {
-    const halt =
-      error instanceof OperationFailed
-        ? new Halt('repo_unavailable', `Git failed in a runner: ${error.message}`)
-        : error;
-    if (!(halt instanceof Halt)) throw halt;
-    halt.message = task.secrets.hide(halt.message);
-    await afterFailure(task, halt);
-    throw halt;
+  const { state } = run;
+  if (!state.failure) {
+    try {
+      return await toEnding(task);
+    } catch (error) {
+      state.failure = failureOf(task, error);
+      run.save();
+    }
   }
+  await afterFailure(task, state.failure);
+  throw new Halt(state.failure.reason, state.failure.message);
 }

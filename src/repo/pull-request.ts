@@ -13,6 +13,7 @@ const BODY_CHARS = 65_536;
 interface Pull {
   number: number;
   html_url: string;
+  state: string;
   body: string | null;
   base: { ref: string };
 }
@@ -45,9 +46,11 @@ function description({ config, run }: Task, repo: Repo): string {
     .join('\n\n');
 }
 
+const markOf = (runId: string): string => `<!-- molt ${runId.slice(0, 8)} -->`;
+
 /** The body with this task's part added or replaced. What people and other tasks wrote stays. */
 function withSection(body: string, runId: string, text: string): string {
-  const mark = `<!-- molt ${runId.slice(0, 8)} -->`;
+  const mark = markOf(runId);
   const [before = '', , after = ''] = body.split(mark);
   return [before.trimEnd(), mark, text, mark, after.trimStart()].join('\n\n').trim();
 }
@@ -78,11 +81,15 @@ export async function openPullRequest(task: Task, repo: Repo, name: GitHubName):
   const bodyFrom = (body: string | null): string => withSection(body ?? '', run.id, description(task, repo));
   const known = repo.pullRequest?.number;
   const find = (): Promise<Pull | undefined> =>
-    github.ask('list pull requests', async ({ rest }) =>
-      known
-        ? (await rest.pulls.get({ ...name, pull_number: known })).data
-        : (await rest.pulls.list({ ...name, head, state: 'open' })).data[0],
-    );
+    github.ask('list pull requests', async ({ rest }) => {
+      if (known) return (await rest.pulls.get({ ...name, pull_number: known })).data;
+      const pulls: Pull[] = (await rest.pulls.list({ ...name, head, state: 'all', per_page: 100 })).data;
+      // This task's own may have been closed or merged while the server was down.
+      return (
+        pulls.find(({ body }) => body?.includes(markOf(run.id))) ??
+        pulls.find(({ state }) => state === 'open')
+      );
+    });
 
   let pull = await find();
   const existed = Boolean(pull);

@@ -1,6 +1,7 @@
 import type { Harness, Model } from '#core/agent.ts';
 import type { Attachment, Patch } from '#core/repo-protocol.ts';
 import type { CommandRecord, FileChange, RepoPhase, RepoResult, TaskLink } from '#core/repo-record.ts';
+import type { Reason } from '#core/verdict.ts';
 import type { TaskConfig } from './config.ts';
 import { withoutLogins, type Remote } from './remote.ts';
 
@@ -51,6 +52,13 @@ export interface Repo extends Pick<RepoResult, 'dir' | 'baseBranch' | 'branch' |
   pushed: Change[];
 }
 
+export interface Failure {
+  reason: Reason;
+  message: string;
+  /** Whether a repository was out of reach for a cause that may pass. */
+  outage: boolean;
+}
+
 /** Stored after each step, so that a restart goes on from there. */
 export interface RepoState {
   /** Null once there is nothing left to do. */
@@ -67,6 +75,8 @@ export interface RepoState {
   commands: CommandRecord[];
   /** The end of the last turn's output, for a follow-up. */
   agentLog: string;
+  /** Stored before a re-run is queued, so that a restart cannot go on beside it. */
+  failure: Failure | null;
   next: TaskLink | null;
 }
 
@@ -82,6 +92,7 @@ export function initialState(): RepoState {
     setbacks: { verify: 0, checks: 0, moved: 0 },
     commands: [],
     agentLog: '',
+    failure: null,
     next: null,
   };
 }

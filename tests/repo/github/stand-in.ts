@@ -17,6 +17,7 @@ export interface Pull {
   base: string;
   title: string;
   body: string | null;
+  state?: 'open' | 'closed';
   labels?: string[];
   reviewers?: string[];
 }
@@ -67,7 +68,8 @@ export async function startGitHub() {
     ...{ full_name: name, name: name.split('/')[1], owner: { login: name.split('/')[0] }, private: hidden },
     permissions: { admin: false, pull: true, push: writable },
   });
-  const shownPull = (repo: Hosted, { number, title, body, base }: Pull) => ({
+  const shownPull = (repo: Hosted, { number, title, body, base, state = 'open' }: Pull) => ({
+    state,
     base: { ref: base },
     number,
     title,
@@ -101,12 +103,16 @@ export async function startGitHub() {
       case 'pulls/list':
         return [
           200,
-          repo.pulls.filter(({ head }) => head === params.head).map((one) => shownPull(repo, one)),
+          repo.pulls
+            .filter(
+              ({ head, state = 'open' }) => head === params.head && ['all', state].includes(params.state),
+            )
+            .map((one) => shownPull(repo, one)),
         ];
       case 'pulls/create': {
         const [owner, branch] = body.head.split(':');
         const exists = branchesOf(repos.get(`${owner}/${params.repo}`)!.path).includes(branch);
-        if (!exists || repo.pulls.some(({ head }) => head === body.head))
+        if (!exists || repo.pulls.some(({ head, state }) => head === body.head && state !== 'closed'))
           return [422, { message: 'Validation Failed' }];
         repo.pulls.push({ ...body, number: repo.pulls.length + 1 });
         return [201, shownPull(repo, repo.pulls.at(-1)!)];
