@@ -2,7 +2,7 @@ import { spawn } from 'node:child_process';
 import { constants } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { stripVTControlCharacters } from 'node:util';
-import { OUTPUT_CHARS, type Exit, type Operations } from '#core/repo-protocol.ts';
+import { NOT_FOUND, OUTPUT_CHARS, type Exit, type Operations } from '#core/repo-protocol.ts';
 
 export interface RunOptions {
   dir?: string;
@@ -13,8 +13,6 @@ export interface RunOptions {
   onStdout?(text: string): void;
 }
 
-/** What a shell answers for a command that it cannot find. */
-const NOT_FOUND = 127;
 /** A process that is left in the background holds the output open. */
 const DRAIN_MS = 500;
 

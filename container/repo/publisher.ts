@@ -43,12 +43,13 @@ export const publisherOperations: Operations<
   async branches({ remote, names }) {
     const refs = ['HEAD', ...names.map((name) => `refs/heads/${name}`)];
     const listing = await git('.', ['ls-remote', '--symref', '--', remote.url, ...refs], access(remote));
+    // A push to an alias moves the branch behind it, which may be the default.
+    const aliases = [...listing.matchAll(/^ref: .+\trefs\/heads\/(.+)$/gm)].map(([, name]) => name);
     return {
       defaultBranch: /^ref: refs\/heads\/(.+)\tHEAD$/m.exec(listing)?.[1] ?? null,
-      heads: [...listing.matchAll(/^(\w+)\trefs\/heads\/(.+)$/gm)].map(([, sha = '', name = '']) => [
-        name,
-        sha,
-      ]),
+      heads: [...listing.matchAll(/^(\w+)\trefs\/heads\/(.+)$/gm)]
+        .map(([, sha = '', name = '']): [string, string] => [name, sha])
+        .filter(([name]) => !aliases.includes(name)),
     };
   },
 

@@ -129,3 +129,6 @@ export const taskAnswerSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('failure'), message: z.string() }),
 ]);
 export type TaskAnswer = z.infer<typeof taskAnswerSchema>;
+
+/** What a shell exits with for a command that it cannot find. */
+export const NOT_FOUND = 127;

@@ -3,6 +3,8 @@ import type { GitHub } from './github.ts';
 import type { GitHubName } from './remote.ts';
 
 const PASSING = ['success', 'neutral', 'skipped'];
+/** These say nothing of the code, and wait for a person to approve the check or run it again. */
+const UNDECIDED = ['action_required', 'cancelled', 'stale'];
 const LOG_CHARS = 4_000;
 /** Fine-grained tokens may not read everything here. */
 const HIDDEN = [403, 404];
@@ -51,9 +53,8 @@ export async function reportsOn(
     reports: [
       ...(runs ?? []).map(({ id, name, status, conclusion, html_url, output, app }): Report => ({
         name,
-        // A fork's first workflow waits like this for a maintainer, which no change of code can mend.
         state:
-          status !== 'completed' || conclusion === 'action_required'
+          status !== 'completed' || UNDECIDED.includes(conclusion ?? '')
             ? 'pending'
             : PASSING.includes(conclusion ?? '')
               ? 'passed'

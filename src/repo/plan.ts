@@ -87,9 +87,9 @@ export async function planTask(
   const { settings } = inference;
   const remotes = remotesOf(config, settings, admin);
   const kept = { ...config, repos: remotes.map(({ url }) => withoutLogins(url)), images: [] as [] };
-  if (new Secrets(settings).areIn(JSON.stringify(kept)))
+  if (new Secrets(settings).areIn(JSON.stringify([kept, remotes])))
     throw new Refusal(
-      "The task holds one of this server's secrets, which would reach the agent. Take it out.",
+      "The task holds one of this server's secrets, which would reach the agent or a remote. Take it out.",
     );
   const agent = chooseAgent(settings, config);
   const model = await modelFor(inference, agent.harness, config.model);

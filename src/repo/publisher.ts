@@ -14,20 +14,21 @@ const RETRY_MS = 500;
 const PASSING =
   /error: (5\d\d|429)|response 5\d\d|HTTP 5\d\d|timed out|too slow|early EOF|connection reset|empty reply/i;
 
-/** The one runner that reaches the task's remotes. It runs git, and none of their code. */
+/** All that reaches the task's remotes. It runs git, and none of their code. */
 export class Publisher {
   readonly #run: RepoRun;
   /** A restart brings a new runner, which has nothing yet. */
   readonly #fetched = new Set<string>();
-  #started: TaskRunner | undefined;
+  readonly #runners: Partial<Record<'github' | 'elsewhere', TaskRunner>> = {};
 
   constructor(run: RepoRun) {
     this.#run = run;
   }
 
-  get runner(): TaskRunner {
-    const { remotes } = this.#run.spec;
-    return (this.#started ??= new TaskRunner(this.#run, {
+  /** A push to a local path runs that repository's hooks, so the token goes to a runner that has only GitHub. */
+  runnerFor({ github }: Remote): TaskRunner {
+    const remotes = this.#run.spec.remotes.filter((remote) => !remote.github === !github);
+    return (this.#runners[github ? 'github' : 'elsewhere'] ??= new TaskRunner(this.#run, {
       role: 'publisher',
       hosts: remotes.flatMap((remote) => (isLocal(remote) ? [] : new URL(remote.url).host)),
       folders: remotes.filter(isLocal).map(({ url }) => url),
@@ -39,7 +40,7 @@ export class Publisher {
     names: string[],
   ): Promise<{ defaultBranch: string | null; heads: Map<string, string> }> {
     const { defaultBranch, heads } = await this.#reach(remote, 'read', (at) =>
-      this.runner.call('branches', { remote: at, names }),
+      this.runnerFor(remote).call('branches', { remote: at, names }),
     );
     return { defaultBranch, heads: new Map(heads) };
   }
@@ -47,14 +48,14 @@ export class Publisher {
   /** Brings in the branch that the work goes on top of, and resolves to its newest commit. */
   async fetch({ dir, exists, remote, target, branch, baseBranch }: Repo): Promise<string> {
     const head = await this.#reach(exists ? target : remote, 'cloned', (at) =>
-      this.runner.call('fetch', { dir, remote: at, branch: exists ? branch : baseBranch }),
+      this.runnerFor(remote).call('fetch', { dir, remote: at, branch: exists ? branch : baseBranch }),
     );
     this.#fetched.add(dir);
     return head;
   }
 
-  folder({ dir }: Repo, commit: string, path: string): Promise<Folder | null> {
-    return this.runner.call('folder', { dir, commit, path });
+  folder({ dir, remote }: Repo, commit: string, path: string): Promise<Folder | null> {
+    return this.runnerFor(remote).call('folder', { dir, commit, path });
   }
 
   /** The same patch and parent always give the same commit. */
@@ -62,7 +63,13 @@ export class Publisher {
     await this.#have(repo);
     const { spec, state } = this.#run;
     const message = commitMessageOf(spec.config);
-    return this.runner.call('commit', { dir: repo.dir, parent, patch, message, author: state.author });
+    return this.runnerFor(repo.remote).call('commit', {
+      dir: repo.dir,
+      parent,
+      patch,
+      message,
+      author: state.author,
+    });
   }
 
   push(
@@ -72,7 +79,14 @@ export class Publisher {
     dryRun = false,
   ): Promise<ResultOf<'push'>> {
     return this.#reach(target, 'pushed to', (remote) =>
-      this.runner.call('push', { dir, remote, branch, commit, expected: exists ? parent : null, dryRun }),
+      this.runnerFor(target).call('push', {
+        dir,
+        remote,
+        branch,
+        commit,
+        expected: exists ? parent : null,
+        dryRun,
+      }),
     );
   }
 
@@ -80,14 +94,15 @@ export class Publisher {
   async handOver(to: TaskRunner, repo: Repo, commit: string, patch: Patch | null): Promise<string[]> {
     const { dir, branch } = repo;
     await this.#have(repo);
-    const size = await this.runner.call('bundle', { dir, commits: patch ? [commit, patch.base] : [commit] });
+    const from = this.runnerFor(repo.remote);
+    const size = await from.call('bundle', { dir, commits: patch ? [commit, patch.base] : [commit] });
     if (size > LIMITS.repoBytes)
       throw new Halt(
         'repo_unavailable',
         `${withoutLogins(repo.remote.url)} is over ${LIMITS.repoBytes / 1e9} GB.`,
       );
     for (let offset = 0; offset < size; offset += CHUNK_BYTES)
-      await to.call('writeBundle', { data: await this.runner.call('readBundle', { offset }) });
+      await to.call('writeBundle', { data: await from.call('readBundle', { offset }) });
     return to.call('checkout', { dir, branch, commit, patch });
   }
 

@@ -1,4 +1,6 @@
-import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { afterAll, afterEach, beforeAll, describe, expect, test, vi } from 'vitest';
 import { serve, type Molt } from '../support/molt.ts';
 import { bareRepo, branchesOf, commitTo, git } from './git.ts';
 import { GITHUB_TOKEN, startGitHub, type GitHub, type Hosted } from './github/stand-in.ts';
@@ -101,6 +103,34 @@ describe.concurrent('on GitHub', { timeout: 180_000 }, () => {
     await runTask(app, repo.name, FIX, { baseBranch: 'release' });
     expect(git(repo.path, 'rev-parse', 'release')).toBe(before);
     expect(repo.pulls).toMatchObject([{ head: `acme:${BRANCH}`, base: 'release' }]);
+  });
+
+  test('nor is a branch that becomes protected while the task works', async () => {
+    const repo = github.create(PROJECT);
+    const before = commitTo(repo.path, 'release', { 'x.txt': 'x' });
+    repo.intercept = at('repos/get-branch', 2, () => void repo.protected.push('release'));
+    expect(endingOf(await runTask(app, repo.name, FIX, { baseBranch: 'release' }))).toMatch(/now protected/);
+    expect(git(repo.path, 'rev-parse', 'release')).toBe(before);
+  });
+
+  test("a local remote's hooks do not run where the GitHub token is", async () => {
+    const local = bareRepo(PROJECT);
+    writeFileSync(join(local, 'hooks/post-receive'), '#!/bin/sh\nls /workspace > seen\n', { mode: 0o755 });
+    await runTask(app, [github.create(PROJECT).name, local], `cd repo-02-* && ${FIX}`);
+    expect(readFileSync(join(local, 'seen'), 'utf8')).toBe('repo-02-project\n');
+  });
+
+  test("a cancelled check is not the agent's failure", async () => {
+    const repo = github.create(PROJECT, { checkRuns: () => [checkRun('test', 'cancelled')] });
+    const receipt = await runTask(app, repo.name, FIX);
+    expect([receipt.reason, promptsOf(receipt).length]).toEqual(['checks_unfinished', 1]);
+  });
+
+  test('a repair that fails names the pull request that is already open', async () => {
+    const repo = github.create(PROJECT, { checkRuns: () => [checkRun('test', 'failure')] });
+    const agent = `if grep -q 42 answer.txt; then echo 0 > answer.txt; else ${FIX}; fi`;
+    const receipt = await runTask(app, repo.name, agent, { verify, attempts: 1 });
+    expect(endingOf(receipt)).toMatch(/^verify_failed: .*pushed before is in .*pull\/1/);
   });
 
   test('a base that has moved is what the change is verified on', async () => {
@@ -222,7 +252,7 @@ describe.concurrent('on GitHub', { timeout: 180_000 }, () => {
     expect([receipt.reason, [...logins]]).toEqual(['repo_unavailable', [undefined]]);
   });
 
-  test('a server killed as it opens the pull request comes back, and opens no second one', async () => {
+  test('a server killed as it opens the pull request comes back, and opens no second one, even if that was closed', async () => {
     let doomed = await serve(settings());
     const killed = Promise.withResolvers<undefined>();
     const repo = github.create(PROJECT, {
@@ -232,6 +262,8 @@ describe.concurrent('on GitHub', { timeout: 180_000 }, () => {
     });
     const { id } = await doomed.json('POST', '/api/tasks', taskFor(repo.name, FIX));
     await killed.promise;
+    await vi.waitUntil(() => repo.pulls.length);
+    repo.pulls[0]!.state = 'closed';
     doomed = await serve(settings(), { cwd: doomed.cwd });
     const receipt = await receiptOf(doomed, id).finally(() => doomed.stop());
     expect(endingOf(receipt)).toMatch(/^PUBLISHED/);

@@ -140,6 +140,22 @@ describe.concurrent('a remote that is not on GitHub', { timeout: 120_000 }, () =
     expect([broken.reason, outage.reason]).toEqual(['verify_failed', 'setup_failed']);
   });
 
+  test('a tool that verification lacks with or without the change is an ERROR', async () => {
+    const config = { attempts: 1, verify: 'CI=1 no-such-tool' };
+    const [lacking, broken] = await Promise.all([
+      runTask(app, bareRepo(PROJECT), FIX, config),
+      runTask(app, bareRepo(PROJECT), FIX, { ...config, verify: 'grep 41 answer.txt || no-such-tool' }),
+    ]);
+    expect([lacking.reason, broken.reason]).toEqual(['toolchain_missing', 'verify_failed']);
+  });
+
+  test('the default branch is not pushed to under an alias', async () => {
+    const remote = bareRepo(PROJECT);
+    git(remote, 'symbolic-ref', 'refs/heads/trunk', 'refs/heads/main');
+    expect(endingOf(await runTask(app, remote, FIX, { baseBranch: 'trunk' }))).toMatch(/Its default is main/);
+    expect(git(remote, 'show', 'main:answer.txt')).toBe('41');
+  });
+
   test('a change to what verify runs is refused, unless the config allows it', async () => {
     const remote = bareRepo(PROJECT);
     const refused = await runTask(app, remote, 'echo true > check.sh', { verify, attempts: 1 });

@@ -1,13 +1,19 @@
 import { describe, expect, test } from 'vitest';
 import type { FileChange } from '#core/repo-record.ts';
+import type { Activity } from '#core/runner-protocol.ts';
 import { readSettings } from '#core/settings.ts';
+import { Halt } from '#core/verdict.ts';
 import { parseJsonc } from '#repo/config-file.ts';
 import { taskConfigSchema } from '#repo/config.ts';
 import { forbiddenChanges } from '#repo/guard.ts';
+import { taskLoop } from '#repo/loop.ts';
 import { branchNames, titleOf } from '#repo/naming.ts';
 import { chooseAgent, planTask } from '#repo/plan.ts';
 import { parseRemote } from '#repo/remote.ts';
 import { overlayOf, RESPONSE_MODES } from '#repo/response-modes.ts';
+import { Secrets } from '#repo/secrets.ts';
+import { initialState } from '#repo/state.ts';
+import type { RepoRun } from '#repo/task-runner.ts';
 
 const configOf = (fields: object) =>
   parseJsonc(JSON.stringify({ repo: 'acme/app', prompt: 'Do it', ...fields }), 'The task', taskConfigSchema);
@@ -135,6 +141,50 @@ test.for([
   );
 });
 
+test('a secret that a model streams in pieces is hidden, and no other text is lost', () => {
+  const seen: Activity[] = [];
+  const { add, flush } = new Secrets(settings).screen((activity) => seen.push(activity));
+  for (const text of 'It is made-up-github-token, which I made'.match(/.{1,3}/g)!)
+    add({ type: 'text', text });
+  add({ type: 'thinking', text: 'I am' });
+  flush();
+  const said = (type: string) =>
+    seen.map((one) => (one.type === type && 'text' in one ? one.text : '')).join('');
+  expect([said('text'), said('thinking')]).toEqual(['It is [secret], which I made', 'I am']);
+});
+
+test("not even an admin's remote is given the GitHub token as its login", async () => {
+  const config = configOf({ repo: 'https://me:made-up-github-token@example.org/app.git' });
+  const runners = { start: () => Promise.reject(new Error('started')) };
+  await expect(planTask({ inference: { settings }, runners }, config, true)).rejects.toThrow('secrets');
+});
+
+test('a restart just after a re-run was queued does not take the task up again', async () => {
+  let starts = 0;
+  const runners = {
+    start: () => (starts++, Promise.reject(new Halt('runner_lost', 'Gone.'))),
+    taskSupport: async () => ({ problem: null, registries: [] }),
+  };
+  const spec = await planTask(
+    { inference: { settings }, runners },
+    configOf({ agentCommand: 'true' }),
+    false,
+  );
+  const queued = new Set<string>();
+  let stored = initialState();
+  for (let boots = 0; boots < 2; boots++) {
+    const state = structuredClone(stored);
+    const run: Partial<RepoRun> = {
+      ...{ id: 'first', spec, state, settings, runners, emit() {}, onEnd() {} },
+      phase: async (_name, work) => void (await work()),
+      save: () => void (stored = structuredClone(state)),
+      spawn: async (id) => void queued.add(id),
+    };
+    await expect(taskLoop(run as RepoRun)).rejects.toThrow('Gone.');
+  }
+  expect([starts, queued.size]).toEqual([1, 1]);
+});
+
 describe('the guard', () => {
   const scripts = { test: 'npm run unit && ./scripts/e2e.sh', unit: 'vitest run a.test.js', docs: 'typedoc' };
   const folderWith = (manifest: object) => async () => ({
@@ -171,6 +221,36 @@ describe('the guard', () => {
       expect(await judge(path)).toEqual([]);
     },
   );
+
+  const tree: Record<string, Record<string, string>> = {
+    '.': { 'package.json': JSON.stringify({ scripts: { test: 'cd lib && ./check.sh' } }) },
+    app: { 'package.json': JSON.stringify({ scripts: { test: 'vitest run' } }) },
+    lib: {},
+  };
+  const folderAt = async (path: string) => (tree[path] ? { names: [], texts: tree[path] } : null);
+
+  test.for([
+    ['cd app && sh check.sh', '.', 'app/check.sh', 'modified', 1],
+    ['cd repo-01-*/app && ./check.sh', '.', 'app/check.sh', 'modified', 1],
+    ['npm --prefix app test', '.', 'app/vitest.config.ts', 'added', 1],
+    ['npm test', '.', 'lib/check.sh', 'modified', 1],
+    ['npm test', 'lib', 'lib/package.json', 'added', 1],
+    ['timeout 60 ./check.sh', '.', 'check.sh', 'modified', 1],
+    ["bash -o pipefail -c 'sh check.sh'", '.', 'check.sh', 'modified', 1],
+    ['uv run python check.py', '.', 'check.py', 'modified', 1],
+    ['uv run pytest tests/test_a.py', '.', 'tests/test_a.py', 'modified', 0],
+    ['cd app && sh check.sh', '.', 'lib/check.sh', 'modified', 0],
+    ['npm test', '.', 'docs/package.json', 'added', 0],
+  ] as const)('follows `%s` from %s, for %s', async ([command, verifyDir, path, status, refused]) => {
+    const proposal = {
+      files: [{ path, status }],
+      verify: [command],
+      verifyDir,
+      before: folderAt,
+      after: folderAt,
+    };
+    expect(await forbiddenChanges(proposal, { protect: [], allow: [] })).toHaveLength(refused);
+  });
 
   test('refuses a change to the scripts that verification reaches, and to no others', async () => {
     const refused = await Promise.all(

@@ -1,5 +1,5 @@
 import { LIMITS } from '#core/limits.ts';
-import type { Patch } from '#core/repo-protocol.ts';
+import { NOT_FOUND, type Patch } from '#core/repo-protocol.ts';
 import { showExit } from '#core/terminal.ts';
 import { Halt } from '#core/verdict.ts';
 import { toolOf } from '../commands.ts';
@@ -9,9 +9,7 @@ import type { Repo } from '../state.ts';
 import { OperationFailed, type TaskRunner } from '../task-runner.ts';
 import type { Outcome, Task } from '../task.ts';
 
-const NOT_FOUND = 127;
-
-function lastWords(output: string): string {
+export function lastWords(output: string): string {
   const words = output.replace(/\s+/g, ' ').trim().slice(-400).toWellFormed();
   return words && ` It ended with: ${words}`;
 }
@@ -56,13 +54,8 @@ async function work(task: Task, runner: TaskRunner, prompt: string): Promise<voi
     dir: task.workDir,
     timeoutMs: run.settings.MOLT_TASK_TIMEOUT_MS,
   };
-  const { exitCode, output } = await runner.call('agent', order, (activity) =>
-    run.emit(
-      'text' in activity
-        ? { ...activity, text: secrets.hide(activity.text) }
-        : { ...activity, input: secrets.hide(activity.input) },
-    ),
-  );
+  const transcript = secrets.screen((activity) => run.emit(activity));
+  const { exitCode, output } = await runner.call('agent', order, transcript.add).finally(transcript.flush);
   state.agentLog = secrets.hide(output);
   // Only what the proxy saw can blame the model's provider. Some harnesses exit with 0 after such a failure.
   const failure = run.ledger?.takeFailure();

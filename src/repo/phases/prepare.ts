@@ -34,7 +34,11 @@ async function accessTo(
   };
 }
 
-async function isProtected({ github }: Task, { github: name }: Remote, branch: string): Promise<boolean> {
+export async function isProtected(
+  { github }: Task,
+  { github: name }: Remote,
+  branch: string,
+): Promise<boolean> {
   if (!name) return false;
   return (await github.ask(`show ${branch}`, ({ rest }) => rest.repos.getBranch({ ...name, branch }))).data
     .protected;
@@ -131,7 +135,7 @@ export async function prepare(task: Task): Promise<Outcome> {
   const { remotes } = run.spec;
   const problem = await sandboxProblem(run.runners);
   if (problem) throw new Halt('toolchain_missing', problem);
-  await requireTools(task.publisher.runner, ['git', 'bash']);
+  await requireTools(task.publisher.runnerFor(remotes[0] as Remote), ['git', 'bash']);
 
   const user = remotes.some(({ github }) => github) && (await task.github.user());
   if (user) {

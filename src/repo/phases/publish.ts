@@ -3,6 +3,7 @@ import { branchNames } from '../naming.ts';
 import { openPullRequest } from '../pull-request.ts';
 import type { Change, Repo } from '../state.ts';
 import type { Outcome, Task } from '../task.ts';
+import { isProtected } from './prepare.ts';
 
 /** False when others have pushed to the branch since the commit was verified. */
 async function push(task: Task, repo: Repo, { parent, commit }: Change): Promise<boolean> {
@@ -11,6 +12,12 @@ async function push(task: Task, repo: Repo, { parent, commit }: Change): Promise
   // After a restart the commit must be made again. It comes out the same, so pushing it twice changes nothing.
   const again = repo.patch && (await publisher.commit(repo, parent, repo.patch));
   if (typeof again !== 'object' || again?.commit !== commit) return false;
+  // A token that may bypass protection would meet no refusal from GitHub.
+  if (repo.exists && (await isProtected(task, repo.target, repo.branch)))
+    throw new Halt(
+      'repo_unavailable',
+      `${repo.branch} is now protected, so the change was not pushed. Run the task again.`,
+    );
   if ((await publisher.push(repo, parent, commit)) === 'pushed') return true;
   if (repo.exists) return false;
   if (repo.branch === spare)

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { clip, plural } from '#core/describe.ts';
-import type { Patch } from '#core/repo-protocol.ts';
+import { NOT_FOUND, type Patch } from '#core/repo-protocol.ts';
 import type { CommandRecord } from '#core/repo-record.ts';
 import { showExit } from '#core/terminal.ts';
 import { Halt, type Reason } from '#core/verdict.ts';
@@ -11,7 +11,7 @@ import { inSandbox, runCommands } from '../sandboxed.ts';
 import type { Command, Repo } from '../state.ts';
 import { OperationFailed } from '../task-runner.ts';
 import type { Outcome, Task } from '../task.ts';
-import { patchTooLarge } from './agent.ts';
+import { lastWords, patchTooLarge } from './agent.ts';
 
 const SHOWN_DIFF_CHARS = 200_000;
 
@@ -122,6 +122,17 @@ export async function verify(task: Task): Promise<Outcome> {
     throw new Halt(
       'setup_failed',
       `\`${failed.command}\` now fails without the change too. Mend that, and run the task again.`,
+    );
+  // Only at the last attempt, since the task may be to bring in what is missing.
+  const last = state.setbacks.verify + 1 >= task.config.attempts;
+  if (
+    last &&
+    failed?.exitCode === NOT_FOUND &&
+    (await trial(task, (repo) => repo.head, commands))?.exitCode === NOT_FOUND
+  )
+    throw new Halt(
+      'toolchain_missing',
+      `\`${failed.command}\` needs a program that the sandbox lacks, with or without the change. Install it, or give another \`verify\`.${lastWords(failed.output)}`,
     );
   if (failed)
     return sendBack(
