@@ -2,6 +2,7 @@ import type { Caller } from '#auth/gate.ts';
 import type { HubObject } from '#repo/hub/hub-object.ts';
 import type { SuiteObject } from '#suite/suite-object.ts';
 import type { GuestSql } from '#code/sql-object.ts';
+import type { RunnerContainer } from '#worker/container.ts';
 import type { Queue } from '#worker/queue.ts';
 import type { RunObject } from '#worker/run-object.ts';
 
@@ -28,6 +29,8 @@ declare global {
       GUEST_SQL?: DurableObjectNamespace<GuestSql>;
       LOADER?: WorkerLoader;
       AI?: Ai;
+      HEAL_RUNNER?: DurableObjectNamespace<RunnerContainer>;
+      TASK_RUNNER?: DurableObjectNamespace<RunnerContainer>;
       /** On a local server only: its Node host, the name that it listens on, and its commands' token. */
       MOLT_HOST_URL?: string;
       MOLT_HOST_SECRET?: string;

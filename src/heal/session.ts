@@ -91,13 +91,14 @@ export class AgentSession {
   async turn(prompt: string): Promise<Turn> {
     const { run } = this.#referee;
     const { ledger, settings } = run;
+    run.emit({ type: 'prompt', text: prompt });
+    // This waits for the runner to start, which is not the agent's time.
+    await this.#link.send({ type: 'prompt', text: prompt });
     const started = Date.now();
     const clock = new TurnClock(() => ledger?.waitedMs() ?? 0);
     const limit = ledger ? settings.CODEMODE_PROMPT_TIMEOUT_MS : BASELINE_SILENCE_MS;
     let aborted = false;
 
-    run.emit({ type: 'prompt', text: prompt });
-    await this.#link.send({ type: 'prompt', text: prompt });
     for (;;) {
       const left = limit + (aborted ? ABORT_GRACE_MS : 0) - clock.chargedMs();
       if (left <= 0) {

@@ -1,16 +1,7 @@
 import { createServer, request, type IncomingMessage, type Server, type ServerResponse } from 'node:http';
 import { connect } from 'node:net';
 import { pipeline } from 'node:stream';
-
-const WEB_PORTS = ['80', '443'];
-
-function isAllowed(hosts: readonly string[], { hostname, port }: URL): boolean {
-  return hosts.some((host) => {
-    const [, name = '', only] = /^(.*?)(?::(\d+))?$/.exec(host.toLowerCase()) ?? [];
-    const named = name.startsWith('*.') ? hostname.endsWith(name.slice(1)) : hostname === name;
-    return named && (only ? [only] : WEB_PORTS).includes(port || '80');
-  });
-}
+import { HOST_REFUSAL, isAllowed } from '#core/hosts.ts';
 
 function forward(incoming: IncomingMessage, response: ServerResponse, target: URL): void {
   const headers = { ...incoming.headers, host: target.host };
@@ -30,8 +21,6 @@ function forward(incoming: IncomingMessage, response: ServerResponse, target: UR
  * and nothing else of the app.
  */
 export function egressServer(hosts: readonly string[], proxyUrl: string | null): Server {
-  const refusal = "Molt's sandbox may not reach this address. An admin can add it to MOLT_SANDBOX_HOSTS.\n";
-
   function targetOf(url: string): URL | null {
     const direct = url.startsWith('/');
     const target = URL.parse(url, proxyUrl ?? undefined);
@@ -42,12 +31,12 @@ export function egressServer(hosts: readonly string[], proxyUrl: string | null):
   return createServer({ requestTimeout: 0, keepAliveTimeout: 0 }, (incoming, response) => {
     const target = targetOf(incoming.url ?? '');
     if (target) forward(incoming, response, target);
-    else response.writeHead(403).end(refusal);
+    else response.writeHead(403).end(HOST_REFUSAL);
   }).on('connect', ({ url }, client, head) => {
     client.on('error', () => {});
     const target = URL.parse(`http://${url}`);
     if (!target || !isAllowed(hosts, target))
-      return void client.end(`HTTP/1.1 403 Forbidden\r\n\r\n${refusal}`);
+      return void client.end(`HTTP/1.1 403 Forbidden\r\n\r\n${HOST_REFUSAL}`);
     const remote = connect(Number(target.port || 80), target.hostname.replace(/^\[|\]$/g, ''));
     const unreachable = (): void => void client.end('HTTP/1.1 502 Bad Gateway\r\n\r\n');
     remote.on('error', unreachable).once('connect', () => {

@@ -73,9 +73,7 @@ function remotesOf({ repos }: TaskConfig, settings: Settings, admin: boolean): R
 
 /** Why tasks cannot run on this platform, or null when they can. */
 export async function sandboxProblem(runners: Runners): Promise<string | null> {
-  return runners.taskSupport
-    ? (await runners.taskSupport()).problem
-    : 'This deployment cannot run repository tasks.';
+  return (await runners.taskSupport()).problem;
 }
 
 /** Turns a config into a task, or throws a Refusal that says why it could not run. */

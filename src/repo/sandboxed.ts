@@ -13,7 +13,7 @@ export async function inSandbox<T>(
   work: (runner: TaskRunner) => Promise<T>,
 ): Promise<T> {
   const hosts = [
-    ...((await run.runners.taskSupport?.())?.registries ?? []),
+    ...(await run.runners.taskSupport()).registries,
     ...(run.settings.MOLT_SANDBOX_HOSTS?.match(/[^\s,]+/g) ?? []),
     ...(role === 'agent' && run.spec.harness === 'auggie' ? AUGGIE_HOSTS : []),
   ];

@@ -27,8 +27,7 @@ export interface RunnerConnection {
 export interface Runners {
   /** Without a request, a heal run's runner. */
   start(request?: RunnerRequest): Promise<RunnerConnection>;
-  /** Absent on a platform that cannot run repository tasks. */
-  taskSupport?(): Promise<TaskSupport>;
+  taskSupport(): Promise<TaskSupport>;
 }
 
 /** What the Run Durable Object lends to the code that drives one kind of run. */

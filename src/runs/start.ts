@@ -1,6 +1,7 @@
 import { Refusal } from '#core/errors.ts';
 import { randomId } from '#core/random.ts';
 import type { RunSpec } from './kinds.ts';
+import { reachRun } from './reach.ts';
 import { priced } from './spending.ts';
 
 export interface RunOrder {
@@ -20,6 +21,6 @@ export async function startRun(
 ): Promise<string> {
   const pricedSpec = spec.model ? { ...spec, model: await priced(env, spec.model) } : spec;
   const order: RunOrder = { id, ...origin, createdAt: Date.now(), spec: pricedSpec };
-  if (await env.RUN.getByName(id).start(JSON.stringify(order))) return id;
+  if (await reachRun(env, id, (run) => run.start(JSON.stringify(order)))) return id;
   throw new Refusal('The queue is full (MOLT_QUEUE_LENGTH). Try again when some runs have ended.', 429);
 }

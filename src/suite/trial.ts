@@ -7,6 +7,7 @@ import { Halt, type Reason } from '#core/verdict.ts';
 import { databaseOf } from '#db/client.ts';
 import { findRun, readDocument } from '#db/runs.ts';
 import { inferenceOf } from '#runs/platform.ts';
+import { runEnded } from '#runs/reach.ts';
 import { startRun } from '#runs/start.ts';
 import { planTrial, type Entry } from './plan.ts';
 import type { SuiteState } from './store.ts';
@@ -72,7 +73,7 @@ export async function watchCost(env: Env, runId: string, onCost: (usd: number) =
 }
 
 export async function resultOf(env: Env, runId: string): Promise<Result> {
-  await env.RUN.getByName(runId).ended();
+  await runEnded(env, runId);
   const json = await readDocument(databaseOf(env), runId, 'receipt');
   if (json === null) return unrun('cancelled', 'The run was deleted before the suite had read its verdict.');
   const { verdict, reason, message, attempts, usage, createdAt, endedAt } = JSON.parse(json) as HealReceipt;

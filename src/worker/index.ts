@@ -5,12 +5,13 @@ import { withCors } from '#code/cors.ts';
 import { orNotFound } from '#code/not-found.ts';
 import { Refusal, refusalResponse } from '#core/errors.ts';
 import { databaseOf } from '#db/client.ts';
-import { handleProxy } from '#inference/proxy.ts';
-import { inferenceOf } from '#runs/platform.ts';
+import { serveModelProxy } from './model-proxy.ts';
 
 export { SuiteObject } from '#suite/suite-object.ts';
 export { GuestSql } from '#code/sql-object.ts';
 export { HubObject } from '#repo/hub/hub-object.ts';
+export { ContainerEgress } from './container-egress.ts';
+export { HealContainer, TaskContainer } from './container.ts';
 export { Queue } from './queue.ts';
 export { RunObject } from './run-object.ts';
 
@@ -33,13 +34,7 @@ async function watch(request: Request, env: Env): Promise<Response> {
 async function route(request: Request, env: Env, context: ExecutionContext): Promise<Response> {
   const { pathname } = new URL(request.url);
   if (pathname === '/health') return Response.json({ ok: true });
-  if (pathname.startsWith('/ai/v1/')) {
-    return handleProxy(request, {
-      ...(await inferenceOf(env)),
-      ledgerOf: (id) => env.RUN.getByName(id),
-      waitUntil: (work) => context.waitUntil(work),
-    });
-  }
+  if (pathname.startsWith('/ai/v1/')) return serveModelProxy(request, env, context);
   checkHost(request, env);
   return pathname === '/ws/loop'
     ? watch(request, env)

@@ -37,12 +37,12 @@ export class RunDrive implements Run<RunSpec, unknown> {
   readonly #parts: Parts;
   readonly #cleanUps: (() => Promise<void>)[] = [];
   readonly #stopped = Promise.withResolvers<never>();
+  readonly #ending = new AbortController();
   #current: { phase: string; since: number } | null = null;
   #outputChars = 0;
-  #over = false;
 
   constructor(parts: Parts) {
-    const [sandbox, runners] = [sandboxOf(parts.env), runnersOf(parts.env)];
+    const [sandbox, runners] = [sandboxOf(parts.env), runnersOf(parts.env, this.#ending.signal)];
     this.#parts = parts;
     this.id = parts.order.id;
     this.spec = parts.order.spec;
@@ -64,7 +64,7 @@ export class RunDrive implements Run<RunSpec, unknown> {
       this.#endPhase('failed');
       return error.ending;
     } finally {
-      this.#over = true;
+      this.#ending.abort();
       await Promise.allSettled(this.#cleanUps.map((cleanUp) => cleanUp()));
     }
   }
@@ -116,6 +116,10 @@ export class RunDrive implements Run<RunSpec, unknown> {
   async spawn(id: string, spec: RunSpec): Promise<void> {
     const { env, order } = this.#parts;
     await this.#unlessOver(() => startRun(env, spec, { id, ownerId: order.ownerId }));
+  }
+
+  get #over(): boolean {
+    return this.#ending.signal.aborted;
   }
 
   #unlessOver<T>(work: () => Promise<T>): Promise<T> {

@@ -55,9 +55,8 @@ export class RunObject extends DurableObject<Env> implements LedgerPort {
     this.#emit({ type: 'started', kind: order.spec.kind, ...kind.heading(order.spec) });
     void this.ctx.storage.setAlarm(Date.now() + HEARTBEAT_MS);
 
-    const queue = queueOf(this.env);
     try {
-      const place = await queue.enter(order.id);
+      const place = await queueOf(this.env).enter(order.id);
       if (place === 'full') return await this.ctx.storage.deleteAll().then(() => false);
       await recordRun(databaseOf(this.env), this.#row(order, place));
       logInfo('A run was accepted', { run: order.id });
@@ -66,7 +65,7 @@ export class RunObject extends DurableObject<Env> implements LedgerPort {
       return true;
     } catch (error) {
       // The caller is told that the run was not accepted, so it must not happen.
-      await Promise.all([this.ctx.storage.deleteAll(), queue.leave(order.id)]);
+      await Promise.all([this.ctx.storage.deleteAll(), queueOf(this.env).leave(order.id)]);
       throw error;
     }
   }

@@ -35,17 +35,8 @@ export function spawnMolt(args: string[], { cwd = tempFolder(), env = {} as Vari
 
 export const molt = (...parameters: Parameters<typeof spawnMolt>) => spawnMolt(...parameters).done;
 
-export type Molt = Awaited<ReturnType<typeof serve>>;
-
-/** `molt serve` on the built Worker. Pass the same `cwd` again to restart on the same data. */
-export async function serve(env: Variables = {}, { cwd = tempFolder(), port = 0 } = {}) {
-  const server = spawnMolt(['serve', '--port', String(port)], {
-    cwd,
-    env: { MOLT_ADMIN_TOKEN: ADMIN_TOKEN, ...env },
-  });
-  const [link] = await server.printed(/https?:\S+token=\w+/);
-  const url: string = JSON.parse(readFileSync(join(cwd, '.molt', 'server.json'), 'utf8')).url;
-
+/** Calls the Molt at `url` with the admin token. */
+export function clientOf(url: string) {
   const api = (method: string, path: string, body?: unknown) =>
     fetch(url + path, {
       method,
@@ -59,11 +50,6 @@ export async function serve(env: Variables = {}, { cwd = tempFolder(), port = 0 
     return response.json();
   };
   return {
-    ...server,
-    cwd,
-    url,
-    port: Number(new URL(url).port),
-    link,
     api,
     json,
     start: async (scenario: unknown, options = {}): Promise<string> =>
@@ -77,6 +63,26 @@ export async function serve(env: Variables = {}, { cwd = tempFolder(), port = 0 
       );
       return { events, receipt: receipt as HealReceipt };
     },
+  };
+}
+
+export type Molt = Awaited<ReturnType<typeof serve>>;
+
+/** `molt serve` on the built Worker. Pass the same `cwd` again to restart on the same data. */
+export async function serve(env: Variables = {}, { cwd = tempFolder(), port = 0 } = {}) {
+  const server = spawnMolt(['serve', '--port', String(port)], {
+    cwd,
+    env: { MOLT_ADMIN_TOKEN: ADMIN_TOKEN, ...env },
+  });
+  const [link] = await server.printed(/https?:\S+token=\w+/);
+  const url: string = JSON.parse(readFileSync(join(cwd, '.molt', 'server.json'), 'utf8')).url;
+  return {
+    ...server,
+    cwd,
+    url,
+    port: Number(new URL(url).port),
+    link,
+    ...clientOf(url),
     async stop(signal: NodeJS.Signals = 'SIGTERM') {
       server.child.kill(signal);
       await server.done;

@@ -8,6 +8,7 @@ import { endpoint } from '#lib/server/refuse.ts';
 import { readJson, readQuery } from '#lib/server/request.ts';
 import { resolveScenario } from '#lib/server/scenarios.ts';
 import { inferenceOf } from '#runs/platform.ts';
+import { runEnded } from '#runs/reach.ts';
 import { startRun } from '#runs/start.ts';
 import type { RequestHandler } from './$types';
 
@@ -22,6 +23,6 @@ export const POST: RequestHandler = endpoint(async ({ request, url, locals }) =>
   const id = await startRun(env, spec, { ownerId: locals.caller?.id ?? null });
   if (!['1', 'true'].includes(url.searchParams.get('wait') ?? ''))
     return Response.json({ id }, { status: 202 });
-  await env.RUN.getByName(id).ended();
+  await runEnded(env, id);
   return receiptResponse(id);
 });

@@ -5,6 +5,7 @@ import { readText } from '#lib/server/request.ts';
 import { parseJsonc } from '#repo/config-file.ts';
 import { taskConfigSchema } from '#repo/config.ts';
 import { startTask } from '#repo/start.ts';
+import { runEnded } from '#runs/reach.ts';
 import type { RequestHandler } from './$types';
 
 export const POST: RequestHandler = endpoint(async ({ request, url, locals: { caller } }) => {
@@ -12,6 +13,6 @@ export const POST: RequestHandler = endpoint(async ({ request, url, locals: { ca
   const id = await startTask(env, config, { ownerId: caller?.id ?? null, admin: caller?.role === 'admin' });
   if (!['1', 'true'].includes(url.searchParams.get('wait') ?? ''))
     return Response.json({ id }, { status: 202 });
-  await env.RUN.getByName(id).ended();
+  await runEnded(env, id);
   return receiptResponse(id);
 });
