@@ -1,14 +1,12 @@
-import { expect, test } from '@playwright/test';
+import { expect } from '@playwright/test';
 import { startModelServer } from '../support/model-server.ts';
 import { serve } from '../support/molt.ts';
 import { audit, ready } from './audit.ts';
+import { test } from './test.ts';
 
 test('a user tries the five patterns, loads data, runs steps on it and forks the result', async ({
   page,
 }, info) => {
-  test.slow();
-  const errors: string[] = [];
-  page.on('pageerror', (error) => errors.push(error.message));
   const model = await startModelServer(['```js\ninput * 2\n```']);
   const app = await serve(model.env);
   const press = (name: string | RegExp) => page.getByRole('button', { name, exact: true }).click();
@@ -75,7 +73,6 @@ test('a user tries the five patterns, loads data, runs steps on it and forks the
     await page.getByRole('link', { name: 'Compare with the parent' }).click();
     await expect(page.getByRole('heading', { name: 'Step 2: Count, output' })).toBeVisible();
     await audit(page, info, 'diff');
-    expect(errors).toEqual([]);
   } finally {
     await app.stop();
     await model.close();

@@ -1,15 +1,13 @@
-import { expect, test } from '@playwright/test';
+import { expect } from '@playwright/test';
 import { GITHUB_TOKEN, startGitHub } from '../repo/github/stand-in.ts';
 import { FIX, PROJECT } from '../repo/tasks.ts';
 import { serve } from '../support/molt.ts';
 import { audit, ready } from './audit.ts';
+import { test } from './test.ts';
 
 test('an admin adds a token, chooses an agent, and takes a task to its pull request', async ({
   page,
 }, info) => {
-  test.slow();
-  const errors: string[] = [];
-  page.on('pageerror', (error) => errors.push(error.message));
   const github = await startGitHub();
   const repo = github.create(
     { ...PROJECT, 'old.test.js': "test('old');\n" },
@@ -49,9 +47,8 @@ test('an admin adds a token, chooses an agent, and takes a task to its pull requ
     await page.getByRole('textbox', { name: 'Repositories' }).fill(repo.name);
     await page.getByRole('button', { name: 'Start the task' }).click();
 
-    await expect(page.getByRole('link', { name: 'Open the receipt' })).toBeVisible({ timeout: 90_000 });
+    await expect(page.getByRole('link', { name: 'Open the receipt' })).toBeVisible();
     await expect(page.getByRole('list', { name: 'Checks' })).toContainText('passed ci');
-    await page.screenshot({ path: info.outputPath('live.png') });
     await page.getByRole('link', { name: 'Open the receipt' }).click();
     await expect(page.getByText('+<b>new</b>')).toBeVisible();
     await expect(page.getByRole('link', { name: 'Pull request #1' })).toHaveAttribute(
@@ -59,7 +56,7 @@ test('an admin adds a token, chooses an agent, and takes a task to its pull requ
       `${github.url}/${repo.name}/pull/1`,
     );
     await audit(page, info, 'task-receipt');
-    expect([errors, github.violations]).toEqual([[], []]);
+    expect(github.violations).toEqual([]);
   } finally {
     await Promise.all([app.stop(), github.close()]);
   }
