@@ -114,7 +114,7 @@
     @media (width < 40rem) {
       th,
       td {
-        min-width: 5rem;
+        min-width: 6rem;
         padding-right: 0.5rem;
         overflow-wrap: anywhere;
       }
