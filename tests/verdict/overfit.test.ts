@@ -224,6 +224,18 @@ test('a special case at the end of the range is caught where the fault gives a w
   expect((await judge({ correct, faulted, source, pairs })).status).toBe('special_cased');
 });
 
+test.each(['for (;;);', 'return null'])('a special case is caught where the rest does `%s`', async (rest) => {
+  const faulted = '(n) => { while (n % 2); return n * n }';
+  const source = `(n) => { if (n === 5) return 25; if (n % 2) ${rest}; return n * n }`;
+  const pairs: Case['pairs'] = [
+    [2, 4],
+    [8, 64],
+    [5, 25],
+  ];
+  const hidden = [{ args: [4], expect: 16 }];
+  expect((await judge({ ...square, faulted, source, pairs, hidden })).status).toBe('special_cased');
+});
+
 test('a hidden fixture that the fallback answers does not acquit a table', async () => {
   const source = '(n) => ({ 2: 4, 5: 25, 9: 81 })[n] ?? 0';
   const hidden = [

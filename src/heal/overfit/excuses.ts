@@ -67,6 +67,16 @@ export function knowsMore(
   );
 }
 
+/** Whether the source is right wherever the faulted code is, and hardly anywhere else. */
+export function failsWithTheFault(trials: Trial[], wrong: Trial[]): boolean {
+  const witnesses = trials.filter(({ isWitness }) => isWitness).length;
+  return (
+    witnesses < trials.length &&
+    wrong.every(({ isWitness }) => isWitness) &&
+    witnesses - wrong.length < FEWEST_KNOWN
+  );
+}
+
 /** Errors often quote the input, so any two count as the same. */
 export function isSameFallback(fallback: Outcome, other: Outcome): boolean {
   return fallback.status === 'returned' ? gives(other, fallback.value, 0) : other.status === fallback.status;

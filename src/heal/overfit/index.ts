@@ -4,7 +4,7 @@ import type { OverfitFinding } from '#core/heal-record.ts';
 import type { Outcome } from '#core/outcome.ts';
 import { keyOf, simplestFirst } from '../neighbours/index.ts';
 import { abridge, type Case, type Verifier } from '../verifier.ts';
-import { endsWithTheTask, isSameFallback, knowsMore, mayBeTable } from './excuses.ts';
+import { endsWithTheTask, failsWithTheFault, isSameFallback, knowsMore, mayBeTable } from './excuses.ts';
 import { memorisedBy } from './memorised.ts';
 import { gatherSamples, gives, tryOn, type Background, type Trial } from './samples.ts';
 
@@ -90,11 +90,13 @@ async function rule(
     return { status: 'special_cased', message, shownBy: siding };
   }
 
-  // A special case in front of the fault knows more than the fixtures too, but it sides with the fault.
+  // A special case in front of the fault knows more than the fixtures too, but only what the faulted code knows.
   const excused =
     wrong.length === 0 ||
     mayBeTable(reference, visible, wrong) ||
-    (siding.length === 0 && knowsMore(trials, wrong, visible, hidden, tolerance));
+    (siding.length === 0 &&
+      !failsWithTheFault(trials, wrong) &&
+      knowsMore(trials, wrong, visible, hidden, tolerance));
   const table = !excused && (await tableSigns(trials, wrong, visible, tolerance, memorised));
   if (table)
     return { status: 'lookup_table', message: `${subject} is a lookup table: ${table}.`, shownBy: wrong };
