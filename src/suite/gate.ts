@@ -1,7 +1,7 @@
+import { showRate } from '#core/figures.ts';
 import { plural } from '#core/describe.ts';
 import type { Comparison } from './compare.ts';
 import type { SuiteReport } from './report.ts';
-import { showRate } from './wording.ts';
 
 export interface GateOptions {
   minHealRate?: number;

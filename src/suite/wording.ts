@@ -1,3 +1,4 @@
+import { showRate, showUsd } from '#core/figures.ts';
 import { plural } from '#core/describe.ts';
 import { showDuration } from '#core/terminal.ts';
 import type { Estimate } from './estimate.ts';
@@ -8,15 +9,6 @@ import type { Progress, SuiteEvent, Trial } from './types.ts';
 // What the terminal and the pages both say about a suite.
 
 const NONE = '–';
-
-export function showRate(rate: number | null | undefined): string {
-  return typeof rate === 'number' ? `${Number((rate * 100).toFixed(1))}%` : NONE;
-}
-
-export function showUsd(usd: number | null): string {
-  if (usd === null) return 'unknown';
-  return `$${usd === 0 || usd >= 0.1 ? usd.toFixed(2) : Number(usd.toPrecision(2))}`;
-}
 
 export function showProgress(progress: Progress): string {
   const { total, healed, failed, errors, costUsd, remainingMs } = progress;

@@ -1,8 +1,8 @@
+import { showRate, showUsd } from '#core/figures.ts';
 import type { Dashboard, Tally } from '#core/dashboard.ts';
 import { plural } from '#core/describe.ts';
 import { REASONS, type Reason } from '#core/verdict.ts';
-import { galleryLink, showCount, showMs, showRate } from './format.ts';
-import { showUsd } from '#lib/components/format.ts';
+import { galleryLink, showCount, showMs } from './format.ts';
 
 export interface Bar {
   label: string;

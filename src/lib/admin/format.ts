@@ -9,11 +9,6 @@ export function showMs(ms: number | null): string {
   return ms === null ? '–' : showDuration(ms).replace(/\.0(?= s)| 0 s$/, '');
 }
 
-/** Only a clean record rounds to 100%. */
-export function showRate(rate: number | null): string {
-  return rate === null ? '–' : `${Math.min(Math.round(rate * 1_000), rate < 1 ? 999 : 1_000) / 10}%`;
-}
-
 export function showDay(day: string | number): string {
   return new Date(day).toLocaleDateString('en', { month: 'short', day: 'numeric', timeZone: 'UTC' });
 }

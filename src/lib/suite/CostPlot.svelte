@@ -1,7 +1,7 @@
 <script lang="ts">
   import { scaleLinear } from 'd3-scale';
+  import { showRate, showUsd } from '#core/figures.ts';
   import type { SuiteReport } from '#suite/report.ts';
-  import { showRate, showUsd } from '#suite/wording.ts';
 
   let { report }: { report: SuiteReport } = $props();
 

@@ -1,6 +1,7 @@
 <script lang="ts">
+  import { showRate } from '#core/figures.ts';
   import type { SuiteReport } from '#suite/report.ts';
-  import { scoreTable, showRate } from '#suite/wording.ts';
+  import { scoreTable } from '#suite/wording.ts';
   import Table from './Table.svelte';
 
   let { report }: { report: SuiteReport } = $props();

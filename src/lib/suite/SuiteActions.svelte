@@ -1,12 +1,12 @@
 <script lang="ts">
   import { goto, refreshAll } from '$app/navigation';
   import { request } from '#client/http.ts';
+  import { showUsd } from '#core/figures.ts';
   import { plural } from '#core/describe.ts';
   import { messageOf } from '#core/errors.ts';
   import type { Sharing } from '#db/suites.ts';
   import Dialog from '#lib/components/Dialog.svelte';
   import type { SuiteReport } from '#suite/report.ts';
-  import { showUsd } from '#suite/wording.ts';
 
   interface Props {
     report: SuiteReport;

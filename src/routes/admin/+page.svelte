@@ -1,10 +1,10 @@
 <script lang="ts">
+  import { showRate, showUsd } from '#core/figures.ts';
   import BarList from '#lib/admin/BarList.svelte';
   import { PAINT, rateBars, reasonBars, spendingBars } from '#lib/admin/bars.ts';
   import Chart from '#lib/admin/Chart.svelte';
   import Exports from '#lib/admin/Exports.svelte';
-  import { galleryLink, showCount, showMs, showRate } from '#lib/admin/format.ts';
-  import { showUsd } from '#lib/components/format.ts';
+  import { galleryLink, showCount, showMs } from '#lib/admin/format.ts';
   import Section from '#lib/admin/Section.svelte';
   import type { PageProps } from './$types';
 

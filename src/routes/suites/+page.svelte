@@ -1,7 +1,8 @@
 <script lang="ts">
+  import { showRate, showUsd } from '#core/figures.ts';
   import { plural } from '#core/describe.ts';
   import { endedOf } from '#suite/tally.ts';
-  import { showRate, showTime, showUsd } from '#suite/wording.ts';
+  import { showTime } from '#suite/wording.ts';
   import type { PageProps } from './$types';
 
   let { data }: PageProps = $props();

@@ -1,8 +1,8 @@
 <script lang="ts">
+  import { showUsd } from '#core/figures.ts';
   import { call } from '#lib/components/action.svelte.ts';
   import Form from '#lib/admin/Form.svelte';
   import { showCount } from '#lib/admin/format.ts';
-  import { showUsd } from '#lib/components/format.ts';
   import Prices from '#lib/admin/Prices.svelte';
   import Section from '#lib/admin/Section.svelte';
   import SettingField from '#lib/admin/SettingField.svelte';

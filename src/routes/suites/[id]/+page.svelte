@@ -1,5 +1,6 @@
 <script lang="ts">
   import { request } from '#client/http.ts';
+  import { showUsd } from '#core/figures.ts';
   import { plural } from '#core/describe.ts';
   import { messageOf } from '#core/errors.ts';
   import CostPlot from '#lib/suite/CostPlot.svelte';
@@ -7,7 +8,7 @@
   import Scores from '#lib/suite/Scores.svelte';
   import SuiteActions from '#lib/suite/SuiteActions.svelte';
   import type { SuiteReport } from '#suite/report.ts';
-  import { showEvent, showProgress, showTime, showUsd } from '#suite/wording.ts';
+  import { showEvent, showProgress, showTime } from '#suite/wording.ts';
   import type { PageProps } from './$types';
 
   let { data }: PageProps = $props();

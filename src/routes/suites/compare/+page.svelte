@@ -1,8 +1,9 @@
 <script lang="ts">
+  import { showRate } from '#core/figures.ts';
   import { plural } from '#core/describe.ts';
   import Table from '#lib/suite/Table.svelte';
   import type { Change, Side } from '#suite/compare.ts';
-  import { showRate, showTime } from '#suite/wording.ts';
+  import { showTime } from '#suite/wording.ts';
   import type { PageProps } from './$types';
 
   let { data }: PageProps = $props();

@@ -2,6 +2,7 @@
   import { goto } from '$app/navigation';
   import { page } from '$app/state';
   import { request } from '#client/http.ts';
+  import { showUsd } from '#core/figures.ts';
   import { plural } from '#core/describe.ts';
   import { messageOf } from '#core/errors.ts';
   import { LIMITS } from '#core/limits.ts';
@@ -10,7 +11,7 @@
   import ScenarioChooser from '#lib/suite/ScenarioChooser.svelte';
   import { startSuite } from '#suite/client.ts';
   import type { Estimate } from '#suite/estimate.ts';
-  import { showEstimate, showUsd } from '#suite/wording.ts';
+  import { showEstimate } from '#suite/wording.ts';
   import type { PageProps } from './$types';
 
   let { data }: PageProps = $props();
