@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
+import { PASSWORD, person, signedIn } from '../accounts/people.ts';
 import { startModelServer } from '../support/model-server.ts';
 import { molt, serve, tempFolder } from '../support/molt.ts';
 import { brokenDouble } from '../support/scenarios.ts';
@@ -70,4 +71,32 @@ test('doctor passes a working set-up, and names the fix for a broken one', async
     status: 'failed',
     message: expect.stringContaining('OPENAI_BASE_URL'),
   });
+});
+
+// format-1/ is never written again: every later Molt must open it. Its secrets were made for it alone.
+test('data written by format 1 opens whole, and its unfinished run ends', async () => {
+  const stored = (name: string) => join(import.meta.dirname, 'format-1', name);
+  const { sharedRun, events, unfinished, replies } = JSON.parse(
+    readFileSync(stored('expected.json'), 'utf8'),
+  );
+  const app = await serve({}, await molt(['restore', stored('backup.tar.gz')]));
+  onTestFinished(() => app.stop());
+
+  for (const [path, reply] of Object.entries(replies))
+    expect(await app.json('GET', path), path).toMatchObject(reply as object);
+  expect((await app.follow(sharedRun)).events).toEqual(events);
+  expect((await molt(['verify', `${app.url}/receipts/${sharedRun}`])).code).toBe(0);
+  expect((await app.follow(unfinished)).receipt.verdict).toBe('HEALED');
+  expect((await app.json('GET', '/api/runs?q=double')).runs).toHaveLength(2);
+  expect((await app.json('GET', '/api/admin/settings')).ANTHROPIC_API_KEY).toMatchObject({
+    source: 'stored',
+    stale: false,
+  });
+  const body =
+    'return [await kv.get("config:theme"), (await labDo.fetch("notes", { method: "GET", path: "/a" })).value]';
+  expect((await app.json('POST', '/run/kv', { body, capabilities: ['durableObjectFetch'] })).result).toEqual([
+    'dark',
+    7,
+  ]);
+  signedIn(app, await person(app).submit('/sign-in', { name: 'member', password: PASSWORD }));
 });
