@@ -44,7 +44,12 @@ export function readYaml(text: string, subject: string, firstLine = 1): YamlSour
     void problems.push({ field: '', message, line: lineAt(offset) });
 
   // A warning, such as an unknown tag, means that a value would be read as something else.
-  for (const { message, pos } of [...document.errors, ...document.warnings]) report(message, pos[0]);
+  for (const { code, message, pos } of [...document.errors, ...document.warnings]) {
+    report(
+      code === 'RESOURCE_EXHAUSTION' ? `is nested more than ${LIMITS.valueDepth} levels deep` : message,
+      pos[0],
+    );
+  }
   if (problems.length > 0) throw refuseProblems(subject, problems);
 
   visit(document, {
