@@ -13,7 +13,7 @@ export type Case = Fixture & { steps?: number };
 /** A verdict's budget is generous, so that a slow but correct tool passes. */
 const CHECK_STEPS = { floor: 100_000_000, factor: 20 };
 /** Screening meets many runaways, and decides no verdict. */
-const SCREEN_STEPS = { floor: 20_000, factor: 20 };
+const SCREEN_STEPS = { floor: 3_000, factor: 20 };
 /** What a known-good program may take, and the most that any call gets. */
 export const MOST_STEPS = 1_000_000_000;
 /** Stands in for the steps of a correct program until one has been measured. */
