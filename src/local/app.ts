@@ -23,6 +23,8 @@ export function createApp({ host, port, statePath, variables, quiet }: AppOption
     host: '127.0.0.1',
     cf: false,
     telemetry: { enabled: false },
+    // It would write to the home folder, and open a debugging port to the Worker for other programs.
+    enableDevRegistry: false,
     resourcePersistencePath: statePath,
     // Standard output belongs to the command.
     handleStructuredLogs: ({ level, message }) => {
