@@ -39,6 +39,7 @@ export async function startAccount(port: number, assets: string, standIns: Recor
 
   const optionsFor = ({ metadata, files }: Upload): Body => ({
     ...{ host: '127.0.0.1', cf: false, telemetry: { enabled: false }, resourcePersistencePath },
+    enableDevRegistry: false,
     handleStructuredLogs() {},
     workers: [
       {
@@ -118,6 +119,8 @@ export async function startAccount(port: number, assets: string, standIns: Recor
     'POST workers/assets/upload': () => ({ jwt: 'assets-uploaded' }),
     'POST workers/scripts/*/subdomain': (body) => body,
     'PUT workers/scripts/*': upload,
+    'DELETE workers/scripts/*': () => ({}),
+    'DELETE containers/applications/*': () => ({}),
   };
   const unknown: string[] = [];
 

@@ -38,7 +38,7 @@ export async function startCloudflare(aiUrl: string, settings: Record<string, st
   });
 
   /** What `npm run deploy` runs. It has no real credential, and no Docker but the stand-in. */
-  const deploy = (variables: Record<string, string> = {}) =>
+  const deploy = (variables: Record<string, string> = {}, ...flags: string[]) =>
     new Promise<{ code: unknown; stdout: string; stderr: string }>((resolve) => {
       const env = {
         ...{ PATH: join(cwd, 'bin'), HOME: cwd, DO_NOT_TRACK: '1', CLOUDFLARE_API_TOKEN: API_TOKEN },
@@ -46,7 +46,7 @@ export async function startCloudflare(aiUrl: string, settings: Record<string, st
       };
       execFile(
         process.execPath,
-        [join(ROOT, 'scripts', 'deploy.ts')],
+        [join(ROOT, 'scripts', 'deploy.ts'), ...flags],
         { cwd, env },
         (error, stdout, stderr) => resolve({ code: error?.code ?? 0, stdout, stderr }),
       );

@@ -117,6 +117,11 @@ describe('npm run deploy', () => {
     expect(account.calls).toHaveLength(calls);
   });
 
+  test("a token that is refused fails the command, in Cloudflare's words", async () => {
+    const { code, stderr } = await cloudflare.deploy({ CLOUDFLARE_API_TOKEN: 'made-up-wrong-token' });
+    expect([code, stderr]).toEqual([2, expect.stringContaining('Authentication error')]);
+  });
+
   test('without Docker it says so', async () => {
     const { code, stderr } = await cloudflare.deploy({ PATH: tempFolder() });
     expect([code, stderr]).toEqual([2, expect.stringContaining('Start Docker')]);
@@ -253,4 +258,14 @@ describe('on Cloudflare', () => {
     await cloudflare.failLoads('internal error; reference = 2');
     await expectResumed(await app.start(brokenDouble));
   });
+});
+
+test('--destroy removes the Worker and its containers, and leaves the stored data', async () => {
+  expect(await cloudflare.deploy({}, '--destroy')).toMatchObject({ code: 0, stderr: '' });
+  const deleted = account.calls.map(({ call }) => call).filter((call) => call.startsWith('DELETE'));
+  expect(deleted.map((call) => call.replace(/\/\d$/, '')).sort()).toEqual([
+    'DELETE containers/applications',
+    'DELETE containers/applications',
+    'DELETE workers/scripts/molt',
+  ]);
 });
