@@ -44,7 +44,13 @@ export async function startServer(data: DataFolder, options: ServerOptions): Pro
 
   const undo: (() => unknown)[] = [release];
   const stop = async (): Promise<void> => {
-    for (const step of undo.splice(0).reverse()) await step();
+    // One step that fails must not keep the others' processes alive.
+    const failures: unknown[] = [];
+    for (const step of undo.splice(0).reverse())
+      await Promise.resolve()
+        .then(step)
+        .catch((error) => failures.push(error));
+    if (failures.length > 0) throw failures[0];
   };
   try {
     appliedMigrations(data.statePath);

@@ -26,6 +26,7 @@ beforeAll(async () => {
     host: '127.0.0.1',
     cf: false,
     telemetry: { enabled: false },
+    enableDevRegistry: false,
     workers: [
       {
         config: {

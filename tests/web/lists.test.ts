@@ -15,6 +15,7 @@ const miniflare = new Miniflare({
   host: '127.0.0.1',
   cf: false,
   telemetry: { enabled: false },
+  enableDevRegistry: false,
   workers: [
     {
       config: {
