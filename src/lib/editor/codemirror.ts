@@ -30,6 +30,8 @@ const theme = EditorView.theme({
   '&.cm-focused': { outline: '2px solid var(--color-accent)', outlineOffset: '-2px' },
   '.cm-scroller': { fontFamily: 'var(--font-mono)', lineHeight: '20px', flexGrow: 1, overflow: 'auto' },
   '.cm-content': { padding: '8px 0', caretColor: 'var(--color-ink) !important' },
+  // Typing over a selection makes Chromium copy its first token's colour onto the line.
+  '.cm-line': { color: 'inherit !important' },
   '.cm-gutters': {
     background: 'none !important',
     color: 'var(--color-muted) !important',
