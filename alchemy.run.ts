@@ -12,7 +12,7 @@ import { readDeployment } from './scripts/deployment.ts';
 /** Only running containers are paid for. A run past this many waits for one. */
 const MOST_CONTAINERS = 100;
 
-export const deployment = readDeployment();
+export const deployment = await readDeployment();
 const { name, password, settings } = deployment;
 const app = await alchemy(name, { stage: 'production', password, noTrack: true });
 

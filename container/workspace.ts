@@ -4,8 +4,6 @@ import { LIMITS } from '#core/limits.ts';
 import type { RunnerSetup } from '#core/runner-protocol.ts';
 import type { ToolFile } from './agent.ts';
 
-export const MOST_FILES = 100;
-export const MOST_BYTES = 4_000_000;
 const MOST_PATH_BYTES = 240;
 
 /** The one spelling of a path inside the workspace. Throws for any that could lead out of it. */
@@ -52,8 +50,13 @@ export class Workspace {
     }
     const others = this.files().filter((other) => other !== target);
     const bytes = others.reduce((sum, other) => sum + lstatSync(join(this.#root, other)).size, 0);
-    if (others.length >= MOST_FILES || bytes + Buffer.byteLength(content) > MOST_BYTES) {
-      throw new Error(`The workspace is full: it holds at most ${MOST_FILES} files and ${MOST_BYTES} bytes.`);
+    if (
+      others.length >= LIMITS.workspaceFiles ||
+      bytes + Buffer.byteLength(content) > LIMITS.workspaceBytes
+    ) {
+      throw new Error(
+        `The workspace is full: it holds at most ${LIMITS.workspaceFiles} files and ${LIMITS.workspaceBytes} bytes.`,
+      );
     }
     this.place(path, content);
   }

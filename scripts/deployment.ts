@@ -1,8 +1,10 @@
 import { appendFileSync, chmodSync, existsSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 import { parseEnv } from 'node:util';
 import { Refusal } from '#core/errors.ts';
 import { randomId } from '#core/random.ts';
 import { pickSettings, readSettings } from '#core/settings.ts';
+import { findRegistries } from '#local/registries.ts';
 import { readTextFile } from '../src/cli/files.ts';
 
 /** A deployment's settings come from here alone, so no key in the shell or in `.env` is ever uploaded. */
@@ -19,8 +21,8 @@ export interface Deployment {
   settings: Record<string, string>;
 }
 
-/** Checks the file, and adds to it the secrets that it lacks. */
-export function readDeployment(): Deployment {
+/** Checks the file, and adds to it the secrets and the package registries that it lacks. */
+export async function readDeployment(): Promise<Deployment> {
   const values = existsSync(DEPLOYMENT_FILE) ? parseEnv(readTextFile(DEPLOYMENT_FILE)) : {};
   readSettings(values);
   const name = values.MOLT_DEPLOY_NAME || 'molt';
@@ -37,6 +39,10 @@ export function readDeployment(): Deployment {
   const added = GENERATED.filter((key) => !values[key]).map(
     (key) => `${key}=${(values[key] = randomId() + randomId())}\n`,
   );
+  if (values.MOLT_SANDBOX_HOSTS === undefined) {
+    const { hosts } = await findRegistries(tmpdir(), process.env.PATH ?? '');
+    if (hosts.length > 0) added.push(`MOLT_SANDBOX_HOSTS=${(values.MOLT_SANDBOX_HOSTS = hosts.join())}\n`);
+  }
   if (added.length > 0) appendFileSync(DEPLOYMENT_FILE, `\n${added.join('')}`, { mode: 0o600, flush: true });
   chmodSync(DEPLOYMENT_FILE, 0o600);
 

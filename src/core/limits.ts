@@ -3,6 +3,10 @@ export const LIMITS = {
   requestBytes: 8_000_000,
   sourceChars: 200_000,
   promptChars: 50_000,
+  /** Over a thousand lines. The faults of a build padded far past this would exhaust the referee's memory. */
+  buildNodes: 10_000,
+  workspaceFiles: 100,
+  workspaceBytes: 4_000_000,
   fixtures: 2_000,
   attempts: 20,
   valueDepth: 100,

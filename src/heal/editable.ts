@@ -3,9 +3,6 @@ import { messageOf } from '#core/errors.ts';
 import { parseModule, walk } from '#sandbox/syntax.ts';
 import { mutantsOf } from './mutate/index.ts';
 
-/** Over a thousand lines. The faults of a build padded far past this would exhaust the referee's memory. */
-export const MOST_BUILD_NODES = 10_000;
-
 /**
  * Why no fault can be injected into a source that runs, or null. The sandbox strips types without
  * checking them, so it runs some code that the mutator's stricter parser refuses.

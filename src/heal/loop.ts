@@ -1,8 +1,9 @@
 import { plural, showFailure } from '#core/describe.ts';
 import type { Check } from '#core/heal-record.ts';
+import { LIMITS } from '#core/limits.ts';
 import { Halt } from '#core/verdict.ts';
 import { accept, acceptBuild } from './accept.ts';
-import { MOST_BUILD_NODES, obstacleToEditing } from './editable.ts';
+import { obstacleToEditing } from './editable.ts';
 import { givenFault, injectFault } from './fault.ts';
 import { prepareFixtures, UNCAUGHT_FAULT, UNFAULTABLE_REFERENCE } from './fixtures.ts';
 import { buildPrompt, repairPrompt } from './prompts.ts';
@@ -31,7 +32,7 @@ export async function healLoop(referee: Referee, agent: AgentSession): Promise<s
 
   await run.phase('fault', async () => {
     const before = sources.built as string;
-    const mostNodes = scenario.start === 'build' ? MOST_BUILD_NODES : Infinity;
+    const mostNodes = scenario.start === 'build' ? LIMITS.buildNodes : Infinity;
     const obstacle = typeof scenario.fault === 'object' ? null : obstacleToEditing(before, mostNodes);
     if (obstacle)
       throw unfaultable(`The build ${obstacle}.`, `The reference ${obstacle}. Simplify it, or give a fault.`);

@@ -1,4 +1,4 @@
-import { chmodSync, existsSync, mkdtempSync, renameSync, rmSync } from 'node:fs';
+import { chmodSync, existsSync, mkdtempSync, readdirSync, renameSync, rmSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { create, extract } from 'tar';
 import { messageOf, Refusal } from '#core/errors.ts';
@@ -56,7 +56,7 @@ export function backUp(data: DataFolder, file: string, signingKey: string | unde
 /** Fills an unused data folder, wholly or not at all. */
 export function restore(data: DataFolder, file: string): Promise<void> {
   return whileStopped(data, async () => {
-    if (CONTENTS.some((name) => existsSync(join(data.path, name)))) {
+    if (existsSync(join(data.path, 'secrets.json')) || readdirSync(data.statePath).length > 0) {
       throw new Refusal(`${data.path} holds data already. Restore into a new folder, with --data.`);
     }
     const staging = mkdtempSync(join(data.path, 'restoring-'));

@@ -14,8 +14,6 @@ import { runnerLost } from './runner-link.ts';
 
 type Containers = DurableObjectNamespace<RunnerContainer>;
 
-/** Where the package managers in container/Dockerfile install from. */
-const REGISTRIES: string[] = [];
 /** After a first deploy, Cloudflare takes some minutes to have containers ready. */
 const CAPACITY_WAIT_MS = 600_000;
 const FIRST_PAUSE_MS = 250;
@@ -24,7 +22,8 @@ const LONGEST_PAUSE_MS = 10_000;
 /** Runners on Cloudflare, each in a new container. `signal` gives up on those that are still starting. */
 export function containerRunners(heal: Containers, task: Containers, signal?: AbortSignal): Runners {
   return {
-    taskSupport: async () => ({ problem: null, registries: REGISTRIES }),
+    // A deploy puts the registries into MOLT_SANDBOX_HOSTS.
+    taskSupport: async () => ({ problem: null, registries: [] }),
     async start(request) {
       if (request?.folders.length)
         throw new Halt(

@@ -39,7 +39,12 @@ export class RunnerLink<Outgoing, Incoming> {
       });
       for (const type of ['close', 'error'])
         socket.addEventListener(type, () => lose('Its process ended in mid-run.'));
-      if (greeting) socket.send(JSON.stringify(await greeting(proxyUrl)));
+      try {
+        if (greeting) socket.send(JSON.stringify(await greeting(proxyUrl)));
+      } catch (error) {
+        await connection.destroy();
+        throw error;
+      }
       return connection;
     });
     // A failure to start is met by whoever first needs the runner.

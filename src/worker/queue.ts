@@ -31,8 +31,8 @@ export class Queue extends DurableObject<Env> {
   }
 
   async leave(run: string): Promise<void> {
-    const { MOLT_CONCURRENCY } = await settingsOf(this.env);
     this.#sql.exec('DELETE FROM places WHERE run = ?', run);
+    const { MOLT_CONCURRENCY } = await settingsOf(this.env);
     this.#admit(MOLT_CONCURRENCY, run);
   }
 

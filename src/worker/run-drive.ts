@@ -39,7 +39,6 @@ export class RunDrive implements Run<RunSpec, unknown> {
   readonly #stopped = Promise.withResolvers<never>();
   readonly #ending = new AbortController();
   #current: { phase: string; since: number } | null = null;
-  #outputChars = 0;
 
   constructor(parts: Parts) {
     const [sandbox, runners] = [sandboxOf(parts.env), runnersOf(parts.env, this.#ending.signal)];
@@ -87,9 +86,11 @@ export class RunDrive implements Run<RunSpec, unknown> {
   emit(event: EventBody): void {
     if (this.#over) return;
     if (!AGENT_OUTPUT.has(event.type)) return this.#parts.emit(event);
-    if (this.#outputChars > LIMITS.transcriptChars) return;
-    this.#outputChars += JSON.stringify(event).length;
-    const full = this.#outputChars > LIMITS.transcriptChars;
+    const { progress } = this.#parts;
+    const before = progress.outputChars ?? 0;
+    if (before > LIMITS.transcriptChars) return;
+    progress.outputChars = before + JSON.stringify(event).length;
+    const full = progress.outputChars > LIMITS.transcriptChars;
     this.#parts.emit(
       full
         ? { type: 'note', text: "The log is full, so the rest of the agent's output is left out." }

@@ -8,7 +8,7 @@ import { logError, logInfo, rootCause } from '#core/log.ts';
 import type { Settings } from '#core/settings.ts';
 import { Halt, type Ending } from '#core/verdict.ts';
 import { databaseOf } from '#db/client.ts';
-import { endRun, recordRun, type NewRun } from '#db/runs.ts';
+import { deleteRun, endRun, recordRun, type NewRun } from '#db/runs.ts';
 import { forgetConfiguration } from '#db/settings.ts';
 import {
   Ledger,
@@ -42,12 +42,18 @@ export class RunObject extends DurableObject<Env> implements LedgerPort {
   #drive: RunDrive | null = null;
   #ledger: Ledger | null = null;
   #port: LedgerPort | null = null;
+  #starting = false;
   #lastError = 'The server stopped.';
 
   /** False when the queue is full. The order comes as JSON, which is how it is stored. */
   async start(json: string): Promise<boolean> {
-    if (this.#store.exists()) return true;
     const order = JSON.parse(json) as RunOrder;
+    if (this.#store.exists()) {
+      // A restart may have come before the first call had listed the run.
+      if (!this.#working && !this.#store.isOver())
+        await recordRun(databaseOf(this.env), this.#row(order, 'queued'));
+      return true;
+    }
     const kind = KINDS[order.spec.kind];
     this.#store.create();
     this.#store.write('order', order);
@@ -55,6 +61,7 @@ export class RunObject extends DurableObject<Env> implements LedgerPort {
     this.#emit({ type: 'started', kind: order.spec.kind, ...kind.heading(order.spec) });
     void this.ctx.storage.setAlarm(Date.now() + HEARTBEAT_MS);
 
+    this.#starting = true;
     try {
       const place = await queueOf(this.env).enter(order.id);
       if (place === 'full') return await this.ctx.storage.deleteAll().then(() => false);
@@ -64,9 +71,12 @@ export class RunObject extends DurableObject<Env> implements LedgerPort {
       else this.#emit({ type: 'note', text: 'Waiting for other runs to end (MOLT_CONCURRENCY).' });
       return true;
     } catch (error) {
-      // The caller is told that the run was not accepted, so it must not happen.
-      await Promise.all([this.ctx.storage.deleteAll(), queueOf(this.env).leave(order.id)]);
+      // The caller is told that the run was not accepted. Should undoing it fail too, its alarm sees it to a verdict.
+      await deleteRun(databaseOf(this.env), order.id);
+      await this.#forget(order.id);
       throw error;
+    } finally {
+      this.#starting = false;
     }
   }
 
@@ -80,7 +90,7 @@ export class RunObject extends DurableObject<Env> implements LedgerPort {
     if (!order) return;
     if (this.#store.isOver()) return queueOf(this.env).leave(order.id);
     await this.ctx.storage.setAlarm(Date.now() + HEARTBEAT_MS);
-    this.#work(order, false);
+    if (!this.#starting) this.#work(order, false);
   }
 
   /** Resolves once the receipt can be read. */
@@ -94,6 +104,9 @@ export class RunObject extends DurableObject<Env> implements LedgerPort {
     if (this.#drive) this.#drive.stop(halt);
     else this.#settle(this.#progress(), halt.ending);
     await this.#working;
+    if (!this.#store.exists()) return;
+    // A drive that was already interrupted did not hear of it.
+    this.#settle(this.#progress(), halt.ending);
     await this.alarm();
     await this.#working;
   }
@@ -108,7 +121,8 @@ export class RunObject extends DurableObject<Env> implements LedgerPort {
   /** Ends the run if need be, and forgets it. */
   async erase(): Promise<void> {
     await this.cancel();
-    await this.ctx.storage.deleteAll();
+    const order = this.#store.exists() && this.#store.read('order');
+    if (order) await this.#forget(order.id);
   }
 
   /** A viewer's socket, output only. It gets every event after `after`, exactly once, and is closed after the verdict. */
@@ -138,6 +152,12 @@ export class RunObject extends DurableObject<Env> implements LedgerPort {
 
   async settle(id: number, settlement: Settlement): Promise<void> {
     await this.#port?.settle(id, settlement);
+  }
+
+  /** The place goes first: once the storage has, nothing would ever free it. */
+  async #forget(id: string): Promise<void> {
+    await queueOf(this.env).leave(id);
+    await this.ctx.storage.deleteAll();
   }
 
   #work(order: RunOrder, admitted: boolean): void {

@@ -11,6 +11,8 @@ export interface Progress {
   phases: PhaseRecord[];
   /** Times that driving has begun: more than one means interruptions. */
   starts: number;
+  /** The agent's output in the event log so far. */
+  outputChars?: number;
   /** Once set, all that is left is to store the receipt. */
   ending: (Ending & { at: number }) | null;
 }

@@ -10,6 +10,7 @@ import { startEngine } from './engine.ts';
 
 /** Notes what it is asked, and builds nothing. */
 const DOCKER = '#!/bin/sh\necho "$@" >> docker.log\n';
+const NPM = '#!/bin/sh\necho https://packages.example/\n';
 
 export type Cloudflare = Awaited<ReturnType<typeof startCloudflare>>;
 
@@ -18,8 +19,8 @@ export async function startCloudflare(aiUrl: string, settings: Record<string, st
   const probe = await listen(() => {});
   const { url } = probe;
   const lines = Object.entries({ ...settings, MOLT_PUBLIC_URL: url }).map((entry) => entry.join('='));
-  const cwd = folderWith({ 'bin/docker': DOCKER, '.env.cloudflare': lines.join('\n') });
-  chmodSync(join(cwd, 'bin/docker'), 0o755);
+  const cwd = folderWith({ 'bin/docker': DOCKER, 'bin/npm': NPM, '.env.cloudflare': lines.join('\n') });
+  for (const program of ['docker', 'npm']) chmodSync(join(cwd, 'bin', program), 0o755);
   const read = (name: string) => readFileSync(join(cwd, name), 'utf8');
 
   /** From the class to its application, to that one's image, to the build that made it. */

@@ -69,6 +69,7 @@ describe('npm run deploy', () => {
     const secrets = secretsOf(account.uploads[0]!);
     const { ALCHEMY_PASSWORD, ...inFile } = parseEnv(cloudflare.read('.env.cloudflare'));
     expect(secrets).toEqual(inFile);
+    expect(secrets.MOLT_SANDBOX_HOSTS).toBe('packages.example');
     expect(secrets.MOLT_SIGNING_KEY).toMatch(/^\w{40,}$/);
     expect(statSync(join(cwd, '.env.cloudflare')).mode & 0o777).toBe(0o600);
     const state = globSync('.alchemy/**/*.json', { cwd }).map(cloudflare.read).join('');

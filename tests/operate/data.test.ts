@@ -40,7 +40,7 @@ test('a backup restores everything, with the signing key that was in use', async
   writeFileSync(cut, readFileSync(file).subarray(0, -200));
   const refused = await molt(['restore', cut]);
   expect(refused).toMatchObject({ code: 2, stderr: expect.stringContaining('as a backup') });
-  expect(readdirSync(join(refused.cwd, '.molt'))).toEqual(['lock']);
+  expect(readdirSync(join(refused.cwd, '.molt'), { recursive: true }).sort()).toEqual(['lock', 'state']);
 });
 
 test('data from a newer Molt is refused, and left as it is', async () => {

@@ -13,7 +13,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { LIMITS } from '#core/limits.ts';
-import { MOST_BYTES, MOST_FILES, Workspace } from '../../container/workspace.ts';
+import { Workspace } from '../../container/workspace.ts';
 
 /** A workspace with links that lead out of its write scope, `tools`, to a file beside it. */
 function linkedWorkspace() {
@@ -92,8 +92,8 @@ test.each(['tools', './tools/', '.', ''])(
 );
 
 test.each([
-  ['files', 'x', MOST_FILES],
-  ['bytes', 'x'.repeat(LIMITS.sourceChars), MOST_BYTES / LIMITS.sourceChars],
+  ['files', 'x', LIMITS.workspaceFiles],
+  ['bytes', 'x'.repeat(LIMITS.sourceChars), LIMITS.workspaceBytes / LIMITS.sourceChars],
 ])('a workspace that is full of %s still lets a file be rewritten', (_, content, count) => {
   const { workspace } = linkedWorkspace();
   workspace.clear();
