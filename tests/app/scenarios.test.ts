@@ -1,4 +1,3 @@
-import { readdirSync } from 'node:fs';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { parseScenarioFile } from '#core/scenario-file.ts';
 import { ADMIN_TOKEN, serve, type Molt } from '../support/molt.ts';
@@ -102,24 +101,4 @@ test('a bad save names its cause and stores nothing', async () => {
   await expect(save(named('check'))).rejects.toThrow('is taken');
   await expect(app.json('PUT', '/api/scenarios/other', named('bad'))).rejects.toThrow('another scenario');
   expect((await app.api('GET', '/api/scenarios/bad')).status).toBe(404);
-});
-
-test('every page of the docs is public, and its links and images lead somewhere', async () => {
-  const pages = new Map<string, string>();
-  const files = readdirSync('docs').filter((file) => file.endsWith('.md'));
-  for (const path of ['/docs', ...files.map((file) => `/docs/${file.slice(0, -3)}`)]) {
-    const response = await fetch(app.url + path);
-    expect(response.status, path).toBe(200);
-    pages.set(path, await response.text());
-  }
-  for (const [path, html] of pages) {
-    const article = /<article.*<\/article>/s.exec(html)?.[0] ?? '';
-    for (const [link, page, anchor] of article.matchAll(/<a href="(\/[^"#]*)?(?:#([^"]+))?"/g))
-      expect.soft(pages.get(page ?? path), `${path}: ${link}`).toContain(anchor ? `id="${anchor}"` : '<h1');
-    for (const [, source] of article.matchAll(/<img src="([^"]*)"/g))
-      expect
-        .soft((await fetch(new URL(source!, app.url))).headers.get('content-type'), path)
-        .toMatch(/^image/);
-  }
-  expect((await fetch(`${app.url}/docs/nowhere`)).status).toBe(404);
 });

@@ -5,23 +5,25 @@ import { highlight } from '#lib/components/highlight.ts';
 const PAGES = import.meta.glob<string>('/docs/*.md', { query: '?raw', import: 'default', eager: true });
 const IMAGES = import.meta.glob<string>('/docs/images/*', { query: '?url', import: 'default', eager: true });
 
-/** Where a new reader starts. The other pages follow by title. */
-const FIRST = [
-  'web-app',
+/** The pages, in the order of the README's table. */
+const SLUGS = [
   'scenarios',
-  'editor',
-  'fixture-files',
   'verdicts',
-  'faults',
   'models',
-  'cli',
+  'suites',
+  'code-runs',
+  'repository-tasks',
   'api',
+  'operating',
+  'security',
+  'architecture',
+  'performance',
 ];
 
 export interface DocPage {
   slug: string;
   title: string;
-  summary: string;
+  sections: { title: string; anchor: string }[];
 }
 
 export interface Doc {
@@ -37,23 +39,28 @@ const plain = (markdown: string): string =>
 
 const titleOf = (markdown: string): string => plain(/^# (.+)/m.exec(markdown)?.[1] ?? '');
 
-/** A page's sections, or its first sentence if it has few. */
-function summaryOf(markdown: string): string {
-  const sections = [...markdown.matchAll(/^## (.+)/gm)].map(([, heading]) => heading);
-  return plain(
-    sections.length > 1 ? sections.join(' · ') : (/^\w.+?(?:\.(?= )|$)/m.exec(markdown)?.[0] ?? ''),
-  );
+/** The same anchors as on GitHub, so that one link works in both places. */
+const anchorOf = (heading: string): string =>
+  plain(heading)
+    .toLowerCase()
+    .replace(/[^\p{L}\p{N} _-]/gu, '')
+    .replaceAll(' ', '-');
+
+function markdownOf(slug: string): string {
+  const markdown = PAGES[`/docs/${slug}.md`];
+  if (markdown === undefined) throw new Refusal('The docs have no such page.', 404);
+  return markdown;
 }
 
 export function docPages(): DocPage[] {
-  const rank = ({ slug }: DocPage): number => (FIRST.includes(slug) ? FIRST.indexOf(slug) : FIRST.length);
-  return Object.entries(PAGES)
-    .map(([path, markdown]) => ({
-      slug: path.slice('/docs/'.length, -'.md'.length),
-      title: titleOf(markdown),
-      summary: summaryOf(markdown),
-    }))
-    .sort((a, b) => rank(a) - rank(b) || a.title.localeCompare(b.title));
+  return SLUGS.map((slug) => {
+    const markdown = markdownOf(slug);
+    const sections = [...markdown.matchAll(/^## (.+)/gm)].map(([, heading = '']) => ({
+      title: plain(heading),
+      anchor: anchorOf(heading),
+    }));
+    return { slug, title: titleOf(markdown), sections };
+  });
 }
 
 /** Where a link in a page leads here. Null for a file of the repository, which is not served. */
@@ -77,19 +84,13 @@ function codeHtml({ text, lang = '' }: Tokens.Code): string {
 }
 
 export function renderDoc(slug: string): Doc {
-  const markdown = PAGES[`/docs/${slug}.md`];
-  if (markdown === undefined) throw new Refusal('The docs have no such page.', 404);
+  const markdown = markdownOf(slug);
   const marked = new Marked({
     renderer: {
       code: codeHtml,
       html: ({ text }) => (text.startsWith('<!--') ? '' : escapeHtml(text)),
-      // The same anchors as on GitHub, so that one link works in both places.
       heading({ tokens, text, depth }) {
-        const id = plain(text)
-          .toLowerCase()
-          .replace(/[^\p{L}\p{N} _-]/gu, '')
-          .replaceAll(' ', '-');
-        return `<h${depth} id="${id}">${this.parser.parseInline(tokens)}</h${depth}>`;
+        return `<h${depth} id="${anchorOf(text)}">${this.parser.parseInline(tokens)}</h${depth}>`;
       },
       link({ href, tokens }) {
         const [address, text] = [addressOf(href), this.parser.parseInline(tokens)];

@@ -8,8 +8,11 @@
 
 {#if data.doc}
   <div class="grid items-start gap-8 md:grid-cols-[13rem_minmax(0,1fr)]">
-    <nav aria-label="Docs" class="text-sm max-md:order-last md:sticky md:top-4">
-      {#each data.pages as { slug, title } (slug)}
+    <nav
+      aria-label="Docs"
+      class="text-sm max-md:order-last md:sticky md:top-4 md:max-h-[calc(100dvh-2rem)] md:overflow-y-auto"
+    >
+      {#each data.pages as { slug, title, sections } (slug)}
         <a
           class="text-muted hover:text-ink aria-[current=page]:bg-accent-soft aria-[current=page]:text-ink block rounded-md px-3 py-1.5"
           href="/docs/{slug}"
@@ -17,6 +20,13 @@
         >
           {title}
         </a>
+        {#if slug === data.slug}
+          {#each sections as section (section.anchor)}
+            <a class="text-muted hover:text-ink block py-1 pr-3 pl-6 text-[13px]" href="#{section.anchor}">
+              {section.title}
+            </a>
+          {/each}
+        {/if}
       {/each}
     </nav>
     <!-- eslint-disable-next-line svelte/no-at-html-tags -- made from the project's own docs, with their HTML escaped -->
@@ -30,11 +40,13 @@
     </p>
   </div>
   <ul class="grid gap-3 sm:grid-cols-2 lg:grid-cols-3">
-    {#each data.pages as { slug, title, summary } (slug)}
+    {#each data.pages as { slug, title, sections } (slug)}
       <li class="min-w-0">
         <a class="panel hover:bg-sunken block h-full p-4" href="/docs/{slug}">
           <span class="text-accent font-semibold">{title}</span>
-          <span class="text-muted mt-1 line-clamp-3 text-sm wrap-anywhere">{summary}</span>
+          <span class="text-muted mt-1 line-clamp-3 text-sm wrap-anywhere">
+            {sections.map(({ title }) => title).join(' · ')}
+          </span>
         </a>
       </li>
     {/each}
@@ -63,6 +75,9 @@
     h2 {
       margin-top: 2.25rem;
       font-size: 1.25rem;
+    }
+    h3 {
+      margin-top: 1.5rem;
     }
     a {
       color: var(--color-accent);
