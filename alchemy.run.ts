@@ -7,7 +7,7 @@ import { mapFields } from '#core/value.ts';
 import { built, ROOT } from '#local/paths.ts';
 import { readDeployment } from './scripts/deployment.ts';
 
-// Molt on Cloudflare. `npm run deploy` builds the app and runs this; docs/deploying.md explains it.
+// Molt on Cloudflare. `npm run deploy` builds the app and runs this; docs/operating.md explains it.
 
 /** Only running containers are paid for. A run past this many waits for one. */
 const MOST_CONTAINERS = 100;

@@ -12,7 +12,7 @@ const ANSWER_WAIT_MS = 60_000;
 
 function checkTools(): void {
   if (!process.env.CLOUDFLARE_API_TOKEN || !process.env.CLOUDFLARE_ACCOUNT_ID)
-    throw new Refusal('Set CLOUDFLARE_API_TOKEN and CLOUDFLARE_ACCOUNT_ID. docs/deploying.md says how.');
+    throw new Refusal('Set CLOUDFLARE_API_TOKEN and CLOUDFLARE_ACCOUNT_ID. docs/operating.md says how.');
   if (!process.argv.includes('--destroy') && spawnSync('docker', ['info']).status !== 0)
     throw new Refusal("The runners' images are built with Docker, and `docker info` fails. Start Docker.");
 }

@@ -1,4 +1,4 @@
-/** Every size and count that Molt refuses past. docs/settings.md lists them for users. */
+/** Every size and count that Molt refuses past. The docs list each on the page of its topic. */
 export const LIMITS = {
   requestBytes: 8_000_000,
   sourceChars: 200_000,

@@ -16,7 +16,7 @@ const count = (fallback: number): z.ZodType<number> =>
     .max(2 ** 31 - 1)
     .default(fallback);
 
-/** Every setting that the Worker reads, from the environment or `.env`. docs/settings.md explains them. */
+/** Every setting that the Worker reads, from the environment or `.env`. docs/operating.md explains them. */
 export const settingsSchema = z.object({
   CODEMODE_PROVIDER: z.enum(PROVIDERS).optional(),
   CODEMODE_MODEL: text,

@@ -58,7 +58,7 @@
     <p class="hint min-w-48 flex-1">
       One column for each argument, then <code>expect</code>, which you can also fill from the reference
       afterwards.
-      <a class="link" href="/docs/fixture-files" target="_blank">More on the formats</a>
+      <a class="link" href="/docs/scenarios#fixtures-from-files" target="_blank">More on the formats</a>
     </p>
   </div>
   {#if reading.problem}<p class="notice notice-bad" role="alert">{reading.problem}</p>{/if}

@@ -89,7 +89,7 @@
     To start from a function in your own code, run <code class="mono">
       molt new src/price.ts --export total
     </code>
-    and upload the file that it writes. <a class="link" href="/docs/importing">About importing</a>
+    and upload the file that it writes. <a class="link" href="/docs/scenarios#importing">About importing</a>
   </p>
 </div>
 
