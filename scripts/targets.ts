@@ -32,6 +32,18 @@ const forNode: BuildOptions = {
   external: ['esbuild', 'miniflare', 'workerd', 'bufferutil', 'utf-8-validate'],
 };
 
+/** One plain script that needs only Node's own modules, which is what a start-up snapshot is made from. */
+export const HEAL_RUNNER: BuildOptions = {
+  ...forNode,
+  entryPoints: ['container/main.ts'],
+  alias: { openai: './container/pi/chat-client.ts' },
+  supported: { 'dynamic-import': false },
+  format: 'iife',
+  minify: true,
+  banner: { js: "'use strict'; var require = process.getBuiltinModule;" },
+  define: { 'process.env.WS_NO_BUFFER_UTIL': 'true', 'process.env.WS_NO_UTF_8_VALIDATE': 'true' },
+};
+
 /** In the order in which they depend on each other. */
 export const TARGETS: Record<string, () => Promise<unknown>> = {
   async guest() {
@@ -63,12 +75,15 @@ export const TARGETS: Record<string, () => Promise<unknown>> = {
     writeFileSync(built('guest', 'sql.capnp'), sqlConfig());
   },
   runner: () =>
-    build({
-      ...forNode,
-      minify: true,
-      entryPoints: { runner: 'container/main.ts', 'repo-runner': 'container/repo/main.ts' },
-      outdir: built(),
-    }),
+    Promise.all([
+      build({ ...HEAL_RUNNER, outfile: built('runner.js') }),
+      build({
+        ...forNode,
+        minify: true,
+        entryPoints: ['container/repo/main.ts'],
+        outfile: built('repo-runner.js'),
+      }),
+    ]),
   async pages() {
     const vite = await import('vite');
     await (await vite.createBuilder({ root: ROOT, logLevel: 'warn' })).buildApp();

@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import type { RunnerLease } from '#core/runner-lease.ts';
 import { randomId } from '#core/random.ts';
 import { built } from './paths.ts';
+import { RunnerSnapshot } from './runner-snapshot.ts';
 
 interface Runner {
   ready: Promise<Omit<RunnerLease, 'proxyUrl'>>;
@@ -13,35 +14,47 @@ interface Runner {
   destroy(): Promise<void>;
 }
 
+/** Lets a run get its first output out before the next spare competes for the processor. */
+const SPARE_DELAY_MS = 30;
+
 /** Local runners: each a process of its own, with no environment, that can touch only a throwaway folder. */
 export class RunnerProcesses {
   readonly #parentFolder: string;
-  readonly #keepSpare: boolean;
+  readonly #snapshot: RunnerSnapshot;
   readonly #all = new Map<string, Runner>();
+  /** False while the server may have only one run to do. */
+  #expectsMore: boolean;
   #spare: Runner | null;
+  #closed = false;
 
   /** A spare has never served a run. It is started ahead, so that a run need not wait for Node. */
-  constructor(parentFolder: string, keepSpare: boolean) {
+  constructor(parentFolder: string, expectsMany: boolean) {
     this.#parentFolder = parentFolder;
-    this.#keepSpare = keepSpare;
+    this.#snapshot = new RunnerSnapshot(parentFolder);
+    this.#expectsMore = expectsMany;
     this.#spare = this.#spawn();
+    if (expectsMany) void this.#snapshot.make();
   }
 
   async lease(): Runner['ready'] {
-    const runner = this.#spare && this.#all.has(this.#spare.id) ? this.#spare : this.#spawn();
+    const spare = this.#spare && this.#all.has(this.#spare.id) ? this.#spare : null;
     this.#spare = null;
+    if (this.#expectsMore && !spare) await this.#snapshot.make();
+    if (this.#closed) throw new Error('The server is stopping.');
+    const runner = spare ?? this.#spawn();
+    if (this.#expectsMore) setTimeout(() => this.#closed || (this.#spare ??= this.#spawn()), SPARE_DELAY_MS);
+    this.#expectsMore = true;
     runner.handOver();
     return runner.ready;
   }
 
   async destroy(id: string): Promise<void> {
     await this.#all.get(id)?.destroy();
-    // Only now, so that starting the spare takes no processor time from the run.
-    if (this.#keepSpare) this.#spare ??= this.#spawn();
   }
 
   async close(): Promise<void> {
-    await Promise.all([...this.#all.values()].map((runner) => runner.destroy()));
+    this.#closed = true;
+    await Promise.all([this.#snapshot.close(), ...[...this.#all.values()].map((runner) => runner.destroy())]);
   }
 
   #spawn(): Runner {
@@ -54,7 +67,9 @@ export class RunnerProcesses {
       `--allow-fs-read=${workspace}`,
       `--allow-fs-write=${workspace}`,
     ];
-    const child = spawn(process.execPath, [...permissions, bundle, '--exit-with-stdin', '--warm'], {
+    const { file } = this.#snapshot;
+    const start = file ? ['--snapshot-blob', file] : [];
+    const child = spawn(process.execPath, [...permissions, ...start, bundle, '--exit-with-stdin', '--warm'], {
       cwd: workspace,
       env: { RUNNER_SECRET: secret },
       // Out of reach of Ctrl-C, or the referee could see its runner die and end a run that should resume.

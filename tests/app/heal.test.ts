@@ -154,6 +154,15 @@ async function stuckRun() {
   return id;
 }
 
+test('while a run is under way a spare waits, started from the snapshot and confined to a folder of its own', async () => {
+  const id = await stuckRun();
+  await expect.poll(() => runnersOf(app.child.pid)).toHaveLength(2);
+  const commands = runnersOf(app.child.pid).map(({ command }) => command);
+  for (const command of commands) expect(command).toMatch(/ --permission .* --snapshot-blob /);
+  expect(new Set(commands.map((command) => /--allow-fs-write=\S+/.exec(command)![0])).size).toBe(2);
+  await app.json('POST', `/api/runs/${id}/cancel`);
+});
+
 test('a lost runner is ERROR, with what to do next', async () => {
   const id = await stuckRun();
   expect((await app.api('GET', `/receipts/${id}.json`)).status).toBe(404);

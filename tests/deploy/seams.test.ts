@@ -7,7 +7,7 @@ import { listen } from '../repo/listen.ts';
 import { endingOf, FIX, PROJECT, runTask, saidIn, taskFor } from '../repo/tasks.ts';
 import { startModelServer, type Turn } from '../support/model-server.ts';
 import { ADMIN_TOKEN, serve, type Molt } from '../support/molt.ts';
-import { childrenOf } from '../support/processes.ts';
+import { busyRunnersOf } from '../support/processes.ts';
 import { brokenDouble, DOUBLE, double, write } from '../support/scenarios.ts';
 import { startCloudflare } from './cloudflare.ts';
 
@@ -38,8 +38,7 @@ afterAll(() => Promise.all([model.close(), github.close(), listed.close(), unlis
 const PLATFORMS: Record<string, () => Promise<{ app: Molt; runners(): number[] }>> = {
   async 'a local server'() {
     const app = await serve(settings);
-    const runners = () => childrenOf(app.child.pid).filter(({ command }) => command.includes('runner.js'));
-    return { app, runners: () => runners().map(({ pid }) => pid) };
+    return { app, runners: () => busyRunnersOf(app.child.pid).map(({ pid }) => pid) };
   },
   async Cloudflare() {
     const app = await startCloudflare(model.url, { ...settings, MOLT_ADMIN_TOKEN: ADMIN_TOKEN });

@@ -12,6 +12,7 @@ import {
   type RunnerMessage,
   type RunnerSetup,
 } from '#core/runner-protocol.ts';
+import { HEAL_RUNNER } from '../../scripts/targets.ts';
 import { startProxy, type ProxyOptions } from '../inference/harness.ts';
 import type { Script } from '../support/model-server.ts';
 
@@ -23,18 +24,7 @@ const scratch = realpathSync(mkdtempSync(join(tmpdir(), 'molt-runner-test-')));
 const bundle = join(scratch, 'runner.mjs');
 
 // A bundle of its own, so that these tests neither need a build nor disturb one.
-beforeAll(() =>
-  build({
-    entryPoints: [`${import.meta.dirname}/../../container/main.ts`],
-    outfile: bundle,
-    bundle: true,
-    minify: true,
-    format: 'esm',
-    platform: 'node',
-    external: ['bufferutil', 'utf-8-validate'],
-    banner: { js: "const require = process.getBuiltinModule('module').createRequire(import.meta.url);" },
-  }),
-);
+beforeAll(() => build({ ...HEAL_RUNNER, outfile: bundle }));
 afterAll(() => rmSync(scratch, { recursive: true }));
 
 export async function spawnRunner(...flags: string[]) {
