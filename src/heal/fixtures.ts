@@ -1,9 +1,9 @@
 import { sameValue } from '#core/compare.ts';
 import { showFailure } from '#core/describe.ts';
 import type { Problem } from '#core/errors.ts';
+import type { Report } from '#core/outcome.ts';
 import type { Fixture, Scenario } from '#core/scenario.ts';
 import { Halt } from '#core/verdict.ts';
-import { givenFault } from './fault.ts';
 import type { HealState } from './state.ts';
 import type { Case, Verifier } from './verifier.ts';
 
@@ -50,7 +50,7 @@ export function contradictionsIn({ fixtures, tolerance }: Scenario): Problem[] {
   });
 }
 
-/** Confirms that the reference passes, measures its steps, and settles which fixtures are hidden. */
+/** Confirms that the reference passes, and measures its steps. */
 export async function prepareFixtures(scenario: Scenario, verifier: Verifier): Promise<Prepared> {
   const { reference, fixtures } = scenario;
   const prepared = hiddenByDefault(scenario);
@@ -72,30 +72,27 @@ export async function prepareFixtures(scenario: Scenario, verifier: Verifier): P
       `The reference fails fixtures[${failure.index}]. ${detail}. Correct the reference or the fixture.`,
     );
   }
-  return settleFixtures(scenario, verifier, steps);
+  return withSteps(scenario, steps);
 }
 
-/** Gives each fixture the reference's steps. Where hiding is by default, it spares one that catches a given fault. */
-export async function settleFixtures(
-  scenario: Scenario,
-  verifier: Verifier,
-  steps: number[],
-): Promise<Prepared> {
-  const { reference, fault, fixtures } = scenario;
-  const measured = hiddenByDefault(scenario).map((fixture, index) => ({ ...fixture, steps: steps[index] }));
+/** Gives each fixture the reference's steps. */
+export function withSteps(scenario: Scenario, steps: number[]): Prepared {
+  return hiddenByDefault(scenario).map((fixture, index) => ({ ...fixture, steps: steps[index] }));
+}
 
-  if (
-    reference !== undefined &&
-    typeof fault === 'object' &&
-    !choosesHidden(scenario) &&
-    fixtures.length >= 3
-  ) {
-    const { all, visible } = casesOf(scenario, measured);
-    const { source } = givenFault(reference, fault);
-    if ((await verifier.check(source, visible)).failed.length === 0) {
-      const spared = measured[(await verifier.check(source, all)).failed[0] ?? -1];
-      if (spared) spared.hidden = false;
-    }
-  }
-  return measured;
+/** Checks a faulted source on the visible fixtures. Where hiding is by default, it spares one that catches a given fault. */
+export async function detectFault(
+  verifier: Verifier,
+  scenario: Scenario,
+  prepared: Prepared,
+  source: string,
+): Promise<Report> {
+  const { all, visible, hidden } = casesOf(scenario, prepared);
+  const report = await verifier.check(source, visible);
+  const maySpare = typeof scenario.fault === 'object' && !choosesHidden(scenario) && hidden.length > 0;
+  if (report.failed.length > 0 || !maySpare) return report;
+  const spared = prepared[(await verifier.check(source, all)).failed[0] ?? -1];
+  if (!spared) return report;
+  spared.hidden = false;
+  return verifier.check(source, casesOf(scenario, prepared).visible);
 }

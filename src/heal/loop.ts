@@ -5,7 +5,13 @@ import { Halt } from '#core/verdict.ts';
 import { accept, acceptBuild } from './accept.ts';
 import { obstacleToEditing } from './editable.ts';
 import { givenFault, injectFault } from './fault.ts';
-import { prepareFixtures, UNCAUGHT_FAULT, UNFAULTABLE_REFERENCE } from './fixtures.ts';
+import {
+  detectFault,
+  prepareFixtures,
+  UNCAUGHT_FAULT,
+  UNFAULTABLE_REFERENCE,
+  type Prepared,
+} from './fixtures.ts';
 import { buildPrompt, repairPrompt } from './prompts.ts';
 import type { Referee } from './referee.ts';
 import type { AgentSession } from './session.ts';
@@ -48,7 +54,9 @@ export async function healLoop(referee: Referee, agent: AgentSession): Promise<s
   });
 
   await run.phase('detect', async () => {
-    if ((await referee.check(sources.faulted as string, 'detect', null)).ok)
+    const faulted = sources.faulted as string;
+    const report = await detectFault(verifier, scenario, state.fixtures as Prepared, faulted);
+    if (referee.record(faulted, 'detect', null, report, null).ok)
       throw unfaultable('The faulted build fails a fixture only in company with other code.', UNCAUGHT_FAULT);
   });
 

@@ -43,10 +43,10 @@ export class Referee {
    * The visible fixtures and then, if they pass, the hidden ones in an isolate of their own.
    * A passing build's steps raise the budget for the rest of the run.
    */
-  async check(source: string, phase: HealPhase, attempt: number | null): Promise<Check> {
+  async check(source: string, phase: 'build' | 'heal', attempt: number): Promise<Check> {
     const { visible, hidden } = this.cases;
     const shown = await this.verifier.check(source, visible);
-    const runsHidden = shown.failed.length === 0 && hidden.length > 0 && phase !== 'detect';
+    const runsHidden = shown.failed.length === 0 && hidden.length > 0;
     const secret = runsHidden ? await this.verifier.check(source, hidden) : null;
     const check = this.record(source, phase, attempt, shown, secret);
     if (check.ok && phase === 'build') {

@@ -9,13 +9,15 @@ import { givenFault, injectFault, type Faulted } from '../fault.ts';
 import {
   casesOf,
   contradictionsIn,
+  detectFault,
   hiddenByDefault,
-  settleFixtures,
   UNCAUGHT_FAULT,
   UNFAULTABLE_REFERENCE,
+  withSteps,
+  type Prepared,
 } from '../fixtures.ts';
 import { mutantsOf } from '../mutate/index.ts';
-import { abridge, meets, Verifier, type Case } from '../verifier.ts';
+import { abridge, meets, Verifier } from '../verifier.ts';
 import { describeSurvivor, sampleOf, survivorsOf } from './mutants.ts';
 import { suggestFixtures } from './suggest.ts';
 
@@ -52,28 +54,27 @@ export async function checkScenario(sandbox: Sandbox, scenario: Scenario): Promi
   if (failed.length > 0)
     return { ...unscored(failuresOf(scenario, outcomes)), fixtures: fixturesOf(hiddenByDefault(scenario)) };
 
-  const prepared = await settleFixtures(scenario, verifier, steps);
-  const [cases, fixtures] = [casesOf(scenario, prepared), fixturesOf(prepared)];
+  const prepared = withSteps(scenario, steps);
   const obstacle = obstacleToEditing(reference);
   if (obstacle && typeof scenario.fault !== 'object')
-    return { ...unscored([{ field: 'reference', message: obstacle }]), fixtures };
+    return { ...unscored([{ field: 'reference', message: obstacle }]), fixtures: fixturesOf(prepared) };
   const mutants = obstacle ? [] : sampleOf(mutantsOf(reference), reference);
 
   const [{ faulted, problems }, survivors] = await Promise.all([
-    tryFault(verifier, scenario, reference, cases.visible),
-    survivorsOf(verifier, mutants, cases.all),
+    tryFault(verifier, scenario, reference, prepared),
+    survivorsOf(verifier, mutants, casesOf(scenario, prepared).all),
   ]);
   return {
     ok: problems.length === 0,
     problems,
-    fixtures,
+    fixtures: fixturesOf(prepared),
     fault: faulted && { ...faulted.fault, source: faulted.source },
     mutants: {
       total: mutants.length,
       caught: mutants.length - survivors.length,
       survivors: survivors.map((mutant) => describeSurvivor(reference, mutant)),
     },
-    suggestions: await suggestFixtures(verifier, reference, survivors, cases),
+    suggestions: await suggestFixtures(verifier, reference, survivors, casesOf(scenario, prepared)),
   };
 }
 
@@ -89,15 +90,16 @@ function failuresOf(scenario: Scenario, outcomes: Outcome[]): Problem[] {
 
 async function tryFault(
   verifier: Verifier,
-  { fault }: Scenario,
+  scenario: Scenario,
   reference: string,
-  visible: Case[],
+  prepared: Prepared,
 ): Promise<{ faulted: Faulted | null; problems: Problem[] }> {
+  const { fault } = scenario;
   if (typeof fault !== 'object') {
-    const faulted = await injectFault(verifier, reference, fault, visible);
+    const faulted = await injectFault(verifier, reference, fault, casesOf(scenario, prepared).visible);
     return { faulted, problems: faulted ? [] : [{ field: 'fixtures', message: UNFAULTABLE_REFERENCE }] };
   }
   const faulted = givenFault(reference, fault);
-  const { failed } = await verifier.check(faulted.source, visible);
+  const { failed } = await detectFault(verifier, scenario, prepared, faulted.source);
   return { faulted, problems: failed.length > 0 ? [] : [{ field: 'fault', message: UNCAUGHT_FAULT }] };
 }
