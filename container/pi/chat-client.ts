@@ -38,12 +38,13 @@ async function post(
     ...defaultHeaders,
     authorization: `Bearer ${apiKey}`,
     'content-type': 'application/json',
+    // A connection that is kept may be closed by the proxy just as it is used again.
+    connection: 'close',
   };
   const call = request(`${baseURL.replace(/\/+$/, '')}/chat/completions`, {
     method: 'POST',
     headers,
     signal,
-    agent: false,
   });
   // A failure after the reply has begun is met by whoever reads it.
   call.on('error', () => {}).end(JSON.stringify(body));
