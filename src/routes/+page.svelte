@@ -1,17 +1,17 @@
 <script lang="ts">
-  import { goto } from '$app/navigation';
   import { plural } from '#core/describe.ts';
-  import { Action, call } from '#lib/components/action.svelte.ts';
-  import { refreshWhile } from '#lib/gallery/refresh.svelte.ts';
+  import Problem from '#lib/components/Problem.svelte';
   import RunRows from '#lib/gallery/RunRows.svelte';
+  import { Action } from '#lib/page/action.svelte.ts';
+  import { startAndWatch } from '#lib/page/api.ts';
+  import { refreshUntilEnded } from '#lib/page/poll.svelte.ts';
   import type { PageProps } from './$types';
 
   let { data }: PageProps = $props();
 
   const action = new Action();
-  const run = (scenario: string): Promise<void> =>
-    action.run(async () => goto(`/runs/${(await call('POST', '/api/runs', { scenario })).id}`));
-  refreshWhile(() => data.runs);
+  const run = (scenario: string): Promise<void> => action.run(() => startAndWatch('/api/runs', { scenario }));
+  refreshUntilEnded(() => data.runs);
 </script>
 
 <svelte:head><title>Molt</title></svelte:head>
@@ -34,7 +34,7 @@
 </div>
 
 {#each data.notices as notice (notice)}<p class="notice">{notice}</p>{/each}
-{#if action.problem}<p class="notice notice-bad" role="alert">{action.problem}</p>{/if}
+<Problem text={action.problem} />
 
 <ul class="grid gap-3 sm:grid-cols-2 lg:grid-cols-4" aria-label="Scenarios">
   {#each data.scenarios as { name, prompt, fixtures }, index (name)}

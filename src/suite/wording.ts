@@ -1,5 +1,5 @@
-import { showRate, showUsd } from '#core/figures.ts';
 import { plural } from '#core/describe.ts';
+import { showRate, showUsd } from '#core/figures.ts';
 import { showDuration } from '#core/terminal.ts';
 import type { Estimate } from './estimate.ts';
 import type { SuiteReport } from './report.ts';
@@ -80,9 +80,4 @@ export function scoreTable({ contenders, repeat }: SuiteReport): { head: string[
       ];
     }),
   };
-}
-
-/** In UTC, so that the server and the browser write the same. */
-export function showTime(iso: string): string {
-  return `${iso.slice(0, 16).replace('T', ' ')} UTC`;
 }

@@ -1,8 +1,10 @@
 <script lang="ts">
   import { scaleBand, scaleLinear } from 'd3-scale';
   import { stack } from 'd3-shape';
+  import { tick } from 'svelte';
   import type { Period } from '#core/dashboard.ts';
-  import { galleryLink, showDay } from './format.ts';
+  import { galleryLink } from '#lib/page/links.ts';
+  import { showDay } from './format.ts';
 
   interface Series {
     key: 'passed' | 'failed' | 'errors' | 'meanMs' | 'usd';

@@ -1,7 +1,8 @@
 <script lang="ts">
   import { refreshAll } from '$app/navigation';
-  import { onMount, type Snippet } from 'svelte';
-  import { Action } from '#lib/components/action.svelte.ts';
+  import type { Snippet } from 'svelte';
+  import Problem from '#lib/components/Problem.svelte';
+  import { Action } from '#lib/page/action.svelte.ts';
 
   interface Props {
     /** The submit button's text. */
@@ -18,9 +19,6 @@
 
   const action = new Action();
   let status = $state('');
-  // Until this script runs, the form has nowhere to go.
-  let ready = $state(false);
-  onMount(() => (ready = true));
 
   async function onsubmit(event: SubmitEvent & { currentTarget: HTMLFormElement }): Promise<void> {
     event.preventDefault();
@@ -38,9 +36,11 @@
 
 <form method="POST" {onsubmit} oninput={() => (status = '')} class="space-y-3">
   {@render children()}
-  {#if action.problem}<p class="notice notice-bad" role="alert">{action.problem}</p>{/if}
+  <Problem text={action.problem} />
   <div class="flex flex-wrap items-center gap-x-3 gap-y-2">
-    <button class="button button-primary" disabled={!ready} aria-disabled={action.busy}>{label}</button>
+    <button class="button button-primary" disabled={!action.ready} aria-disabled={action.busy}>
+      {label}
+    </button>
     {@render buttons?.()}
     <p class="text-good text-sm" role="status">{status}</p>
   </div>

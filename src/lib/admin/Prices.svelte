@@ -1,11 +1,11 @@
 <script lang="ts">
+  import ActionButton from '#lib/components/ActionButton.svelte';
   import Dialog from '#lib/components/Dialog.svelte';
+  import Section from '#lib/components/Section.svelte';
+  import { call } from '#lib/page/api.ts';
   import type { PricedModel } from '#lib/server/prices.ts';
-  import { call } from '#lib/components/action.svelte.ts';
-  import ActionButton from './ActionButton.svelte';
   import Form from './Form.svelte';
   import Row from './Row.svelte';
-  import Section from './Section.svelte';
 
   const RATES = {
     input: 'Input',

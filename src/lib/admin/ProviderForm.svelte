@@ -1,9 +1,10 @@
 <script lang="ts">
   import type { Provider } from '#core/agent.ts';
+  import Section from '#lib/components/Section.svelte';
+  import { Action } from '#lib/page/action.svelte.ts';
+  import { call } from '#lib/page/api.ts';
   import type { EditableName } from '#lib/server/settings.ts';
-  import { Action, call } from '#lib/components/action.svelte.ts';
   import Form from './Form.svelte';
-  import Section from './Section.svelte';
   import SettingField from './SettingField.svelte';
   import type { SettingStates } from './settings.ts';
 

@@ -1,8 +1,8 @@
 <script lang="ts">
-  import type { SettingState } from '#lib/server/settings.ts';
-  import { call } from '#lib/components/action.svelte.ts';
-  import ActionButton from './ActionButton.svelte';
   import type { Snippet } from 'svelte';
+  import ActionButton from '#lib/components/ActionButton.svelte';
+  import { call } from '#lib/page/api.ts';
+  import type { SettingState } from '#lib/server/settings.ts';
 
   interface Props {
     name: string;

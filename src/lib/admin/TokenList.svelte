@@ -1,8 +1,8 @@
 <script lang="ts">
   import type { TokenSummary } from '#auth/tokens.ts';
-  import { call } from '#lib/components/action.svelte.ts';
-  import ActionButton from './ActionButton.svelte';
-  import { showTime } from '#lib/components/format.ts';
+  import ActionButton from '#lib/components/ActionButton.svelte';
+  import { call } from '#lib/page/api.ts';
+  import { showTime } from '#lib/page/format.ts';
   import Row from './Row.svelte';
 
   let { tokens, owners = false }: { tokens: TokenSummary[]; owners?: boolean } = $props();

@@ -1,8 +1,10 @@
-import { showRate, showUsd } from '#core/figures.ts';
 import type { Dashboard, Tally } from '#core/dashboard.ts';
 import { plural } from '#core/describe.ts';
+import { showRate, showUsd } from '#core/figures.ts';
 import { REASONS, type Reason } from '#core/verdict.ts';
-import { galleryLink, showCount, showMs } from './format.ts';
+import { showCount } from '#lib/page/format.ts';
+import { galleryLink } from '#lib/page/links.ts';
+import { showMs } from './format.ts';
 
 export interface Bar {
   label: string;

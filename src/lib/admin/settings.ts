@@ -1,5 +1,5 @@
+import { call } from '#lib/page/api.ts';
 import type { EditableName, SettingState } from '#lib/server/settings.ts';
-import { call } from '#lib/components/action.svelte.ts';
 
 export type SettingStates = Record<EditableName, SettingState>;
 

@@ -4,8 +4,9 @@
   import type { StepFailure } from '#core/code-record.ts';
   import type { CodeReceipt } from '#core/code-result.ts';
   import { LIMITS } from '#core/limits.ts';
-  import { Action } from '#lib/components/action.svelte.ts';
+  import Problem from '#lib/components/Problem.svelte';
   import VerdictBadge from '#lib/components/VerdictBadge.svelte';
+  import { Action } from '#lib/page/action.svelte.ts';
   import { Composer } from './composer.svelte.ts';
   import { draftStep, type Draft } from './draft.ts';
   import Hint from './Hint.svelte';
@@ -153,7 +154,7 @@
         />
         <button class="button" aria-disabled={generating.busy}>Write it</button>
       </form>
-      {#if generating.problem}<p class="notice notice-bad mt-2" role="alert">{generating.problem}</p>{/if}
+      <Problem text={generating.problem} class="mt-2" />
     </details>
   </section>
 
@@ -171,7 +172,7 @@
         {#if receipt.parentId}<a class="link text-sm" href="/results/{receipt.parentId}">Parent run</a>{/if}
       {/if}
     </div>
-    {#if action.problem}<p class="notice notice-bad" role="alert">{action.problem}</p>{/if}
+    <Problem text={action.problem} />
     <div class={['space-y-3', action.busy && receipt !== from && 'opacity-60']}>
       <p class={receipt ? 'text-sm wrap-anywhere' : 'panel empty'} role="status">
         {receipt?.message ??

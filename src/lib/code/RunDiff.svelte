@@ -2,6 +2,7 @@
   import type { CodeReceipt } from '#core/code-result.ts';
   import { clip } from '#core/describe.ts';
   import Diff from '#lib/components/Diff.svelte';
+  import { showCount } from '#lib/page/format.ts';
 
   const CHARS_SHOWN = 30_000;
 
@@ -43,7 +44,7 @@
       <h3 class="px-4 pt-2 text-sm font-medium wrap-anywhere">{title}</h3>
       {#if texts.some((text) => text.length > CHARS_SHOWN)}
         <p class="hint px-4 pb-2">
-          They differ. Only the first {CHARS_SHOWN.toLocaleString('en')} characters are compared here.
+          They differ. Only the first {showCount(CHARS_SHOWN)} characters are compared here.
         </p>
       {/if}
       <Diff

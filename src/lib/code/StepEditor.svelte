@@ -2,7 +2,7 @@
   import type { Snippet } from 'svelte';
   import { CAPABILITIES, CAPABILITY_IDS } from '#core/capabilities.ts';
   import type { StepFailure } from '#core/code-record.ts';
-  import CodeEditor from '#lib/editor/CodeEditor.svelte';
+  import CodeEditor from '#lib/components/CodeEditor.svelte';
   import type { DraftStep } from './draft.ts';
   import Hint from './Hint.svelte';
 

@@ -1,6 +1,7 @@
 import { send } from '#client/http.ts';
 import type { CodeReceipt } from '#core/code-result.ts';
-import { call } from '#lib/components/action.svelte.ts';
+import { Refusal } from '#core/errors.ts';
+import { call, HERE } from '#lib/page/api.ts';
 import { draftOf, draftStep, forkOf, payloadOf, type Draft } from './draft.ts';
 import type { Pattern } from './patterns.ts';
 
@@ -11,12 +12,12 @@ const FIRST_STEPS = [
 
 /** A run that fails has a receipt too, whatever its status. */
 async function receiptOf(path: string, request: object): Promise<CodeReceipt> {
-  const response = await send({ baseUrl: '' }, 'POST', path, request);
+  const response = await send(HERE, 'POST', path, request);
   const { resultId, error } = (await response.json().catch(() => ({}))) as {
     resultId?: string;
     error?: string;
   };
-  if (!resultId) throw new Error(error ?? `Molt answered ${response.status}.`);
+  if (!resultId) throw new Refusal(error ?? `Molt answered ${response.status}.`, response.status);
   return call('GET', `/receipts/${resultId}.json`);
 }
 

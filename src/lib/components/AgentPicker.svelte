@@ -1,8 +1,7 @@
 <script lang="ts">
   import { onMount } from 'svelte';
-  import { request } from '#client/http.ts';
   import type { AgentInfo, AgentName } from '#core/agent.ts';
-  import { messageOf } from '#core/errors.ts';
+  import { call, explain } from '#lib/page/api.ts';
 
   /** Each is undefined while the server's default is wanted, so both can go into a request as they are. */
   let { agent = $bindable(), model = $bindable() }: { agent?: AgentName; model?: string } = $props();
@@ -14,9 +13,9 @@
 
   onMount(async () => {
     try {
-      offer = await request({ baseUrl: '' }, 'GET', '/api/models');
+      offer = await call('GET', '/api/models');
     } catch (error) {
-      problem = messageOf(error);
+      problem = explain(error);
     }
   });
 

@@ -1,7 +1,7 @@
 <script lang="ts">
   import { FAULT_KINDS } from '#core/faults.ts';
+  import CodeEditor from '#lib/components/CodeEditor.svelte';
   import Diff from '#lib/components/Diff.svelte';
-  import CodeEditor from './CodeEditor.svelte';
   import { givesFault, type Draft } from './draft.ts';
   import Field from './Field.svelte';
   import type { LiveCheck } from './live-check.svelte.ts';

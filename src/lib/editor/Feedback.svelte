@@ -1,9 +1,10 @@
 <script lang="ts">
-  import { clip, plural, showCall, showExpectation } from '#core/describe.ts';
+  import { plural } from '#core/describe.ts';
   import { describeProblem } from '#core/errors.ts';
   import { LIMITS } from '#core/limits.ts';
   import type { Fixture } from '#core/scenario.ts';
   import Diff from '#lib/components/Diff.svelte';
+  import { showCount, showFixture } from '#lib/page/format.ts';
   import FaultPicker from './FaultPicker.svelte';
   import type { LiveCheck } from './live-check.svelte.ts';
   import { cellsKey, readRow, rowOf } from './rows.ts';
@@ -74,7 +75,7 @@
       </p>
     {:else}
       {#if judged > 0}{@render meter(
-          `The reference passes ${passed.toLocaleString('en')} of ${plural(judged, 'fixture')}`,
+          `The reference passes ${showCount(passed)} of ${plural(judged, 'fixture')}`,
           passed,
           judged,
           'bg-bad',
@@ -117,10 +118,7 @@
         <li class="flex items-center gap-3 px-4 py-2">
           <div class="min-w-0 flex-1">
             <p class="mono">
-              {clip(showCall(session.exportName ?? '', fixture.args), 200)} → {clip(
-                showExpectation(fixture),
-                200,
-              )}
+              {showFixture(session.exportName ?? '', fixture)}
             </p>
             <p class="hint">Catches {plural(catches, 'survivor')}</p>
           </div>

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { takeFile } from './files.ts';
+  import { takeFiles, textOf } from '#lib/page/files.ts';
 
   interface Props {
     label: string;
@@ -11,8 +11,7 @@
 
   async function choose(input: HTMLInputElement): Promise<void> {
     try {
-      const file = await takeFile(input);
-      if (file) onfile(file.name, file.text);
+      for (const file of takeFiles(input)) onfile(file.name, await textOf(file));
     } catch (error) {
       onerror(error);
     }

@@ -4,6 +4,7 @@
   import { LIMITS } from '#core/limits.ts';
   import { readFixtures } from '#heal/import/fixtures.ts';
   import Dialog from '#lib/components/Dialog.svelte';
+  import Problem from '#lib/components/Problem.svelte';
   import FileButton from './FileButton.svelte';
   import { entryOf, isUnreadable, rowOf, type Row } from './rows.ts';
   import type { Session } from './session.svelte.ts';
@@ -61,7 +62,7 @@
       <a class="link" href="/docs/scenarios#fixtures-from-files" target="_blank">More on the formats</a>
     </p>
   </div>
-  {#if reading.problem}<p class="notice notice-bad" role="alert">{reading.problem}</p>{/if}
+  <Problem text={reading.problem} />
   {#if reading.notes.length > 0}<p class="notice">{reading.notes.join('\n')}</p>{/if}
   {#if !fits}<p class="notice">
       With those already there, these would pass the limit of {plural(LIMITS.fixtures, 'fixture')}.

@@ -1,20 +1,20 @@
 <script lang="ts">
-  import { goto } from '$app/navigation';
   import type { Snippet } from 'svelte';
   import type { AgentName } from '#core/agent.ts';
-  import type { RunOptions } from '#core/run-request.ts';
-  import { Action } from '#lib/components/action.svelte.ts';
+  import type { RunRequest } from '#core/run-request.ts';
   import AgentPicker from '#lib/components/AgentPicker.svelte';
   import Dialog from '#lib/components/Dialog.svelte';
+  import Problem from '#lib/components/Problem.svelte';
+  import { Action } from '#lib/page/action.svelte.ts';
+  import { startAndWatch } from '#lib/page/api.ts';
 
   interface Props {
     open: boolean;
     title: string;
-    /** Resolves to the run's id. */
-    start(options: RunOptions): Promise<string>;
+    scenario(): RunRequest['scenario'];
     children?: Snippet;
   }
-  let { open = $bindable(), title, start, children }: Props = $props();
+  let { open = $bindable(), title, scenario, children }: Props = $props();
 
   const id = $props.id();
   let agent = $state<AgentName>();
@@ -24,7 +24,9 @@
 
   function onsubmit(event: SubmitEvent): void {
     event.preventDefault();
-    void action.run(async () => goto(`/runs/${await start({ agent, model, seed: seed ?? undefined })}`));
+    void action.run(() =>
+      startAndWatch('/api/runs', { scenario: scenario(), agent, model, seed: seed ?? undefined }),
+    );
   }
 </script>
 
@@ -36,8 +38,8 @@
       Seed <input class="input" type="number" min="0" placeholder="random" bind:value={seed} />
     </label>
   </form>
-  {#if action.problem}<p class="notice notice-bad" role="alert">{action.problem}</p>{/if}
-  {#snippet actions()}<button form={id} class="button button-primary" disabled={action.busy}>
+  <Problem text={action.problem} />
+  {#snippet actions()}<button form={id} class="button button-primary" aria-disabled={action.busy}>
       Start the run
     </button>{/snippet}
 </Dialog>

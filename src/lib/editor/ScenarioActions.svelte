@@ -1,7 +1,8 @@
 <script lang="ts">
   import { refreshAll } from '$app/navigation';
   import { versionedName } from '#core/saved-scenario.ts';
-  import { Action, call } from '#lib/components/action.svelte.ts';
+  import { Action } from '#lib/page/action.svelte.ts';
+  import { call } from '#lib/page/api.ts';
   import RunDialog from './RunDialog.svelte';
 
   interface Props {
@@ -27,7 +28,12 @@
 
 {#if version !== null}
   {const verb = $derived(archived ? 'Restore' : 'Archive')}
-  <button class={button} aria-label="{verb} {name}" disabled={action.busy} onclick={() => action.run(toggle)}>
+  <button
+    class={button}
+    aria-label="{verb} {name}"
+    aria-disabled={action.busy}
+    onclick={() => action.run(toggle)}
+  >
     {verb}
   </button>
 {/if}
@@ -35,7 +41,7 @@
 <button
   class={[button, !small && 'button-primary']}
   aria-label="Run {name}"
-  disabled={action.busy}
+  aria-disabled={action.busy}
   onclick={() => (running = true)}
 >
   Run…
@@ -45,5 +51,5 @@
 <RunDialog
   bind:open={running}
   title="Run {name}{version ? `, version ${version}` : ''}"
-  start={async (options) => (await call('POST', '/api/runs', { ...options, scenario: exact })).id}
+  scenario={() => exact}
 />

@@ -5,9 +5,10 @@
   import { parseScenarioFile } from '#core/scenario-file.ts';
   import type { Scenario } from '#core/scenario.ts';
   import Dialog from '#lib/components/Dialog.svelte';
+  import PageHeading from '#lib/components/PageHeading.svelte';
+  import { download } from '#lib/page/files.ts';
   import { draftOf } from './draft.ts';
   import FileButton from './FileButton.svelte';
-  import { download } from './files.ts';
   import { originOf } from './origin.ts';
   import RunDialog from './RunDialog.svelte';
   import ScenarioDiff from './ScenarioDiff.svelte';
@@ -109,27 +110,21 @@
 
 <svelte:window {onkeydown} />
 
-<div class="flex flex-wrap items-center gap-2">
-  <div class="mr-auto min-w-0">
-    <h1 class="title">{session.draft.name.trim() || 'New scenario'}</h1>
-    <p class="text-muted text-sm">
-      <span role="status">{status}</span>
-      {#if origin.run}· <a class="link" href="/receipts/{origin.run}">Forked from a receipt</a>{/if}
-      {#if basis.name}· <a class="link" href="/scenarios/{basis.name}">Versions and runs</a>{/if}
-      {#if session.dirty}
-        · <button class="link" onclick={() => replace('Discard your changes?', () => session.discard())}>
-          Discard changes
-        </button>
-      {/if}
-    </p>
-  </div>
-  <div class="flex flex-wrap gap-2">
+<PageHeading title={session.draft.name.trim() || 'New scenario'} within="Editor">
+  <span role="status">{status}</span>
+  {#if origin.run}· <a class="link" href="/receipts/{origin.run}">Forked from a receipt</a>{/if}
+  {#if basis.name}· <a class="link" href="/scenarios/{basis.name}">Versions and runs</a>{/if}
+  {#if session.dirty}
+    · <button class="link" onclick={() => replace('Discard your changes?', () => session.discard())}>
+      Discard changes
+    </button>
+  {/if}
+  {#snippet actions()}
     <FileButton label="Import" accept=".yaml,.yml,.json" onfile={importFile} onerror={fail} />
     <button class="button" onclick={exportFile}>Export</button>
     <button class="button" title="Ctrl+Enter" onclick={run}>Run…</button>
-    <button class="button button-primary" title="Ctrl+S" onclick={() => save()}>Save</button>
-  </div>
-</div>
+    <button class="button button-primary" title="Ctrl+S" onclick={() => save()}>Save</button>{/snippet}
+</PageHeading>
 
 {#if expired}
   <p class="notice whitespace-normal" role="alert">
@@ -147,7 +142,7 @@
 {#if session.restored && session.dirty}<p class="notice notice-good">Your unsaved draft was restored.</p>{/if}
 {#if origin.archived}<p class="notice">This scenario is archived. Saving restores it.</p>{/if}
 
-<RunDialog bind:open={running} title="Run {session.draft.name}" start={(options) => session.run(options)}>
+<RunDialog bind:open={running} title="Run {session.draft.name}" scenario={() => session.toRun()}>
   <p class="text-muted">
     {session.savedAs
       ? `The receipt will name version ${origin.version}.`

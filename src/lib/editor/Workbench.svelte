@@ -3,8 +3,8 @@
   import { Tabs } from 'bits-ui';
   import { tick, untrack } from 'svelte';
   import Feedback from './Feedback.svelte';
-  import Form from './Form.svelte';
   import { LiveCheck } from './live-check.svelte.ts';
+  import ScenarioForm from './ScenarioForm.svelte';
   import type { Session } from './session.svelte.ts';
   import Toolbar from './Toolbar.svelte';
   import YamlView from './YamlView.svelte';
@@ -17,7 +17,7 @@
   session.restore();
   const live = new LiveCheck(session);
   let view = $state(session.draft.yaml === null ? 'form' : 'yaml');
-  let form = $state<Form>();
+  let form = $state<ScenarioForm>();
 
   $effect(() => {
     void [session.fingerprint, session.dirty];
@@ -64,7 +64,7 @@
       </div>
       <Tabs.Content value="form" class="space-y-4" tabindex={-1}>
         {#if view === 'form' && session.draft.yaml === null}
-          <Form bind:this={form} {session} {live} />
+          <ScenarioForm bind:this={form} {session} {live} />
         {:else if view === 'form'}
           <p class="notice">Your YAML has problems, so the form cannot show it yet.</p>
           <button class="button button-primary" onclick={() => show('yaml')}>Correct the YAML</button>

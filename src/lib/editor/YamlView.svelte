@@ -1,6 +1,6 @@
 <script lang="ts">
   import { describeProblem } from '#core/errors.ts';
-  import CodeEditor from './CodeEditor.svelte';
+  import CodeEditor from '#lib/components/CodeEditor.svelte';
   import type { Session } from './session.svelte.ts';
 
   let { session }: { session: Session } = $props();

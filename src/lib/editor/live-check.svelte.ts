@@ -1,7 +1,7 @@
 import { Refusal } from '#core/errors.ts';
-import type { ScenarioCheck } from '#core/scenario-check.ts';
 import type { Outcome } from '#core/outcome.ts';
-import { call } from '#lib/components/action.svelte.ts';
+import type { ScenarioCheck } from '#core/scenario-check.ts';
+import { call } from '#lib/page/api.ts';
 import { inputOf } from './draft.ts';
 import { cellsKey, isUnreadable, readRow, type Row } from './rows.ts';
 import type { Session } from './session.svelte.ts';

@@ -1,11 +1,11 @@
 import { Refusal, type Problem } from '#core/errors.ts';
-import type { RunOptions } from '#core/run-request.ts';
+import type { RunRequest } from '#core/run-request.ts';
 import { versionedName, type Saved, type ScenarioDetail } from '#core/saved-scenario.ts';
 import { parseScenarioFile, scenarioYaml } from '#core/scenario-file.ts';
 import { scenarioSchema, type Scenario } from '#core/scenario.ts';
 import { signaturesOf } from '#core/signature.ts';
 import { refuseProblems, validate } from '#core/validate.ts';
-import { call } from '#lib/components/action.svelte.ts';
+import { call } from '#lib/page/api.ts';
 import { forgetDraft, loadDraft, storeDraft } from './draft-store.ts';
 import { draftOf, fingerprintOf, guessExport, inputOf, type Draft } from './draft.ts';
 import { BLANK, type Basis, type Origin } from './origin.ts';
@@ -158,11 +158,10 @@ export class Session {
     return newest && newest !== detail.version ? call('GET', `${path}@${newest}`) : detail;
   }
 
-  /** Resolves to the run's id. */
-  async run(options: RunOptions): Promise<string> {
+  /** What a run is given: the saved version if the draft is one, so that its receipt can name it. */
+  toRun(): RunRequest['scenario'] {
     const draft = this.scenario();
     this.store();
-    const body = { ...options, scenario: this.savedAs ?? draft };
-    return (await call('POST', '/api/runs', body)).id;
+    return this.savedAs ?? draft;
   }
 }

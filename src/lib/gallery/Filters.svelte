@@ -3,7 +3,7 @@
   import { FAULT_KIND_NAMES } from '#core/faults.ts';
   import { RUN_KINDS, type RunFilter } from '#core/run-request.ts';
   import { REASONS, VERDICTS } from '#core/verdict.ts';
-  import { withQuery, type Via } from './links.ts';
+  import { withQuery, type Via } from '#lib/page/links.ts';
 
   interface Props {
     list: Via;

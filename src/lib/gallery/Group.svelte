@@ -1,10 +1,10 @@
 <script lang="ts">
   import type { SvelteSet } from 'svelte/reactivity';
   import { clip, plural } from '#core/describe.ts';
-  import type { TriageGroup, RunFilter, RunSummary } from '#core/run-request.ts';
+  import type { RunFilter, RunSummary, TriageGroup } from '#core/run-request.ts';
   import { inert } from '#core/terminal.ts';
-  import { showTime } from '#lib/components/format.ts';
-  import { runLink } from './links.ts';
+  import { showTime } from '#lib/page/format.ts';
+  import { runLink } from '#lib/page/links.ts';
   import RunRows from './RunRows.svelte';
   import Tick from './Tick.svelte';
 

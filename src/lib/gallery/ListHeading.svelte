@@ -1,6 +1,6 @@
 <script lang="ts">
   import type { RunFilter } from '#core/run-request.ts';
-  import { withQuery, type Via } from './links.ts';
+  import { withQuery, type Via } from '#lib/page/links.ts';
 
   let { list, filter, member }: { list: Via; filter: RunFilter; member: boolean } = $props();
 

@@ -3,9 +3,9 @@
   import { clip } from '#core/describe.ts';
   import type { RunSummary } from '#core/run-request.ts';
   import { inert, showDuration } from '#core/terminal.ts';
-  import { showAgent, showTime } from '#lib/components/format.ts';
   import VerdictBadge from '#lib/components/VerdictBadge.svelte';
-  import { runLink, type ListPlace } from './links.ts';
+  import { showAgent, showTime } from '#lib/page/format.ts';
+  import { runLink, type ListPlace } from '#lib/page/links.ts';
   import Tick from './Tick.svelte';
 
   let { runs, selected, place }: { runs: RunSummary[]; selected?: SvelteSet<string>; place?: ListPlace } =

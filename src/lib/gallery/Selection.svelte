@@ -2,10 +2,11 @@
   import { refreshAll } from '$app/navigation';
   import type { SvelteSet } from 'svelte/reactivity';
   import { plural } from '#core/describe.ts';
-  import { messageOf } from '#core/errors.ts';
   import type { RunSummary } from '#core/run-request.ts';
-  import { Action, call } from '#lib/components/action.svelte.ts';
   import Dialog from '#lib/components/Dialog.svelte';
+  import Problem from '#lib/components/Problem.svelte';
+  import { Action } from '#lib/page/action.svelte.ts';
+  import { call, explain } from '#lib/page/api.ts';
   import Tick from './Tick.svelte';
 
   /** Only selected runs that are among `runs` are acted on, so never one that a filter has hidden. */
@@ -55,7 +56,7 @@
           selected.delete(id);
           done++;
         } catch (error) {
-          refusals.push(messageOf(error));
+          refusals.push(explain(error));
         }
         report = `${job.done} ${done} of ${plural(total, 'run')}.`;
       }
@@ -93,7 +94,7 @@
     </button>
   {/if}
   <span role="status" class="ml-auto font-medium">{report}</span>
-  {#if action.problem}<p class="notice notice-bad w-full" role="alert">{action.problem}</p>{/if}
+  <Problem text={action.problem} class="w-full" />
 </div>
 
 <Dialog bind:open={asking} title="{job.verb}: {plural(chosen.length, 'run')}?">

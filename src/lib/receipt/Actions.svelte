@@ -1,8 +1,10 @@
 <script lang="ts">
-  import { goto } from '$app/navigation';
   import type { RunSummary } from '#core/run-request.ts';
-  import { Action, call } from '#lib/components/action.svelte.ts';
-  import Dialog from '#lib/components/Dialog.svelte';
+  import ActionButton from '#lib/components/ActionButton.svelte';
+  import Problem from '#lib/components/Problem.svelte';
+  import { Action } from '#lib/page/action.svelte.ts';
+  import { call, startAndWatch } from '#lib/page/api.ts';
+  import { copyText } from '#lib/page/clipboard.ts';
   import Share from './Share.svelte';
 
   interface Props {
@@ -18,23 +20,13 @@
 
   const action = new Action();
   let copied = $state(false);
-  let deleting = $state(false);
 
   const copy = (): Promise<void> =>
     action.run(async () => {
-      // A page served over plain HTTP has no clipboard.
-      if (!isSecureContext) throw new Error(`Copy the link from here: ${url}`);
-      await navigator.clipboard.writeText(url);
-      copied = true;
+      copied = await copyText(url);
+      if (!copied) throw new Error(`Copy the link from here: ${url}`);
     });
-  const again = (): Promise<void> =>
-    action.run(async () => goto(`/runs/${(await call('POST', `/api/runs/${run.id}/again`)).id}`));
-  const remove = (): Promise<void> =>
-    action.run(async () => {
-      deleting = false;
-      await call('DELETE', `/api/runs/${run.id}`);
-      await goto(onward);
-    });
+  const again = (): Promise<void> => action.run(() => startAndWatch(`/api/runs/${run.id}/again`));
 </script>
 
 {#if manager}<Share {run} {url} />{/if}
@@ -54,13 +46,13 @@
   {#if run.kind === 'heal'}<a class="button" href="/editor?from={run.id}">Fork</a>{/if}
 {/if}
 {#if manager}
-  <button class="button button-danger" aria-disabled={action.busy} onclick={() => (deleting = true)}>
-    Delete
-  </button>
+  <ActionButton
+    label="Delete"
+    confirm="Delete for good"
+    warning="This run's receipt, input and event log are removed, and its link stops working."
+    small={false}
+    {onward}
+    work={() => call('DELETE', `/api/runs/${run.id}`)}
+  />
 {/if}
-{#if action.problem}<p class="notice notice-bad w-full" role="alert">{action.problem}</p>{/if}
-
-<Dialog bind:open={deleting} title="Delete this run?">
-  <p>Its receipt, input and event log are removed for good, and its link stops working.</p>
-  {#snippet actions()}<button class="button button-danger" onclick={remove}>Delete for good</button>{/snippet}
-</Dialog>
+<Problem text={action.problem} class="w-full" />

@@ -4,10 +4,9 @@
   import type { HealReceipt } from '#core/receipt.ts';
   import { inert, showDuration, showTally } from '#core/terminal.ts';
   import Code from '#lib/components/Code.svelte';
+  import Fold from '#lib/components/Fold.svelte';
   import FailingCase from './FailingCase.svelte';
-  import Fold from './Fold.svelte';
-  import { speakerOf } from './speaker.ts';
-  import TranscriptText from './TranscriptText.svelte';
+  import Transcript from './Transcript.svelte';
 
   let { receipt }: { receipt: HealReceipt } = $props();
 
@@ -23,7 +22,7 @@
 </script>
 
 <section>
-  <h2 class="heading">Task</h2>
+  <h2 class="heading">Prompt</h2>
   <div class="panel divide-line divide-y">
     <p class="px-4 py-2.5 text-sm wrap-anywhere whitespace-pre-wrap">{inert(scenario.prompt)}</p>
     <Fold
@@ -83,20 +82,4 @@
   </section>
 {/if}
 
-{#if transcript.length > 0}
-  <section>
-    <h2 class="heading">Transcript</h2>
-    <div class="panel">
-      <Fold title="What the agent was told, and what it did" note={plural(transcript.length, 'step')}>
-        <ol>
-          {#each transcript as entry, index (index)}
-            <li class="border-line grid gap-x-4 border-t px-4 py-2 text-sm md:grid-cols-[9rem_minmax(0,1fr)]">
-              <span class="font-medium wrap-anywhere">{speakerOf(entry)}</span>
-              <div class="min-w-0"><TranscriptText {entry} /></div>
-            </li>
-          {/each}
-        </ol>
-      </Fold>
-    </div>
-  </section>
-{/if}
+<Transcript {transcript} />

@@ -1,16 +1,17 @@
 <script lang="ts">
   import { refreshAll } from '$app/navigation';
   import type { RunSummary } from '#core/run-request.ts';
-  import { Action, call } from '#lib/components/action.svelte.ts';
   import Dialog from '#lib/components/Dialog.svelte';
+  import Problem from '#lib/components/Problem.svelte';
+  import ShareLink from '#lib/components/ShareLink.svelte';
+  import { Action } from '#lib/page/action.svelte.ts';
+  import { call } from '#lib/page/api.ts';
 
   let { run, url }: { run: RunSummary; url: string } = $props();
 
   const action = new Action();
   let open = $state(false);
-  const loopback = $derived(
-    /^(127\.[\d.]+|0\.0\.0\.0|\[::1?\]|(.*\.)?localhost)$/.test(new URL(url).hostname),
-  );
+
   const PUBLIC = {
     heal: [
       "The scenario's prompt and its visible fixtures",
@@ -31,11 +32,7 @@
     });
 </script>
 
-<button
-  class={['button', !run.shared && 'button-primary']}
-  aria-disabled={action.busy}
-  onclick={() => (open = true)}
->
+<button class="button" aria-disabled={action.busy} onclick={() => (open = true)}>
   {run.shared ? 'Unshare' : 'Share'}
 </button>
 
@@ -50,25 +47,12 @@
     <p>The cause of the ERROR is shown too. It may name your model's server, and quote its reply.</p>
   {/if}
   {#if run.kind === 'heal'}<p>Hidden fixtures stay private: a receipt only counts them.</p>{/if}
-  {#if run.shared}
-    <label class="field">
-      Link
-      <input
-        class="input font-mono"
-        readonly
-        value={url}
-        onfocus={({ currentTarget }) => currentTarget.select()}
-      />
-    </label>
-  {/if}
-  {#if loopback}
-    <p class="notice whitespace-normal">
-      The link works only on this machine. To send the receipt to someone,
-      <a class="underline" href="/receipts/{run.id}.html" download>download it as one HTML file</a>, or set
-      MOLT_PUBLIC_URL.
-    </p>
-  {/if}
-  {#if action.problem}<p class="notice notice-bad" role="alert">{action.problem}</p>{/if}
+  <ShareLink {url} shared={run.shared}>
+    To send the receipt to someone,
+    <a class="underline" href="/receipts/{run.id}.html" download>download it as one HTML file</a>, or set
+    MOLT_PUBLIC_URL.
+  </ShareLink>
+  <Problem text={action.problem} />
   {#snippet actions()}
     <button class={['button', !run.shared && 'button-primary']} aria-disabled={action.busy} onclick={toggle}>
       {run.shared ? 'Make it private' : 'Make it public'}

@@ -1,7 +1,8 @@
+import { showUsd } from '#core/figures.ts';
 import type { Receipt } from '#core/receipt.ts';
 import type { RunSummary } from '#core/run-request.ts';
 import { showDuration } from '#core/terminal.ts';
-import { showAgent, showCost, showTime, showTokens } from '#lib/components/format.ts';
+import { showAgent, showTime, showTokens } from '#lib/page/format.ts';
 
 /** What a receipt's header and a comparison state about a run. Null where a fact does not apply. */
 export function factsOf(run: RunSummary, receipt: Receipt): Record<string, string | number | null> {
@@ -14,7 +15,7 @@ export function factsOf(run: RunSummary, receipt: Receipt): Record<string, strin
     Seed: heal?.seed ?? null,
     Time: showDuration(run.ms ?? 0),
     Tokens: spent ? showTokens(usage) : null,
-    Cost: spent ? showCost(usage) : null,
+    Cost: spent ? showUsd(usage.costUsd) : null,
     Started: showTime(receipt.createdAt),
   };
 }

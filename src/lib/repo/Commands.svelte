@@ -2,7 +2,7 @@
   import { clip } from '#core/describe.ts';
   import type { CommandRecord } from '#core/repo-record.ts';
   import { inert, showDuration, showExit } from '#core/terminal.ts';
-  import Fold from '#lib/receipt/Fold.svelte';
+  import Fold from '#lib/components/Fold.svelte';
 
   let { commands }: { commands: CommandRecord[] } = $props();
 </script>

@@ -1,10 +1,7 @@
 <script lang="ts">
-  import { plural } from '#core/describe.ts';
   import type { RepoReceipt } from '#core/repo-record.ts';
   import { inert } from '#core/terminal.ts';
-  import Fold from '#lib/receipt/Fold.svelte';
-  import { speakerOf } from '#lib/receipt/speaker.ts';
-  import TranscriptText from '#lib/receipt/TranscriptText.svelte';
+  import Transcript from '#lib/receipt/Transcript.svelte';
   import Commands from './Commands.svelte';
   import Patch from './Patch.svelte';
   import RepoCard from './RepoCard.svelte';
@@ -40,7 +37,7 @@
 {/if}
 
 <section>
-  <h2 class="heading">Task</h2>
+  <h2 class="heading">Prompt</h2>
   <div class="panel divide-line divide-y text-sm">
     {#if origin}
       <p class="text-muted px-4 py-2.5">
@@ -48,15 +45,7 @@
       </p>
     {/if}
     <p class="px-4 py-2.5 wrap-anywhere whitespace-pre-wrap">{inert(prompt)}</p>
-    {#if transcript.length > 0}
-      <Fold title="What the agent was told, and what it did" note={plural(transcript.length, 'step')}>
-        {#each transcript as entry, index (index)}
-          <div class="border-line border-t px-4 py-2">
-            <p class="font-medium wrap-anywhere">{speakerOf(entry)}</p>
-            <TranscriptText {entry} />
-          </div>
-        {/each}
-      </Fold>
-    {/if}
   </div>
 </section>
+
+<Transcript {transcript} />

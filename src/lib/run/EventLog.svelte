@@ -1,7 +1,8 @@
 <script lang="ts">
   import { transcriptOf, type RunEvent } from '#core/events.ts';
+  import { showUsd } from '#core/figures.ts';
   import { inert, showTally, TerminalView } from '#core/terminal.ts';
-  import { showCost, showTokens } from '#lib/components/format.ts';
+  import { showTokens } from '#lib/page/format.ts';
   import FailingCase from '#lib/receipt/FailingCase.svelte';
   import { speakerOf } from '#lib/receipt/speaker.ts';
   import TranscriptText from '#lib/receipt/TranscriptText.svelte';
@@ -22,7 +23,7 @@
 
   function describe(event: RunEvent): string {
     if (event.type === 'phase') return `${event.phase} ${event.status === 'passed' ? 'done' : event.status}`;
-    if (event.type === 'usage') return `${showTokens(event.usage)}; cost ${showCost(event.usage)}`;
+    if (event.type === 'usage') return `${showTokens(event.usage)}; cost ${showUsd(event.usage.costUsd)}`;
     if (event.type === 'check') return `${event.check.phase}: ${showTally(event.check)} fixtures pass`;
     if (event.type === 'fault')
       return inert(`${event.fault.kind}, line ${event.fault.line}: ${event.fault.description}`);

@@ -12,8 +12,8 @@
   let { events }: { events: RunEvent[] } = $props();
 
   let tab = $state('terminal');
-  let terminal = $state.raw<typeof import('#lib/components/Terminal.svelte')>();
-  onMount(async () => (terminal = await import('#lib/components/Terminal.svelte')));
+  let terminal = $state.raw<typeof import('./Terminal.svelte')>();
+  onMount(async () => (terminal = await import('./Terminal.svelte')));
 
   const kind = $derived(events.find((event) => event.type === 'started')?.kind);
   const checked = $derived(events.filter((event) => event.type === 'check'));

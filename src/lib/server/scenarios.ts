@@ -7,6 +7,7 @@ import {
   type ScenarioDetail,
   type ScenarioFilter,
   type ScenarioPage,
+  type ScenarioSummary,
 } from '#core/saved-scenario.ts';
 import { parseScenarioFile } from '#core/scenario-file.ts';
 import { scenarioSchema, type Scenario } from '#core/scenario.ts';
@@ -113,6 +114,20 @@ export async function listScenarios(filter: ScenarioFilter): Promise<ScenarioPag
   const all = [...saved, ...shipped].sort((a, b) => (a.name < b.name ? -1 : 1));
   const scenarios = all.slice(0, PAGE_SIZE);
   return { scenarios, next: all.length > PAGE_SIZE ? (scenarios.at(-1)?.name ?? null) : null };
+}
+
+/** Every scenario that can be run, for pages that choose among them. */
+export async function allScenarios(): Promise<Pick<ScenarioSummary, 'name' | 'fixtures'>[]> {
+  const all: ScenarioSummary[] = [];
+  let cursor: string | undefined;
+  do {
+    const { scenarios, next } = await listScenarios({ cursor, archived: false });
+    all.push(...scenarios);
+    cursor = next ?? undefined;
+  } while (cursor);
+  return all
+    .map(({ name, fixtures }) => ({ name, fixtures }))
+    .sort((a, b) => a.name.localeCompare(b.name, 'en', { numeric: true }));
 }
 
 /** A body is a scenario, `{ scenario, basedOn }`, or a YAML file. */

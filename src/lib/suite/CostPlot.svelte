@@ -1,6 +1,8 @@
 <script lang="ts">
   import { scaleLinear } from 'd3-scale';
+  import { tick } from 'svelte';
   import { showRate, showUsd } from '#core/figures.ts';
+  import { showCount } from '#lib/page/format.ts';
   import type { SuiteReport } from '#suite/report.ts';
 
   let { report }: { report: SuiteReport } = $props();
@@ -21,7 +23,7 @@
     scaleLinear([0, Math.max(...points.map(({ cost }) => cost)) || 1], [BOX.left + INSET, BOX.right]).nice(4),
   );
   const y = scaleLinear([0, 1], [BOX.bottom, BOX.top]);
-  const showCost = (cost: number): string => (priced ? showUsd(cost) : Math.round(cost).toLocaleString('en'));
+  const showCost = (cost: number): string => (priced ? showUsd(cost) : showCount(Math.round(cost)));
 </script>
 
 <section class="panel">

@@ -1,10 +1,10 @@
 <script lang="ts">
-  import { call } from '#lib/components/action.svelte.ts';
   import Form from '#lib/admin/Form.svelte';
   import PasswordField from '#lib/admin/PasswordField.svelte';
-  import Section from '#lib/admin/Section.svelte';
   import ShownOnce from '#lib/admin/ShownOnce.svelte';
   import TokenList from '#lib/admin/TokenList.svelte';
+  import Section from '#lib/components/Section.svelte';
+  import { call } from '#lib/page/api.ts';
   import type { PageProps } from './$types';
 
   let { data }: PageProps = $props();

@@ -4,8 +4,11 @@
   import { PAINT, rateBars, reasonBars, spendingBars } from '#lib/admin/bars.ts';
   import Chart from '#lib/admin/Chart.svelte';
   import Exports from '#lib/admin/Exports.svelte';
-  import { galleryLink, showCount, showMs } from '#lib/admin/format.ts';
-  import Section from '#lib/admin/Section.svelte';
+  import { showMs } from '#lib/admin/format.ts';
+  import PageHeading from '#lib/components/PageHeading.svelte';
+  import Section from '#lib/components/Section.svelte';
+  import { showCount } from '#lib/page/format.ts';
+  import { galleryLink } from '#lib/page/links.ts';
   import type { PageProps } from './$types';
 
   const RANGES = { 7: 'Week', 30: 'Month', 91: 'Quarter', 364: 'Year' };
@@ -63,22 +66,20 @@
   });
 </script>
 
-<svelte:head><title>Overview · Admin · Molt</title></svelte:head>
-
-<div class="flex flex-wrap items-center justify-between gap-3">
-  <h1 class="title">Overview</h1>
-  <nav aria-label="Time range" class="flex gap-1">
-    {#each Object.entries(RANGES) as [days, label] (days)}
-      <a
-        href="?days={days}"
-        class={['button', data.days === Number(days) && 'button-primary']}
-        aria-current={data.days === Number(days) ? 'true' : undefined}
-      >
-        {label}
-      </a>
-    {/each}
-  </nav>
-</div>
+<PageHeading title="Overview" within="Admin">
+  {#snippet actions()}
+    <nav aria-label="Time range" class="flex gap-1">
+      {#each Object.entries(RANGES) as [days, label] (days)}
+        <a
+          href="?days={days}"
+          class={['button', data.days === Number(days) && 'button-primary']}
+          aria-current={data.days === Number(days) ? 'true' : undefined}
+        >
+          {label}
+        </a>
+      {/each}
+    </nav>{/snippet}
+</PageHeading>
 {#if data.capped}
   <p class="notice">
     A spending cap is used up, so runs that need a model end as ERROR. <a

@@ -2,6 +2,7 @@
   import { inert } from '#core/terminal.ts';
   import CodeReceipt from '#lib/code/CodeReceipt.svelte';
   import Diff from '#lib/components/Diff.svelte';
+  import PageHeading from '#lib/components/PageHeading.svelte';
   import VerdictBadge from '#lib/components/VerdictBadge.svelte';
   import { factsOf } from '#lib/receipt/facts.ts';
   import Summary from '#lib/receipt/Summary.svelte';
@@ -25,9 +26,7 @@
   );
 </script>
 
-<svelte:head><title>Compare · Molt</title></svelte:head>
-
-<h1 class="title">Compare</h1>
+<PageHeading title="Compare" />
 
 {#if left && right}
   <div class="panel">

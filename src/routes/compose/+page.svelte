@@ -1,19 +1,15 @@
 <script lang="ts">
   import Compose from '#lib/code/Compose.svelte';
+  import PageHeading from '#lib/components/PageHeading.svelte';
   import type { PageProps } from './$types';
 
   let { data }: PageProps = $props();
 </script>
 
-<svelte:head><title>Compose · Molt</title></svelte:head>
-
-<div>
-  <h1 class="title">Compose</h1>
-  <p class="text-muted mt-1 text-sm wrap-anywhere">
-    {#if data.from}A fork of <a class="link" href="/results/{data.from.id}">{data.from.title}</a>.{/if}
-    Each step runs in a fresh isolate, and what it returns is the next one's <code>input</code>.
-    <a class="link" href="/compose/diff">Compare two runs</a>
-    · <a class="link" href="/docs/code-runs" target="_blank">How code runs work</a>
-  </p>
-</div>
+<PageHeading title="Compose">
+  {#if data.from}A fork of <a class="link" href="/results/{data.from.id}">{data.from.title}</a>.{/if}
+  Each step runs in a fresh isolate, and what it returns is the next one's <code>input</code>.
+  <a class="link" href="/compose/diff">Compare two runs</a>
+  · <a class="link" href="/docs/code-runs" target="_blank">How code runs work</a>
+</PageHeading>
 {#key data.from?.id}<Compose from={data.from} />{/key}

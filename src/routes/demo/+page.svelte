@@ -1,5 +1,6 @@
 <script lang="ts">
-  import LiveRun from '#lib/components/LiveRun.svelte';
+  import PageHeading from '#lib/components/PageHeading.svelte';
+  import LiveRun from '#lib/run/LiveRun.svelte';
   import type { PageProps } from './$types';
 
   const STEPS = {
@@ -11,19 +12,13 @@
   let { data, form }: PageProps = $props();
 </script>
 
-<svelte:head><title>Demo · Molt</title></svelte:head>
-
-<div class="flex flex-wrap items-center justify-between gap-3">
-  <div class="min-w-0">
-    <h1 class="title">Watch Molt heal {data.run?.title ?? data.scenario}</h1>
-    <p class="text-muted mt-1 text-sm">Each run is fresh, and ends with a signed receipt.</p>
-  </div>
-  <form method="POST">
-    <button class={['button', !data.run && 'button-primary']}>
-      {data.run ? 'Start another run' : 'Start a run'}
-    </button>
-  </form>
-</div>
+<PageHeading title="Watch Molt heal {data.run?.title ?? data.scenario}" within="Demo">
+  Each run is fresh, and ends with a signed receipt.{#snippet actions()}<form method="POST">
+      <button class={['button', !data.run && 'button-primary']}>
+        {data.run ? 'Start another run' : 'Start a run'}
+      </button>
+    </form>{/snippet}
+</PageHeading>
 {#if form}<p class="notice" role="alert">{form.problem}</p>{/if}
 
 {#if data.run}

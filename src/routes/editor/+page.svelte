@@ -16,6 +16,4 @@
   });
 </script>
 
-<svelte:head><title>{session.draft.name || 'New scenario'} · Editor · Molt</title></svelte:head>
-
 {#key session}<Workbench {session} bundled={data.bundled} />{/key}

@@ -1,11 +1,11 @@
 <script lang="ts">
   import { SvelteSet } from 'svelte/reactivity';
+  import Pager from '#lib/components/Pager.svelte';
   import Filters from '#lib/gallery/Filters.svelte';
-  import { withQuery } from '#lib/gallery/links.ts';
   import ListHeading from '#lib/gallery/ListHeading.svelte';
-  import { refreshWhile } from '#lib/gallery/refresh.svelte.ts';
   import RunRows from '#lib/gallery/RunRows.svelte';
   import Selection from '#lib/gallery/Selection.svelte';
+  import { refreshUntilEnded } from '#lib/page/poll.svelte.ts';
   import type { PageProps } from './$types';
 
   let { data }: PageProps = $props();
@@ -13,7 +13,7 @@
   const { runs, next, filter, suggestions } = $derived(data);
   const member = $derived(data.caller !== null);
   const selected = new SvelteSet<string>();
-  refreshWhile(() => runs);
+  refreshUntilEnded(() => runs);
 </script>
 
 <div class="space-y-3">
@@ -33,12 +33,5 @@
       {/if}
     </div>
   </div>
-  <nav aria-label="Pages" class="flex">
-    {#if filter.cursor}<a class="button" href={withQuery('/gallery', { ...filter, cursor: '' })}>
-        Newest
-      </a>{/if}
-    {#if next}<a class="button ml-auto" href={withQuery('/gallery', { ...filter, cursor: next })}>
-        Older
-      </a>{/if}
-  </nav>
+  <Pager {next} />
 </div>

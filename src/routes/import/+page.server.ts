@@ -1,4 +1,4 @@
-import { allScenarios } from '#lib/suite/scenario-list.ts';
+import { allScenarios } from '#lib/server/scenarios.ts';
 import type { PageServerLoad } from './$types';
 
 export const load: PageServerLoad = async () => ({ scenarios: await allScenarios() });

@@ -1,8 +1,9 @@
 <script lang="ts">
-  import { request } from '#client/http.ts';
-  import { messageOf } from '#core/errors.ts';
-  import { LIMITS } from '#core/limits.ts';
   import type { Upload, UploadResult } from '#heal/import/upload.ts';
+  import PageHeading from '#lib/components/PageHeading.svelte';
+  import { Action } from '#lib/page/action.svelte.ts';
+  import { call, explain } from '#lib/page/api.ts';
+  import { textOf } from '#lib/page/files.ts';
   import ImportResult from '#lib/suite/ImportResult.svelte';
   import type { PageProps } from './$types';
 
@@ -28,19 +29,8 @@
   };
 
   let kind = $state<Upload['kind']>('scenario');
-  let busy = $state(false);
+  const action = new Action();
   let result = $state<UploadResult | null>(null);
-
-  async function textOf(file: File): Promise<string> {
-    if (file.size > LIMITS.requestBytes)
-      throw new Error(`${file.name} is larger than ${LIMITS.requestBytes} bytes.`);
-    const bytes = await file.arrayBuffer();
-    try {
-      return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
-    } catch {
-      throw new Error(`${file.name} is not UTF-8 text. Save it as UTF-8.`);
-    }
-  }
 
   async function optionsOf(form: FormData): Promise<object> {
     if (kind === 'fixtures') return { into: form.get('into') };
@@ -56,44 +46,38 @@
     };
   }
 
-  async function submit(event: SubmitEvent & { currentTarget: HTMLFormElement }): Promise<void> {
-    event.preventDefault();
-    const form = new FormData(event.currentTarget);
+  async function importAll(form: FormData): Promise<void> {
     const all: UploadResult = { saved: [], skipped: [], notes: [] };
-    [busy, result] = [true, null];
+    result = null;
     for (const file of form.getAll('files') as File[]) {
       try {
         const body = { kind, fileName: file.name, text: await textOf(file), ...(await optionsOf(form)) };
-        const { saved, skipped, notes } = await request<UploadResult>(
-          { baseUrl: '' },
-          'POST',
-          '/api/import',
-          body,
-        );
+        const { saved, skipped, notes } = await call<UploadResult>('POST', '/api/import', body);
         all.saved.push(...saved);
         all.skipped.push(...skipped);
         all.notes.push(...notes);
       } catch (error) {
-        all.skipped.push({ task: file.name, reason: messageOf(error) });
+        all.skipped.push({ task: file.name, reason: explain(error) });
       }
     }
-    [busy, result] = [false, all];
+    result = all;
+  }
+
+  function onsubmit(event: SubmitEvent & { currentTarget: HTMLFormElement }): void {
+    event.preventDefault();
+    const form = new FormData(event.currentTarget);
+    void action.run(() => importAll(form));
   }
 </script>
 
-<svelte:head><title>Import · Molt</title></svelte:head>
+<PageHeading title="Import">
+  To start from a function in your own code, run <code class="mono">
+    molt new src/price.ts --export total
+  </code>
+  and upload the file that it writes. <a class="link" href="/docs/scenarios#importing">About importing</a>
+</PageHeading>
 
-<div>
-  <h1 class="title">Import</h1>
-  <p class="text-muted mt-1 text-sm">
-    To start from a function in your own code, run <code class="mono">
-      molt new src/price.ts --export total
-    </code>
-    and upload the file that it writes. <a class="link" href="/docs/scenarios#importing">About importing</a>
-  </p>
-</div>
-
-<form class="panel space-y-4 p-4" onsubmit={submit}>
+<form class="panel space-y-4 p-4" {onsubmit}>
   <fieldset class="grid gap-2 sm:grid-cols-2 lg:grid-cols-4">
     <legend class="heading">What do you have?</legend>
     {#each Object.entries(KINDS) as [value, { label, hint }] (value)}
@@ -105,7 +89,7 @@
       </label>
     {/each}
   </fieldset>
-  <div class="grid gap-4 sm:grid-cols-2 [&_[type=file]]:file:mr-3 [&_[type=file]]:file:font-medium">
+  <div class="grid gap-4 sm:grid-cols-2">
     <label class="field">
       Files
       <input class="input" type="file" name="files" accept={KINDS[kind].accept} multiple required />
@@ -142,7 +126,9 @@
       <input type="checkbox" name="replace" class="shrink-0" /> Where a name is taken, import it as a new version
     </label>
   {/if}
-  <button class="button button-primary" disabled={busy}>{busy ? 'Importing…' : 'Import'}</button>
+  <button class="button button-primary" disabled={!action.ready} aria-disabled={action.busy}>
+    {action.ready && action.busy ? 'Importing…' : 'Import'}
+  </button>
 </form>
 
 <div aria-live="polite" class="space-y-4">

@@ -1,36 +1,30 @@
 <script lang="ts">
   import { plural } from '#core/describe.ts';
   import { versionedName } from '#core/saved-scenario.ts';
+  import PageHeading from '#lib/components/PageHeading.svelte';
+  import Pager from '#lib/components/Pager.svelte';
   import ScenarioActions from '#lib/editor/ScenarioActions.svelte';
+  import { withQuery } from '#lib/page/links.ts';
   import type { PageProps } from './$types';
 
   let { data }: PageProps = $props();
 
-  const { q = '', archived = false, cursor } = $derived(data.filter);
+  const { q = '', archived = false } = $derived(data.filter);
 
-  function address(change: { archived?: boolean; cursor?: string }): string {
-    const query = Object.entries({ q, archived, ...change }).filter(([, value]) => value);
-    return `/scenarios?${query.map(([key, value]) => `${key}=${encodeURIComponent(value)}`).join('&')}`;
-  }
+  const address = (archived: boolean): string => withQuery('/scenarios', { q, archived });
 </script>
 
-<svelte:head><title>Scenarios · Molt</title></svelte:head>
-
-<div class="flex flex-wrap items-center gap-2">
-  <div class="mr-auto">
-    <h1 class="title">Scenarios</h1>
-    <p class="text-muted text-sm">What to build, how to break it and how to judge it.</p>
-  </div>
-  <a class="button" href="/import">Import</a>
-  <a class="button button-primary" href="/editor">New scenario</a>
-</div>
+<PageHeading title="Scenarios">
+  What to build, how to break it and how to judge it.
+  {#snippet actions()}
+    <a class="button" href="/import">Import</a>
+    <a class="button button-primary" href="/editor">New scenario</a>{/snippet}
+</PageHeading>
 
 <div class="tabs items-end justify-between gap-y-2">
   <nav class="flex max-sm:order-last" aria-label="Scenarios">
-    <a class="tab" href={address({ archived: false })} aria-current={archived ? undefined : 'page'}>In use</a>
-    <a class="tab" href={address({ archived: true })} aria-current={archived ? 'page' : undefined}>
-      Archived
-    </a>
+    <a class="tab" href={address(false)} aria-current={archived ? undefined : 'page'}>In use</a>
+    <a class="tab" href={address(true)} aria-current={archived ? 'page' : undefined}> Archived </a>
   </nav>
   <form class="flex gap-2 max-sm:w-full sm:mb-2" role="search">
     {#if archived}<input type="hidden" name="archived" value="true" />{/if}
@@ -80,9 +74,4 @@
   {/each}
 </ul>
 
-{#if cursor || data.next}
-  <nav class="flex justify-end gap-2" aria-label="Pages">
-    {#if cursor}<a class="button" href={address({})}>First page</a>{/if}
-    {#if data.next}<a class="button" href={address({ cursor: data.next })}>Next page</a>{/if}
-  </nav>
-{/if}
+<Pager next={data.next} />

@@ -1,21 +1,24 @@
 <script lang="ts">
-  import { showRate, showUsd } from '#core/figures.ts';
   import { plural } from '#core/describe.ts';
+  import { showRate, showUsd } from '#core/figures.ts';
+  import PageHeading from '#lib/components/PageHeading.svelte';
+  import Pager from '#lib/components/Pager.svelte';
+  import { showTime } from '#lib/page/format.ts';
+  import { refreshUntilEnded } from '#lib/page/poll.svelte.ts';
   import { endedOf } from '#suite/tally.ts';
-  import { showTime } from '#suite/wording.ts';
   import type { PageProps } from './$types';
 
   let { data }: PageProps = $props();
+
+  refreshUntilEnded(() => data.suites);
 </script>
 
-<svelte:head><title>Suites · Molt</title></svelte:head>
-
-<div class="flex flex-wrap items-center gap-2">
-  <h1 class="title mr-auto">Suites</h1>
-  <a class="button" href="/import">Import</a>
-  {#if data.suites.length > 1}<a class="button" href="/suites/compare">Compare</a>{/if}
-  <a class="button button-primary" href="/suites/new">New suite</a>
-</div>
+<PageHeading title="Suites">
+  Many scenarios against several models: which heals best, and at what cost.
+  {#snippet actions()}<a class="button" href="/import">Import</a>
+    {#if data.suites.length > 1}<a class="button" href="/suites/compare">Compare</a>{/if}
+    <a class="button button-primary" href="/suites/new">New suite</a>{/snippet}
+</PageHeading>
 
 <ul class="panel divide-line divide-y">
   {#each data.suites as suite (suite.id)}
@@ -39,9 +42,8 @@
     </li>
   {:else}
     <li class="empty">
-      No suites yet. A suite runs many scenarios against several models, and tells which heals best and at
-      what cost.
+      No suites yet. <a class="link" href="/suites/new">Start one</a>
     </li>
   {/each}
 </ul>
-{#if data.next}<a class="button" href="?cursor={data.next}">Older suites</a>{/if}
+<Pager next={data.next} />

@@ -8,6 +8,5 @@ import type { PageServerLoad } from './$types';
 
 export const load: PageServerLoad = (event) =>
   orErrorPage(event, async () => {
-    const { cursor } = readQuery(event.url, auditQuerySchema);
-    return { ...(await listAudit(databaseOf(env), cursor)), cursor };
+    return listAudit(databaseOf(env), readQuery(event.url, auditQuerySchema).cursor);
   });

@@ -1,20 +1,17 @@
 <script lang="ts">
   import Exports from '#lib/admin/Exports.svelte';
-  import { showTime } from '#lib/components/format.ts';
+  import PageHeading from '#lib/components/PageHeading.svelte';
+  import Pager from '#lib/components/Pager.svelte';
+  import { showTime } from '#lib/page/format.ts';
   import type { PageProps } from './$types';
 
   let { data }: PageProps = $props();
 </script>
 
-<svelte:head><title>Audit log · Admin · Molt</title></svelte:head>
-
-<div class="flex flex-wrap items-center justify-between gap-3">
-  <div>
-    <h1 class="title">Audit log</h1>
-    <p class="text-muted mt-1 text-sm">Every change, sign-in and export, newest first.</p>
-  </div>
-  <Exports label="Export the log" query={{ table: 'audit' }} />
-</div>
+<PageHeading title="Audit log" within="Admin">
+  Every change, sign-in and export, newest first.
+  {#snippet actions()}<Exports label="Export the log" query={{ table: 'audit' }} />{/snippet}
+</PageHeading>
 
 <ol class="panel divide-line divide-y text-sm">
   {#each data.entries as { seq, at, actor, request, detail } (seq)}
@@ -30,7 +27,4 @@
     <li class="empty">Nothing has been recorded.</li>
   {/each}
 </ol>
-<nav aria-label="Pages" class="flex gap-2">
-  {#if data.cursor}<a class="button" href="/admin/audit">Newest</a>{/if}
-  {#if data.next}<a class="button ml-auto" href="?cursor={data.next}">Older</a>{/if}
-</nav>
+<Pager next={data.next} />

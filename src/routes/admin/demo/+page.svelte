@@ -1,8 +1,9 @@
 <script lang="ts">
-  import { call } from '#lib/components/action.svelte.ts';
   import Form from '#lib/admin/Form.svelte';
-  import Section from '#lib/admin/Section.svelte';
   import AgentPicker from '#lib/components/AgentPicker.svelte';
+  import PageHeading from '#lib/components/PageHeading.svelte';
+  import Section from '#lib/components/Section.svelte';
+  import { call } from '#lib/page/api.ts';
   import type { PageProps } from './$types';
 
   let { data }: PageProps = $props();
@@ -14,15 +15,10 @@
   }
 </script>
 
-<svelte:head><title>Demo · Admin · Molt</title></svelte:head>
-
-<div>
-  <h1 class="title">Public demo</h1>
-  <p class="text-muted mt-1 text-sm">
-    A visitor starts one fresh run of the scenario that you choose, watches it, and can read its receipt. They
-    can type nothing.
-  </p>
-</div>
+<PageHeading title="Public demo" within="Admin">
+  A visitor starts one fresh run of the scenario that you choose, watches it, and can read its receipt. They
+  can type nothing.
+</PageHeading>
 
 <div class="max-w-2xl">
   <Section title={data.demo.enabled ? 'The demo is open' : 'The demo is closed'}>

@@ -1,12 +1,13 @@
 <script lang="ts">
   import { showUsd } from '#core/figures.ts';
-  import { call } from '#lib/components/action.svelte.ts';
   import Form from '#lib/admin/Form.svelte';
-  import { showCount } from '#lib/admin/format.ts';
   import Prices from '#lib/admin/Prices.svelte';
-  import Section from '#lib/admin/Section.svelte';
   import SettingField from '#lib/admin/SettingField.svelte';
   import { saveChanged } from '#lib/admin/settings.ts';
+  import PageHeading from '#lib/components/PageHeading.svelte';
+  import Section from '#lib/components/Section.svelte';
+  import { call } from '#lib/page/api.ts';
+  import { showCount } from '#lib/page/format.ts';
   import type { PageProps } from './$types';
 
   const CAPS = [
@@ -30,9 +31,7 @@
   }
 </script>
 
-<svelte:head><title>Limits · Admin · Molt</title></svelte:head>
-
-<h1 class="title">Limits</h1>
+<PageHeading title="Limits" within="Admin" />
 
 <div class="grid items-start gap-4 lg:grid-cols-[3fr_2fr]">
   <Section title="Spending caps">

@@ -1,12 +1,13 @@
 <script lang="ts">
-  import { call } from '#lib/components/action.svelte.ts';
-  import ActionButton from '#lib/admin/ActionButton.svelte';
   import Form from '#lib/admin/Form.svelte';
-  import { showTime } from '#lib/components/format.ts';
   import Row from '#lib/admin/Row.svelte';
-  import Section from '#lib/admin/Section.svelte';
   import ShownOnce from '#lib/admin/ShownOnce.svelte';
   import TokenList from '#lib/admin/TokenList.svelte';
+  import ActionButton from '#lib/components/ActionButton.svelte';
+  import PageHeading from '#lib/components/PageHeading.svelte';
+  import Section from '#lib/components/Section.svelte';
+  import { call } from '#lib/page/api.ts';
+  import { showTime } from '#lib/page/format.ts';
   import type { PageProps } from './$types';
 
   let { data }: PageProps = $props();
@@ -23,14 +24,9 @@
   }
 </script>
 
-<svelte:head><title>Members · Admin · Molt</title></svelte:head>
-
-<div>
-  <h1 class="title">Members</h1>
-  <p class="text-muted mt-1 text-sm">
-    Members write scenarios, start runs and see every run. Admins also use these pages.
-  </p>
-</div>
+<PageHeading title="Members" within="Admin">
+  Members write scenarios, start runs and see every run. Admins also use these pages.
+</PageHeading>
 
 <div class="grid items-start gap-4 lg:grid-cols-[3fr_2fr]">
   <div class="min-w-0 space-y-4">

@@ -1,11 +1,12 @@
 <script lang="ts">
   import { PROVIDERS } from '#core/agent.ts';
-  import { call } from '#lib/components/action.svelte.ts';
   import Form from '#lib/admin/Form.svelte';
   import ProviderForm from '#lib/admin/ProviderForm.svelte';
-  import Section from '#lib/admin/Section.svelte';
   import SettingField from '#lib/admin/SettingField.svelte';
   import { saveChanged } from '#lib/admin/settings.ts';
+  import PageHeading from '#lib/components/PageHeading.svelte';
+  import Section from '#lib/components/Section.svelte';
+  import { call } from '#lib/page/api.ts';
   import type { PageProps } from './$types';
 
   let { data }: PageProps = $props();
@@ -25,15 +26,10 @@
   }
 </script>
 
-<svelte:head><title>Providers · Admin · Molt</title></svelte:head>
-
-<div>
-  <h1 class="title">Providers</h1>
-  <p class="text-muted mt-1 text-sm">
-    What you enter is stored encrypted and applies at once. Keys are never shown again, and go only to the
-    address that they were entered for.
-  </p>
-</div>
+<PageHeading title="Providers" within="Admin">
+  What you enter is stored encrypted and applies at once. Keys are never shown again, and go only to the
+  address that they were entered for.
+</PageHeading>
 
 <div class="grid items-start gap-4 lg:grid-cols-2">
   <div class="min-w-0 space-y-4">

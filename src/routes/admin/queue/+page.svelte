@@ -1,21 +1,17 @@
 <script lang="ts">
-  import { onMount } from 'svelte';
   import { plural } from '#core/describe.ts';
-  import { messageOf } from '#core/errors.ts';
   import type { LiveRuns } from '#db/dashboard.ts';
-  import { call } from '#lib/components/action.svelte.ts';
-  import ActionButton from '#lib/admin/ActionButton.svelte';
-  import { showCount } from '#lib/admin/format.ts';
-  import { showTime } from '#lib/components/format.ts';
   import Row from '#lib/admin/Row.svelte';
-  import Section from '#lib/admin/Section.svelte';
+  import ActionButton from '#lib/components/ActionButton.svelte';
+  import PageHeading from '#lib/components/PageHeading.svelte';
+  import Section from '#lib/components/Section.svelte';
+  import { call } from '#lib/page/api.ts';
+  import { showAgent, showCount, showTime } from '#lib/page/format.ts';
+  import { poll, POLL_MS } from '#lib/page/poll.svelte.ts';
   import type { PageProps } from './$types';
-
-  const POLL_MS = 2_000;
 
   let { data }: PageProps = $props();
   let queue = $derived(data.queue);
-  let problem = $state('');
 
   const cancel = (id: string): Promise<unknown> => call('POST', `/api/runs/${id}/cancel`);
 
@@ -24,23 +20,11 @@
   }
 
   // Loading the page's data again would swap it for an error page whenever the server restarts.
-  async function poll(): Promise<void> {
-    if (document.hidden) return;
-    try {
-      queue = await call('GET', '/api/admin/queue');
-      problem = '';
-    } catch (error) {
-      problem = messageOf(error);
-    }
-  }
-
-  onMount(() => {
-    const timer = setInterval(poll, POLL_MS);
-    return () => clearInterval(timer);
-  });
+  const polling = poll(
+    () => POLL_MS,
+    async () => (queue = await call('GET', '/api/admin/queue')),
+  );
 </script>
-
-<svelte:head><title>Queue · Admin · Molt</title></svelte:head>
 
 {#snippet list({ count, runs }: LiveRuns, empty: string)}
   <ul>
@@ -49,7 +33,7 @@
         name={title}
         href="/runs/{id}"
         tag={kind}
-        detail={[`${agent}, ${model ?? 'no model'}`, owner, showTime(createdAt)].filter(Boolean).join(' · ')}
+        detail={[showAgent({ agent, model }), owner, showTime(createdAt)].filter(Boolean).join(' · ')}
       >
         <ActionButton label="Cancel" subject={title} work={() => cancel(id)} />
       </Row>
@@ -62,23 +46,17 @@
     </p>{/if}
 {/snippet}
 
-<div class="flex flex-wrap items-center justify-between gap-3">
-  <div>
-    <h1 class="title">Queue</h1>
-    <p class="text-muted mt-1 text-sm">
-      Up to {plural(queue.concurrency, 'run')} at once, in order of arrival.
-      <a class="link" href="/admin/limits">Change that</a>.
-    </p>
-  </div>
-  {#if queue.queued.runs.length > 1}
-    <ActionButton
-      label="Cancel the waiting runs"
-      warning="The {queue.queued.runs.length} waiting runs on this page end as ERROR cancelled."
-      work={cancelWaiting}
-    />
-  {/if}
-</div>
-{#if problem}<p class="notice" role="alert">This list may be out of date. {problem}</p>{/if}
+<PageHeading title="Queue" within="Admin">
+  Up to {plural(queue.concurrency, 'run')} at once, in order of arrival.
+  <a class="link" href="/admin/limits">Change that</a>.
+  {#snippet actions()}{#if queue.queued.runs.length > 1}
+      <ActionButton
+        label="Cancel the waiting runs"
+        warning="The {queue.queued.runs.length} waiting runs on this page end as ERROR cancelled."
+        work={cancelWaiting}
+      />{/if}{/snippet}
+</PageHeading>
+{#if polling.problem}<p class="notice" role="alert">This list may be out of date. {polling.problem}</p>{/if}
 <div class="grid items-start gap-4 lg:grid-cols-2">
   <Section title="Running ({showCount(queue.running.count)})" flush>
     {@render list(queue.running, 'Nothing is running.')}

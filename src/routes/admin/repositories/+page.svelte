@@ -2,8 +2,12 @@
   import { refreshAll } from '$app/navigation';
   import { HARNESSES } from '#core/agent.ts';
   import Form from '#lib/admin/Form.svelte';
-  import Section from '#lib/admin/Section.svelte';
-  import { Action, call } from '#lib/components/action.svelte.ts';
+  import PageHeading from '#lib/components/PageHeading.svelte';
+  import Problem from '#lib/components/Problem.svelte';
+  import Section from '#lib/components/Section.svelte';
+  import { Action } from '#lib/page/action.svelte.ts';
+  import { call } from '#lib/page/api.ts';
+  import { refreshWhile } from '#lib/page/poll.svelte.ts';
   import { HARNESS_NOTES } from '#lib/repo/harnesses.ts';
   import type { OnboardingChange } from '#repo/onboarding.ts';
   import type { PageProps } from './$types';
@@ -24,14 +28,8 @@
 
   const save = (change: object): Promise<unknown> => call('PATCH', '/api/admin/repositories', change);
 
-  $effect(() => {
-    if (hub.state !== 'connecting') return;
-    const timer = setTimeout(() => refreshAll(), 1_000);
-    return () => clearTimeout(timer);
-  });
+  refreshWhile(() => hub.state === 'connecting');
 </script>
-
-<svelte:head><title>Repositories · Admin · Molt</title></svelte:head>
 
 {#snippet button(label: string, change: OnboardingChange)}
   <button
@@ -58,15 +56,12 @@
   </label>
 {/snippet}
 
-<div>
-  <h1 class="title">Repositories</h1>
-  <p class="text-muted mt-1 text-sm">
-    Two steps, and this server can turn prompts into pull requests. Tokens are stored encrypted, and no agent
-    ever holds the GitHub token.
-  </p>
-</div>
+<PageHeading title="Repositories" within="Admin">
+  Two steps, and this server can turn prompts into pull requests. Tokens are stored encrypted, and no agent
+  ever holds the GitHub token.
+</PageHeading>
 {#if data.sandboxProblem}<p class="notice notice-bad">{data.sandboxProblem}</p>{/if}
-{#if action.problem}<p class="notice notice-bad" role="alert">{action.problem}</p>{/if}
+<Problem text={action.problem} />
 {#if github.token && agent.chosen && !data.sandboxProblem}
   <p class="notice notice-good">All set. <a class="link" href="/tasks/new">Start a task</a></p>
 {/if}

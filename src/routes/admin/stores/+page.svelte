@@ -1,32 +1,26 @@
 <script lang="ts">
-  import KeyStore from '#lib/code/KeyStore.svelte';
-  import ObjectStore from '#lib/code/ObjectStore.svelte';
-  import TableStore from '#lib/code/TableStore.svelte';
+  import PageHeading from '#lib/components/PageHeading.svelte';
+  import KeyStore from '#lib/stores/KeyStore.svelte';
+  import ObjectStore from '#lib/stores/ObjectStore.svelte';
+  import TableStore from '#lib/stores/TableStore.svelte';
   import type { PageProps } from './$types';
 
   let { data }: PageProps = $props();
 </script>
 
-<svelte:head><title>Stores · Molt</title></svelte:head>
-
-<div class="flex flex-wrap items-end justify-between gap-3">
-  <div>
-    <h1 class="title">Stores</h1>
-    <p class="text-muted mt-1 text-sm">
-      Every member's code runs can read what is here. It is kept apart from Molt's own data.
-    </p>
-  </div>
-  <form class="flex gap-2">
-    <input
-      class="input"
-      name="prefix"
-      value={data.prefix}
-      aria-label="Prefix of keys and objects"
-      placeholder="Prefix"
-    />
-    <button class="button">Filter</button>
-  </form>
-</div>
+<PageHeading title="Stores" within="Admin">
+  Every member's code runs can read what is here. It is kept apart from Molt's own data.
+  {#snippet actions()}<form class="flex gap-2">
+      <input
+        class="input"
+        name="prefix"
+        value={data.prefix}
+        aria-label="Prefix of keys and objects"
+        placeholder="Prefix"
+      />
+      <button class="button">Filter</button>
+    </form>{/snippet}
+</PageHeading>
 
 <div class="grid items-start gap-4 lg:grid-cols-3">
   <KeyStore {...data.kv} />

@@ -3,7 +3,7 @@ import { databaseOf } from '#db/client.ts';
 import { listSuites } from '#db/suites.ts';
 import { endpoint } from '#lib/server/refuse.ts';
 import { readJson, readQuery } from '#lib/server/request.ts';
-import { createSuite } from '#lib/suite/server.ts';
+import { createSuite } from '#lib/server/suites.ts';
 import { suiteFilterSchema, suiteRequestSchema } from '#suite/request.ts';
 import type { RequestHandler } from './$types';
 

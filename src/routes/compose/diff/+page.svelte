@@ -1,5 +1,6 @@
 <script lang="ts">
   import RunDiff from '#lib/code/RunDiff.svelte';
+  import PageHeading from '#lib/components/PageHeading.svelte';
   import VerdictBadge from '#lib/components/VerdictBadge.svelte';
   import type { PageProps } from './$types';
 
@@ -11,9 +12,7 @@
   ]);
 </script>
 
-<svelte:head><title>Compare code runs · Molt</title></svelte:head>
-
-<h1 class="title">Compare code runs</h1>
+<PageHeading title="Compare code runs" />
 <form class="grid items-start gap-3 md:grid-cols-[1fr_1fr_auto]">
   {#each sides as { name, label, run } (name)}
     <div class="min-w-0 space-y-2">

@@ -1,7 +1,7 @@
 <script lang="ts">
   import { clip } from '#core/describe.ts';
-  import { Action } from '#lib/components/action.svelte.ts';
-  import { runLink, withQuery } from '#lib/gallery/links.ts';
+  import { Action } from '#lib/page/action.svelte.ts';
+  import { runLink, withQuery } from '#lib/page/links.ts';
   import Actions from '#lib/receipt/Actions.svelte';
   import ReceiptView from '#lib/receipt/ReceiptView.svelte';
   import type { PageProps } from './$types';

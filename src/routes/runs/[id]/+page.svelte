@@ -1,10 +1,10 @@
 <script lang="ts">
   import { refreshAll } from '$app/navigation';
   import { untrack } from 'svelte';
-  import LiveRun from '#lib/components/LiveRun.svelte';
   import Actions from '#lib/receipt/Actions.svelte';
   import Heading from '#lib/receipt/Heading.svelte';
   import { SIGNATURES } from '#lib/receipt/signature.ts';
+  import LiveRun from '#lib/run/LiveRun.svelte';
   import type { PageProps } from './$types';
 
   let { data }: PageProps = $props();

@@ -1,11 +1,15 @@
 <script lang="ts">
-  import { clip, plural, showCall, showExpectation } from '#core/describe.ts';
+  import { plural } from '#core/describe.ts';
   import { versionedName } from '#core/saved-scenario.ts';
   import Code from '#lib/components/Code.svelte';
-  import { showAgent, showTime } from '#lib/components/format.ts';
+  import PageHeading from '#lib/components/PageHeading.svelte';
+  import Section from '#lib/components/Section.svelte';
   import VerdictBadge from '#lib/components/VerdictBadge.svelte';
   import ScenarioActions from '#lib/editor/ScenarioActions.svelte';
   import ScenarioDiff from '#lib/editor/ScenarioDiff.svelte';
+  import { showAgent, showFixture, showTime } from '#lib/page/format.ts';
+  import { runLink } from '#lib/page/links.ts';
+  import { refreshUntilEnded } from '#lib/page/poll.svelte.ts';
   import type { PageProps } from './$types';
 
   let { data }: PageProps = $props();
@@ -13,26 +17,20 @@
   const FIXTURES_SHOWN = 50;
   const { name, version, versions, scenario, archived, older, runs } = $derived(data);
   const newest = $derived(versions[0]?.version);
+
+  refreshUntilEnded(() => runs);
 </script>
 
-<svelte:head><title>{name} · Scenarios · Molt</title></svelte:head>
-
-<div class="flex flex-wrap items-center gap-2">
-  <div class="mr-auto min-w-0">
-    <h1 class="title font-mono">{name}</h1>
-    <p class="text-muted text-sm">
-      {version ? `Version ${version} of ${newest}` : 'Bundled with Molt'} · Fault: {typeof scenario.fault ===
-      'string'
-        ? scenario.fault
-        : 'given'} ·
-      {plural(scenario.attempts, 'attempt')}
-    </p>
-  </div>
-  <div class="flex flex-wrap gap-2">
+<PageHeading title={name} within="Scenarios" mono>
+  {version ? `Version ${version} of ${newest}` : 'Bundled with Molt'} · Fault: {typeof scenario.fault ===
+  'string'
+    ? scenario.fault
+    : 'given'} ·
+  {plural(scenario.attempts, 'attempt')}
+  {#snippet actions()}
     <a class="button" href="/api/scenarios/{versionedName(name, version)}?format=yaml" download>Export</a>
-    <ScenarioActions {name} {version} {archived} pinned={version !== newest} />
-  </div>
-</div>
+    <ScenarioActions {name} {version} {archived} pinned={version !== newest} />{/snippet}
+</PageHeading>
 
 {#if archived}<p class="notice">This scenario is archived. Its versions and runs are kept.</p>{/if}
 
@@ -61,16 +59,12 @@
         <ScenarioDiff before={older.scenario} after={scenario} />
       </section>
     {/if}
-    <section class="panel" aria-labelledby="reference">
-      <h2 id="reference" class="panel-heading">Reference</h2>
+    <Section title="Prompt"><p class="wrap-anywhere whitespace-pre-wrap">{scenario.prompt}</p></Section>
+    <Section title="Reference" flush>
       {#if scenario.reference}<Code source={scenario.reference} />{:else}<p class="empty">
           None, so a model has to build the tool.
         </p>{/if}
-    </section>
-    <section class="panel" aria-labelledby="prompt">
-      <h2 id="prompt" class="panel-heading">Prompt</h2>
-      <p class="px-4 py-3 text-sm wrap-anywhere whitespace-pre-wrap">{scenario.prompt}</p>
-    </section>
+    </Section>
     <section class="panel" aria-labelledby="fixtures">
       <h2 id="fixtures" class="panel-heading">
         {plural(scenario.fixtures.length, 'fixture')}
@@ -84,7 +78,7 @@
         {#each scenario.fixtures.slice(0, FIXTURES_SHOWN) as fixture, index (index)}
           <li class="flex items-start justify-between gap-3 px-4 py-1.5">
             <span class="mono">
-              {clip(showCall(scenario.export, fixture.args), 300)} → {clip(showExpectation(fixture), 300)}
+              {showFixture(scenario.export, fixture)}
             </span>
             {#if fixture.hidden}<span class="tag">hidden</span>{/if}
           </li>
@@ -125,15 +119,16 @@
           </a>{/if}
       </div>
       <ul class="divide-line divide-y">
-        {#each runs as { id, verdict, status, reason, agent, model, createdAt } (id)}
+        {#each runs as run (run.id)}
+          {const { verdict, status, reason, createdAt } = $derived(run)}
           <li>
             <a
               class="hover:bg-sunken flex items-center gap-3 px-4 py-2 text-sm -outline-offset-2"
-              href="/{verdict ? 'receipts' : 'runs'}/{id}"
+              href={runLink(run)}
             >
               <VerdictBadge {verdict} pending={status} />
               <span class="min-w-0">
-                <span class="block truncate">{showAgent({ agent, model })}</span>
+                <span class="block truncate">{showAgent(run)}</span>
                 <span class="hint block">{showTime(createdAt)}{reason && ` · ${reason}`}</span>
               </span>
             </a>

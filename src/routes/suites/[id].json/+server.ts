@@ -1,5 +1,5 @@
 import { endpoint } from '#lib/server/refuse.ts';
-import { readableSuite, readReport } from '#lib/suite/server.ts';
+import { readableSuite, readReport } from '#lib/server/suites.ts';
 import type { RequestHandler } from './$types';
 
 export const GET: RequestHandler = endpoint(async ({ params, locals: { caller } }) =>

@@ -2,7 +2,7 @@ import { env } from 'cloudflare:workers';
 import { mayManage } from '#auth/access.ts';
 import { publicUrlOf } from '#auth/gate.ts';
 import { orErrorPage } from '#lib/server/refuse.ts';
-import { readableSuite, readReport } from '#lib/suite/server.ts';
+import { readableSuite, readReport } from '#lib/server/suites.ts';
 import type { PageServerLoad } from './$types';
 
 export const load: PageServerLoad = (event) =>

@@ -1,14 +1,18 @@
 <script lang="ts">
-  import { request } from '#client/http.ts';
-  import { showUsd } from '#core/figures.ts';
   import { plural } from '#core/describe.ts';
-  import { messageOf } from '#core/errors.ts';
+  import { showUsd } from '#core/figures.ts';
+  import PageHeading from '#lib/components/PageHeading.svelte';
+  import { call } from '#lib/page/api.ts';
+  import { showTime } from '#lib/page/format.ts';
+  import { galleryLink } from '#lib/page/links.ts';
+  import { poll } from '#lib/page/poll.svelte.ts';
   import CostPlot from '#lib/suite/CostPlot.svelte';
   import Grid from '#lib/suite/Grid.svelte';
   import Scores from '#lib/suite/Scores.svelte';
+  import ShareSuite from '#lib/suite/ShareSuite.svelte';
   import SuiteActions from '#lib/suite/SuiteActions.svelte';
   import type { SuiteReport } from '#suite/report.ts';
-  import { showEvent, showProgress, showTime } from '#suite/wording.ts';
+  import { showEvent, showProgress } from '#suite/wording.ts';
   import type { PageProps } from './$types';
 
   let { data }: PageProps = $props();
@@ -17,7 +21,7 @@
   const REFRESH_MS = { least: 1_000, perRun: 0.5 };
 
   let report = $derived(data.report);
-  let trouble = $state('');
+
   const facts = $derived(
     [
       showTime(report.createdAt),
@@ -34,36 +38,31 @@
     { count: report.errors, colour: 'bg-warn' },
   ]);
 
-  async function refresh(): Promise<void> {
-    try {
-      const latest = await request<SuiteReport>({ baseUrl: '' }, 'GET', `/suites/${report.id}.json`);
-      if (latest.id === report.id) [report, trouble] = [latest, ''];
-    } catch (error) {
-      // A new object, so that the next try is scheduled.
-      [report, trouble] = [{ ...report }, messageOf(error)];
-    }
-  }
-
-  $effect(() => {
-    if (report.status !== 'running') return;
-    const timer = setTimeout(refresh, Math.max(REFRESH_MS.least, report.total * REFRESH_MS.perRun));
-    return () => clearTimeout(timer);
-  });
+  const polling = poll(
+    () => (report.status === 'running' ? Math.max(REFRESH_MS.least, report.total * REFRESH_MS.perRun) : null),
+    async () => {
+      const latest = await call<SuiteReport>('GET', `/suites/${report.id}.json`);
+      if (latest.id === report.id) report = latest;
+    },
+  );
 </script>
 
-<svelte:head><title>{report.name} · Suites · Molt</title></svelte:head>
+<PageHeading title={report.name} within="Suites">
+  {facts.join(' · ')}
+  {#snippet actions()}
+    {#if data.manages}<ShareSuite id={report.id} sharing={data.sharing} url={data.permalink} />{/if}
+    <a class="button" href="/suites/{report.id}.json" download="suite-{report.id}.json">JSON</a>
+    {#if data.caller}
+      <a class="button" href="/api/suites/{report.id}?format=csv" download>CSV</a>
+      <a class="button" href="/api/suites/{report.id}?format=junit" download>JUnit</a>
+      <a class="button" href={galleryLink({ suite: report.id })}>Runs</a>
+      <a class="button" href="/suites/compare?later={report.id}">Compare</a>
+    {/if}
+    {#if data.manages}<SuiteActions {report} />{/if}
+  {/snippet}
+</PageHeading>
 
-<div class="flex flex-wrap items-start justify-between gap-3">
-  <div class="min-w-0">
-    <h1 class="title">{report.name}</h1>
-    <p class="text-muted mt-1 text-sm">{facts.join(' · ')}</p>
-  </div>
-  {#if data.manages}
-    <SuiteActions {report} sharing={data.sharing} permalink={data.permalink} />
-  {/if}
-</div>
-
-{#if trouble}<p class="notice" role="alert">This page may be behind. {trouble}</p>{/if}
+{#if polling.problem}<p class="notice" role="alert">This page may be behind. {polling.problem}</p>{/if}
 
 <section class="panel space-y-2 p-4 text-sm" aria-label="Progress">
   <p role="status">
@@ -81,8 +80,8 @@
 
 <div class="grid grid-cols-1 items-start gap-6 lg:grid-cols-[3fr_2fr]">
   <Grid {report} />
-  <div class="space-y-6 max-lg:order-first">
-    <CostPlot {report} />
+  <div class="space-y-6">
+    {#if report.contenders.length > 1}<CostPlot {report} />{/if}
     <section class="panel">
       <h2 class="panel-heading">History</h2>
       <ol class="space-y-1 p-4 text-sm">
@@ -93,14 +92,5 @@
         {/each}
       </ol>
     </section>
-    <div class="flex flex-wrap gap-2" data-sveltekit-reload>
-      <a class="button" href="/suites/{report.id}.json" download="suite-{report.id}.json">JSON</a>
-      {#if data.caller}
-        <a class="button" href="/api/suites/{report.id}?format=csv">CSV</a>
-        <a class="button" href="/api/suites/{report.id}?format=junit">JUnit</a>
-        <a class="button" href="/gallery?suite={report.id}">Runs</a>
-        <a class="button" href="/suites/compare?later={report.id}">Compare</a>
-      {/if}
-    </div>
   </div>
 </div>

@@ -2,7 +2,7 @@ import { env } from 'cloudflare:workers';
 import { databaseOf } from '#db/client.ts';
 import { listSuites } from '#db/suites.ts';
 import { orErrorPage } from '#lib/server/refuse.ts';
-import { readableSuite, readReport } from '#lib/suite/server.ts';
+import { readableSuite, readReport } from '#lib/server/suites.ts';
 import { compareSuites } from '#suite/compare.ts';
 import type { PageServerLoad } from './$types';
 

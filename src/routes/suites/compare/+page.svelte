@@ -1,9 +1,10 @@
 <script lang="ts">
-  import { showRate } from '#core/figures.ts';
   import { plural } from '#core/describe.ts';
+  import { showRate } from '#core/figures.ts';
+  import PageHeading from '#lib/components/PageHeading.svelte';
+  import { showTime } from '#lib/page/format.ts';
   import Table from '#lib/suite/Table.svelte';
   import type { Change, Side } from '#suite/compare.ts';
-  import { showTime } from '#suite/wording.ts';
   import type { PageProps } from './$types';
 
   let { data }: PageProps = $props();
@@ -15,8 +16,6 @@
   const show = ({ healed, runs }: Side): string =>
     runs > 0 ? `${healed}/${runs} (${showRate(healed / runs)})` : '–';
 </script>
-
-<svelte:head><title>Compare suites · Molt</title></svelte:head>
 
 {#snippet changes(noun: string, list: Change[], tone: string)}
   <section class="panel">
@@ -38,7 +37,7 @@
   </section>
 {/snippet}
 
-<h1 class="title">Compare suites</h1>
+<PageHeading title="Compare suites" />
 
 <form class="panel grid grid-cols-1 items-end gap-3 p-4 sm:grid-cols-[1fr_1fr_auto]">
   {#each SIDES as { side, label } (side)}

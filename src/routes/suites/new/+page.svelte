@@ -1,13 +1,15 @@
 <script lang="ts">
   import { goto } from '$app/navigation';
   import { page } from '$app/state';
-  import { request } from '#client/http.ts';
-  import { showUsd } from '#core/figures.ts';
   import { plural } from '#core/describe.ts';
-  import { messageOf } from '#core/errors.ts';
+  import { showUsd } from '#core/figures.ts';
   import { LIMITS } from '#core/limits.ts';
   import type { RunOptions } from '#core/run-request.ts';
   import AgentPicker from '#lib/components/AgentPicker.svelte';
+  import PageHeading from '#lib/components/PageHeading.svelte';
+  import Problem from '#lib/components/Problem.svelte';
+  import { Action } from '#lib/page/action.svelte.ts';
+  import { call, explain, HERE } from '#lib/page/api.ts';
   import ScenarioChooser from '#lib/suite/ScenarioChooser.svelte';
   import { startSuite } from '#suite/client.ts';
   import type { Estimate } from '#suite/estimate.ts';
@@ -16,7 +18,6 @@
 
   let { data }: PageProps = $props();
 
-  const HERE = { baseUrl: '' };
   const TYPING_PAUSE_MS = 250;
 
   let chosen = $derived.by(() => {
@@ -32,14 +33,13 @@
   let fresh = $state(false);
   let fromReference = $state(false);
   let estimate = $state<Estimate | string | null>(null);
-  let problem = $state('');
-  let busy = $state(false);
+  const action = new Action();
 
   $effect(() => {
     const size = { scenarios: chosen.length, contenders: $state.snapshot(contenders), repeat: repeat ?? 1 };
     let current = true;
     const timer = setTimeout(async () => {
-      const answer = await request<Estimate>(HERE, 'POST', '/api/suites/estimate', size).catch(messageOf);
+      const answer = await call<Estimate>('POST', '/api/suites/estimate', size).catch(explain);
       if (current) estimate = answer;
     }, TYPING_PAUSE_MS);
     return () => {
@@ -48,37 +48,31 @@
     };
   });
 
-  async function start(event: SubmitEvent): Promise<void> {
-    event.preventDefault();
-    [busy, problem] = [true, ''];
-    try {
-      const id = await startSuite(HERE, {
-        name: name.trim() || plural(chosen.length, 'scenario'),
-        scenarios: chosen,
-        contenders,
-        repeat: repeat ?? undefined,
-        seed: seed ?? undefined,
-        concurrency: concurrency ?? undefined,
-        maxCostUsd: maxCostUsd ?? undefined,
-        conversation: fresh ? 'fresh' : 'kept',
-        start: fromReference ? 'reference' : undefined,
-      });
-      await goto(`/suites/${id}`);
-    } catch (error) {
-      problem = messageOf(error);
-    }
-    busy = false;
+  async function start(): Promise<void> {
+    const id = await startSuite(HERE, {
+      name: name.trim() || plural(chosen.length, 'scenario'),
+      scenarios: chosen,
+      contenders,
+      repeat: repeat ?? undefined,
+      seed: seed ?? undefined,
+      concurrency: concurrency ?? undefined,
+      maxCostUsd: maxCostUsd ?? undefined,
+      conversation: fresh ? 'fresh' : 'kept',
+      start: fromReference ? 'reference' : undefined,
+    });
+    await goto(`/suites/${id}`);
   }
 </script>
 
-<svelte:head><title>New suite · Molt</title></svelte:head>
+<PageHeading title="New suite">
+  Every chosen scenario is run by every agent, and the report compares them.
+  {#snippet actions()}<a class="button" href="/import">Import scenarios</a>{/snippet}
+</PageHeading>
 
-<div class="flex flex-wrap items-center justify-between gap-2">
-  <h1 class="title">New suite</h1>
-  <a class="button" href="/import">Import scenarios</a>
-</div>
-
-<form class="grid grid-cols-1 gap-4 lg:grid-cols-[2fr_3fr]" onsubmit={start}>
+<form
+  class="grid grid-cols-1 gap-4 lg:grid-cols-[2fr_3fr]"
+  onsubmit={(event) => (event.preventDefault(), action.run(start))}
+>
   <ScenarioChooser scenarios={data.scenarios} bind:chosen />
   <div class="space-y-4">
     <section class="panel">
@@ -180,8 +174,14 @@
       {:else}
         <p class="text-muted">Estimating…</p>
       {/if}
-      {#if problem}<p class="notice notice-bad" role="alert">{problem}</p>{/if}
-      <button class="button button-primary" disabled={busy || chosen.length === 0}>Start the suite</button>
+      <Problem text={action.problem} />
+      <button
+        class="button button-primary"
+        disabled={!action.ready || chosen.length === 0}
+        aria-disabled={action.busy}
+      >
+        Start the suite
+      </button>
     </section>
   </div>
 </form>

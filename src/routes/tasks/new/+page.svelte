@@ -1,9 +1,11 @@
 <script lang="ts">
-  import { goto } from '$app/navigation';
   import { HARNESSES } from '#core/agent.ts';
   import { LIMITS } from '#core/limits.ts';
-  import { Action, call } from '#lib/components/action.svelte.ts';
-  import Fold from '#lib/receipt/Fold.svelte';
+  import Fold from '#lib/components/Fold.svelte';
+  import PageHeading from '#lib/components/PageHeading.svelte';
+  import Problem from '#lib/components/Problem.svelte';
+  import { Action } from '#lib/page/action.svelte.ts';
+  import { startAndWatch } from '#lib/page/api.ts';
   import { HARNESS_NOTES } from '#lib/repo/harnesses.ts';
   import { configOf } from '#lib/repo/task-form.ts';
   import { DEFAULT_MODE, RESPONSE_MODES } from '#repo/response-modes.ts';
@@ -18,11 +20,9 @@
   function onsubmit(event: SubmitEvent & { currentTarget: HTMLFormElement }): void {
     event.preventDefault();
     const form = event.currentTarget;
-    void action.run(async () => goto(`/runs/${(await call('POST', '/api/tasks', await configOf(form))).id}`));
+    void action.run(async () => startAndWatch('/api/tasks', await configOf(form)));
   }
 </script>
-
-<svelte:head><title>New task · Molt</title></svelte:head>
 
 {#snippet line(name: string, label: string, placeholder: string)}
   <label class="field">{label} <input class="input" {name} {placeholder} spellcheck="false" /></label>
@@ -36,14 +36,10 @@
   </label>
 {/snippet}
 
-<div>
-  <h1 class="title">New task</h1>
-  <p class="text-muted mt-1 text-sm">
-    An agent changes your repository in a sandbox. Molt verifies the change, and only then opens a pull
-    request.
-    <a class="link" href="/docs/repository-tasks">How it works</a>
-  </p>
-</div>
+<PageHeading title="New task">
+  An agent changes your repository in a sandbox. Molt verifies the change, and only then opens a pull request.
+  <a class="link" href="/docs/repository-tasks">How it works</a>
+</PageHeading>
 
 {#if data.sandboxProblem}<p class="notice notice-bad">{data.sandboxProblem}</p>{/if}
 {#if !data.hasToken}
@@ -131,7 +127,7 @@
         <label class="field sm:col-span-2">
           Images for the agent
           <input
-            class="input file:text-accent file:mr-3 file:cursor-pointer file:font-medium"
+            class="input"
             name="images"
             type="file"
             multiple
@@ -153,6 +149,8 @@
     </Fold>
   </div>
 
-  {#if action.problem}<p class="notice notice-bad" role="alert">{action.problem}</p>{/if}
-  <button class="button button-primary" disabled={action.busy}>Start the task</button>
+  <Problem text={action.problem} />
+  <button class="button button-primary" disabled={!action.ready} aria-disabled={action.busy}>
+    Start the task
+  </button>
 </form>

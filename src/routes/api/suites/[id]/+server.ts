@@ -1,6 +1,6 @@
 import { endpoint } from '#lib/server/refuse.ts';
 import { readQuery } from '#lib/server/request.ts';
-import { managedSuite, readableSuite, readReport } from '#lib/suite/server.ts';
+import { managedSuite, readableSuite, readReport } from '#lib/server/suites.ts';
 import { reportCsv, reportJunit } from '#suite/formats.ts';
 import { reportQuerySchema } from '#suite/request.ts';
 import type { RequestHandler } from './$types';

@@ -1,8 +1,8 @@
 import { env } from 'cloudflare:workers';
 import { keyQuerySchema } from '#code/stores.ts';
-import { readUpload } from '#lib/code/upload.server.ts';
 import { endpoint } from '#lib/server/refuse.ts';
 import { readQuery } from '#lib/server/request.ts';
+import { readUpload } from '#lib/server/upload.ts';
 import type { RequestHandler } from './$types';
 
 export const PUT: RequestHandler = endpoint(async ({ request, url }) => {

@@ -1,9 +1,9 @@
 import { env } from 'cloudflare:workers';
 import { tableFromCsv } from '#code/csv-table.ts';
 import { tableQuerySchema, writeDatabase } from '#code/stores.ts';
-import { readUpload } from '#lib/code/upload.server.ts';
 import { endpoint } from '#lib/server/refuse.ts';
 import { readQuery } from '#lib/server/request.ts';
+import { readUpload } from '#lib/server/upload.ts';
 import type { RequestHandler } from './$types';
 
 export const PUT: RequestHandler = endpoint(async ({ request, url }) => {

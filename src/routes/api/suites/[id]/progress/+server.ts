@@ -1,6 +1,6 @@
 import { env } from 'cloudflare:workers';
 import { endpoint } from '#lib/server/refuse.ts';
-import { noSuchSuite, readableSuite } from '#lib/suite/server.ts';
+import { noSuchSuite, readableSuite } from '#lib/server/suites.ts';
 import type { RequestHandler } from './$types';
 
 export const GET: RequestHandler = endpoint(async ({ params, locals }) => {

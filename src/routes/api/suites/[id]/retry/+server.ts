@@ -1,6 +1,6 @@
 import { endpoint } from '#lib/server/refuse.ts';
 import { readQuery } from '#lib/server/request.ts';
-import { managedSuite, orRefuse } from '#lib/suite/server.ts';
+import { managedSuite, orRefuse } from '#lib/server/suites.ts';
 import { retryQuerySchema } from '#suite/request.ts';
 import type { RequestHandler } from './$types';
 

@@ -1,6 +1,6 @@
 import { endpoint } from '#lib/server/refuse.ts';
 import { readJson } from '#lib/server/request.ts';
-import { addScenarios, managedSuite } from '#lib/suite/server.ts';
+import { addScenarios, managedSuite } from '#lib/server/suites.ts';
 import { moreScenariosSchema } from '#suite/request.ts';
 import type { RequestHandler } from './$types';
 

@@ -4,7 +4,7 @@ import { databaseOf } from '#db/client.ts';
 import { setSharing } from '#db/suites.ts';
 import { endpoint } from '#lib/server/refuse.ts';
 import { readQuery } from '#lib/server/request.ts';
-import { managedSuite } from '#lib/suite/server.ts';
+import { managedSuite } from '#lib/server/suites.ts';
 import { shareQuerySchema } from '#suite/request.ts';
 import type { RequestHandler } from './$types';
 

@@ -1,5 +1,5 @@
 import { endpoint } from '#lib/server/refuse.ts';
-import { managedSuite, orRefuse } from '#lib/suite/server.ts';
+import { managedSuite, orRefuse } from '#lib/server/suites.ts';
 import type { RequestHandler } from './$types';
 
 export const POST: RequestHandler = endpoint(async (event) => {

@@ -1,9 +1,9 @@
 <script lang="ts">
   import { FitAddon } from '@xterm/addon-fit';
   import { Terminal } from '@xterm/xterm';
-  import '@xterm/xterm/css/xterm.css';
   import type { RunEvent } from '#core/events.ts';
   import { TerminalView } from '#core/terminal.ts';
+  import '@xterm/xterm/css/xterm.css';
 
   /** `events` is always the start of the same run's log. */
   let { events }: { events: RunEvent[] } = $props();

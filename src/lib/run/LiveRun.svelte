@@ -1,13 +1,16 @@
 <script lang="ts">
   import { onMount } from 'svelte';
+  import { showUsd } from '#core/figures.ts';
   import { showDuration } from '#core/terminal.ts';
+  import Facts from '#lib/components/Facts.svelte';
+  import Problem from '#lib/components/Problem.svelte';
+  import VerdictBadge from '#lib/components/VerdictBadge.svelte';
+  import { Action } from '#lib/page/action.svelte.ts';
+  import { call } from '#lib/page/api.ts';
+  import { showTokens } from '#lib/page/format.ts';
   import Ruling from '#lib/receipt/Ruling.svelte';
-  import { Feed } from '#lib/run/feed.svelte.ts';
-  import RunView from '#lib/run/RunView.svelte';
-  import { Action, call } from './action.svelte.ts';
-  import Facts from './Facts.svelte';
-  import { showCost, showTokens } from './format.ts';
-  import VerdictBadge from './VerdictBadge.svelte';
+  import { Feed } from './feed.svelte.ts';
+  import RunView from './RunView.svelte';
 
   /** It follows the run that it starts with: wrap it in `{#key id}` if that can change. */
   let { id, canCancel, onEnd }: { id: string; canCancel: boolean; onEnd?: () => unknown } = $props();
@@ -19,13 +22,7 @@
   const { events, connection } = $derived(feed);
   const started = $derived(events.find((event) => event.type === 'started'));
   const ending = $derived(events.findLast((event) => event.type === 'verdict'));
-  const usage = $derived(
-    events.findLast((event) => event.type === 'usage')?.usage ?? {
-      inputTokens: 0,
-      outputTokens: 0,
-      costUsd: 0,
-    },
-  );
+  const usage = $derived(events.findLast((event) => event.type === 'usage')?.usage);
   const ms = $derived((ending?.at ?? Math.max(now, events.at(-1)?.at ?? 0)) - (started?.at ?? 0));
   const status = $derived(
     connection !== 'open' ? connection : events.some(({ type }) => type === 'phase') ? 'running' : 'queued',
@@ -47,8 +44,8 @@
         facts={{
           Agent: started.agent.label,
           Time: showDuration(ms),
-          Tokens: showTokens(usage),
-          Cost: showCost(usage),
+          Tokens: usage && showTokens(usage),
+          Cost: usage && showUsd(usage.costUsd),
         }}
       />
     {/if}
@@ -64,7 +61,7 @@
       </button>
     {/if}
   </div>
-  {#if action.problem}<p class="notice notice-bad" role="alert">{action.problem}</p>{/if}
+  <Problem text={action.problem} />
   {#if connection === 'lost'}
     <p class="notice" role="alert">
       The connection is lost. The run goes on without this page: reload it to catch up.

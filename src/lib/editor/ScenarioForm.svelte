@@ -1,8 +1,8 @@
 <script lang="ts">
   import { LIMITS } from '#core/limits.ts';
   import { GENERATED_FOLDER } from '#core/scenario.ts';
-  import CodeEditor from './CodeEditor.svelte';
-  import type { Mark } from './codemirror.ts';
+  import CodeEditor from '#lib/components/CodeEditor.svelte';
+  import type { Mark } from '#lib/components/codemirror.ts';
   import { givesFault } from './draft.ts';
   import Field from './Field.svelte';
   import Fixtures from './Fixtures.svelte';

@@ -6,12 +6,12 @@ import { randomId } from '#core/random.ts';
 import type { RunRequest } from '#core/run-request.ts';
 import { databaseOf } from '#db/client.ts';
 import { findSuite, insertSuite, runIdsOf, type SuiteRow } from '#db/suites.ts';
-import { resolveScenario } from '#lib/server/scenarios.ts';
 import { checkSize, planSuite, type Entry } from '#suite/plan.ts';
 import { reportOf, type SuiteReport } from '#suite/report.ts';
 import type { ParsedSuiteRequest } from '#suite/request.ts';
 import type { Refused } from '#suite/suite-object.ts';
 import type { Result, SuiteRecord } from '#suite/types.ts';
+import { resolveScenario } from './scenarios.ts';
 
 interface Asking {
   params: { id: string };

@@ -1,14 +1,22 @@
 import { Refusal } from '#core/errors.ts';
 import { LIMITS } from '#core/limits.ts';
 
-/** The text of the chosen file. Clears the input, so that the same file can be chosen again. */
-export async function takeFile(input: HTMLInputElement): Promise<{ name: string; text: string } | null> {
-  const file = input.files?.[0];
+/** The chosen files. Clears the input, so that the same ones can be chosen again. */
+export function takeFiles(input: HTMLInputElement): File[] {
+  const files = [...(input.files ?? [])];
   input.value = '';
-  if (!file) return null;
+  return files;
+}
+
+export async function textOf(file: File): Promise<string> {
   if (file.size > LIMITS.requestBytes)
     throw new Refusal(`${file.name} is over the limit of ${LIMITS.requestBytes / 1e6} MB.`);
-  return { name: file.name, text: await file.text() };
+  const bytes = await file.arrayBuffer();
+  try {
+    return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
+  } catch {
+    throw new Refusal(`${file.name} is not UTF-8 text. Save it as UTF-8.`);
+  }
 }
 
 export function download(name: string, text: string): void {

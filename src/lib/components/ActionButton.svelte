@@ -1,7 +1,8 @@
 <script lang="ts">
-  import { refreshAll } from '$app/navigation';
-  import Dialog from '#lib/components/Dialog.svelte';
-  import { Action } from '#lib/components/action.svelte.ts';
+  import { goto, refreshAll } from '$app/navigation';
+  import { Action } from '#lib/page/action.svelte.ts';
+  import Dialog from './Dialog.svelte';
+  import Problem from './Problem.svelte';
 
   interface Props {
     label: string;
@@ -9,16 +10,21 @@
     subject?: string;
     /** What will follow. If given, the button asks first. */
     warning?: string;
+    /** The words on the button that confirms. */
+    confirm?: string;
+    /** Where to go afterwards. Without it, the page's data is loaded again. */
+    onward?: string;
+    small?: boolean;
     work(): Promise<unknown>;
   }
-  let { label, subject, warning, work }: Props = $props();
+  let { label, subject, warning, confirm = label, onward, small = true, work }: Props = $props();
 
   const action = new Action();
   const name = $derived(subject ? `${label}: ${subject}` : label);
   let open = $state(false);
 
   async function run(): Promise<void> {
-    await action.run(() => work().then(() => refreshAll()));
+    await action.run(() => work().then(() => (onward ? goto(onward) : refreshAll())));
     open = action.busy ? open : action.problem !== '';
   }
 
@@ -31,7 +37,7 @@
 
 <button
   type="button"
-  class={['button button-small', warning && 'button-danger']}
+  class={['button', small && 'button-small', warning && 'button-danger']}
   aria-label={name}
   aria-disabled={action.busy}
   {onclick}
@@ -40,8 +46,10 @@
 </button>
 <Dialog bind:open title={name}>
   {#if warning}<p class="wrap-anywhere">{warning}</p>{/if}
-  {#if action.problem}<p class="notice notice-bad" role="alert">{action.problem}</p>{/if}
+  <Problem text={action.problem} />
   {#snippet actions()}
-    {#if warning}<button class="button button-danger" onclick={run}>{label}</button>{/if}
+    {#if warning}<button class="button button-danger" aria-disabled={action.busy} onclick={run}>
+        {confirm}
+      </button>{/if}
   {/snippet}
 </Dialog>

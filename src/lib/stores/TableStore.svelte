@@ -1,11 +1,11 @@
 <script lang="ts">
   import type { StoreContents } from '#code/stores.ts';
   import { plural } from '#core/describe.ts';
-  import { call } from '#lib/components/action.svelte.ts';
+  import ValueView from '#lib/code/ValueView.svelte';
+  import { call } from '#lib/page/api.ts';
   import StoreList from './StoreList.svelte';
   import StorePanel from './StorePanel.svelte';
   import { STORES, upload } from './upload.ts';
-  import ValueView from './ValueView.svelte';
 
   let { tables }: Pick<StoreContents, 'tables'> = $props();
 
@@ -40,7 +40,7 @@
     <StoreList
       items={tables.map(({ name, columns }) => ({ name, note: columns }))}
       open={(name) => change(() => run(`SELECT * FROM ${quote(name)} LIMIT 20`))}
-      remove={(name) => change(() => run(`DROP TABLE ${quote(name)}`))}
+      remove={(name) => run(`DROP TABLE ${quote(name)}`)}
     />
     <form class="space-y-3" onsubmit={(event) => (event.preventDefault(), change(() => run(sql)))}>
       <label class="field">
@@ -56,7 +56,7 @@
     <label class="field">
       Load CSV files
       <input
-        class="input file:text-accent cursor-pointer file:mr-2 file:font-medium"
+        class="input"
         type="file"
         accept=".csv,.tsv,.txt"
         multiple

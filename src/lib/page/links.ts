@@ -9,6 +9,10 @@ export function withQuery(path: string, query: object): string {
   return given.length > 0 ? `${path}?${new URLSearchParams(given)}` : path;
 }
 
+export function galleryLink(filter: Record<string, string>): string {
+  return withQuery('/gallery', filter);
+}
+
 export function runLink({ id, status }: RunSummary, place: ListPlace = {}): string {
   return status === 'ended' ? withQuery(`/receipts/${id}`, place) : `/runs/${id}`;
 }

@@ -1,7 +1,8 @@
 <script lang="ts">
-  import type { Snippet } from 'svelte';
   import { refreshAll } from '$app/navigation';
-  import { Action } from '#lib/components/action.svelte.ts';
+  import type { Snippet } from 'svelte';
+  import Problem from '#lib/components/Problem.svelte';
+  import { Action } from '#lib/page/action.svelte.ts';
 
   /** Runs a change, shows the sentence that it resolves to, and reloads the lists. */
   type Change = (work: () => Promise<string>) => Promise<void>;
@@ -25,7 +26,7 @@
 <section class="panel min-w-0" aria-label={title}>
   <h2 class="panel-heading">{title} <span class="tag ml-1">{capability}</span></h2>
   <div class="space-y-3 p-4">
-    {#if action.problem}<p class="notice notice-bad" role="alert">{action.problem}</p>{/if}
+    <Problem text={action.problem} />
     {#if done}<p class="notice notice-good" role="status">{done}</p>{/if}
     {@render children(change, action.busy)}
   </div>

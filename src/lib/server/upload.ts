@@ -1,5 +1,5 @@
 import { Refusal } from '#core/errors.ts';
-import { readText } from '#lib/server/request.ts';
+import { readText } from './request.ts';
 
 /** Guests read only text, so a file in another encoding would reach them damaged. */
 export async function readUpload(request: Request): Promise<string> {

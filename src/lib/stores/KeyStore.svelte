@@ -1,7 +1,7 @@
 <script lang="ts">
   import type { StoreContents } from '#code/stores.ts';
   import { plural } from '#core/describe.ts';
-  import { call } from '#lib/components/action.svelte.ts';
+  import { call } from '#lib/page/api.ts';
   import StoreList from './StoreList.svelte';
   import StorePanel from './StorePanel.svelte';
   import { STORES, upload } from './upload.ts';
@@ -16,10 +16,6 @@
     ({ value } = await call<{ value: string }>('GET', pathOf(name)));
     key = name;
     return '';
-  }
-  async function remove(name: string): Promise<string> {
-    await call('DELETE', pathOf(name));
-    return `Deleted ${name}.`;
   }
   async function save(): Promise<string> {
     await call('PUT', `${STORES}/kv`, { [key]: value });
@@ -40,7 +36,7 @@
       items={keys.map((name) => ({ name }))}
       {more}
       open={(name) => change(() => open(name))}
-      remove={(name) => change(() => remove(name))}
+      remove={(name) => call('DELETE', pathOf(name))}
     />
     <form class="space-y-3" onsubmit={(event) => (event.preventDefault(), change(save))}>
       <label class="field">Key <input class="input" required bind:value={key} /></label>
@@ -55,7 +51,7 @@
     <label class="field">
       Load a JSON file
       <input
-        class="input file:text-accent cursor-pointer file:mr-2 file:font-medium"
+        class="input"
         type="file"
         accept=".json"
         disabled={busy}

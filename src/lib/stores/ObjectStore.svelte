@@ -1,7 +1,7 @@
 <script lang="ts">
   import type { StoreContents } from '#code/stores.ts';
   import { plural } from '#core/describe.ts';
-  import { call } from '#lib/components/action.svelte.ts';
+  import { call } from '#lib/page/api.ts';
   import StoreList from './StoreList.svelte';
   import StorePanel from './StorePanel.svelte';
   import { STORES, upload } from './upload.ts';
@@ -11,10 +11,6 @@
   let prefix = $state('');
   const pathOf = (key: string): string => `/r2?key=${encodeURIComponent(key)}`;
 
-  async function remove(key: string): Promise<string> {
-    await call('DELETE', STORES + pathOf(key));
-    return `Deleted ${key}.`;
-  }
   async function load(input: HTMLInputElement): Promise<string> {
     return `Stored ${plural((await upload(input, ({ name }) => pathOf(prefix + name))).length, 'object')}.`;
   }
@@ -25,7 +21,7 @@
     <StoreList
       items={objects.map(({ key, bytes }) => ({ name: key, note: plural(bytes, 'byte') }))}
       {more}
-      remove={(key) => change(() => remove(key))}
+      remove={(key) => call('DELETE', STORES + pathOf(key))}
     />
     <label class="field">
       Prefix for new objects <input class="input" placeholder="reports/" bind:value={prefix} />
@@ -33,7 +29,7 @@
     <label class="field">
       Load text files
       <input
-        class="input file:text-accent cursor-pointer file:mr-2 file:font-medium"
+        class="input"
         type="file"
         multiple
         disabled={busy}

@@ -1,4 +1,6 @@
 import { request } from '#client/http.ts';
+import { explain, HERE } from '#lib/page/api.ts';
+import { takeFiles } from '#lib/page/files.ts';
 
 export const STORES = '/api/admin/stores';
 
@@ -7,15 +9,12 @@ export async function upload<Reply>(
   input: HTMLInputElement,
   pathOf: (file: File) => string,
 ): Promise<Reply[]> {
-  const files = [...(input.files ?? [])];
-  // The same file can then be picked again.
-  input.value = '';
   const replies: Reply[] = [];
-  for (const file of files) {
+  for (const file of takeFiles(input)) {
     const withFile: typeof fetch = (url, init) => fetch(url, { ...init, body: file });
-    const reply = await request<Reply>({ baseUrl: '', fetch: withFile }, 'PUT', STORES + pathOf(file)).catch(
+    const reply = await request<Reply>({ ...HERE, fetch: withFile }, 'PUT', STORES + pathOf(file)).catch(
       (cause) => {
-        throw new Error(`${file.name}: ${cause.message}`, { cause });
+        throw new Error(`${file.name}: ${explain(cause)}`, { cause });
       },
     );
     replies.push(reply);

@@ -1,0 +1,25 @@
+import type { Usage } from '#core/agent.ts';
+import { clip, showCall, showExpectation } from '#core/describe.ts';
+import type { Fixture } from '#core/scenario.ts';
+
+/** In UTC, so that the server and the browser write the same. */
+export function showTime(time: string | number): string {
+  const iso = new Date(time).toISOString();
+  return `${iso.slice(0, 10)} ${iso.slice(11, 16)} UTC`;
+}
+
+export function showTokens({ inputTokens, outputTokens }: Usage): string {
+  return `${showCount(inputTokens)} in, ${showCount(outputTokens)} out`;
+}
+
+export function showCount(count: number): string {
+  return count.toLocaleString('en');
+}
+
+export function showFixture(name: string, fixture: Fixture): string {
+  return `${clip(showCall(name, fixture.args), 300)} → ${clip(showExpectation(fixture), 300)}`;
+}
+
+export function showAgent({ agent, model }: { agent: string; model: string | null }): string {
+  return `${agent}, ${model ?? 'no model'}`;
+}
