@@ -1,6 +1,6 @@
 <script lang="ts">
   import '../app.css';
-  import { page } from '$app/state';
+  import { navigating, page } from '$app/state';
   import { onMount } from 'svelte';
   import type { LayoutProps } from './$types';
 
@@ -19,7 +19,7 @@
     GALLERY,
     { label: 'Suites', href: '/suites' },
     { label: 'Compose', href: '/compose', holds: ['results'] },
-    { label: 'Task', href: '/tasks/new' },
+    { label: 'Tasks', href: '/tasks/new' },
     DOCS,
   ];
   const places: Place[] = $derived(
@@ -36,6 +36,10 @@
 </script>
 
 <a href="#main" class="button fixed top-2 left-2 z-50 not-focus:sr-only">Skip to the content</a>
+{#if navigating.to}<div
+    class="bg-accent animate-loading fixed inset-x-0 top-0 z-50 h-0.5 origin-left"
+  ></div>{/if}
+
 <header class="border-line bg-panel border-b">
   <div class="mx-auto flex max-w-7xl flex-wrap items-center gap-x-5 px-4">
     <a href={data.caller ? '/' : '/gallery'} class="flex h-12 items-center gap-2 font-semibold">

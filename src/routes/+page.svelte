@@ -1,5 +1,6 @@
 <script lang="ts">
   import { plural } from '#core/describe.ts';
+  import ConnectModel from '#lib/components/ConnectModel.svelte';
   import Problem from '#lib/components/Problem.svelte';
   import RunRows from '#lib/gallery/RunRows.svelte';
   import { Action } from '#lib/page/action.svelte.ts';
@@ -26,14 +27,17 @@
     {#if data.agent}
       <p class="text-muted mt-1 text-sm wrap-anywhere">
         Agent: <strong class="text-ink font-medium">{data.agent.label}</strong>.
-        {#if !data.agent.model}<a class="link" href="/docs/models">Connect a model</a>{/if}
+        {#if !data.agent.model}<ConnectModel />{/if}
       </p>
     {/if}
   </div>
   <a class="button" href="/editor">Write a scenario</a>
 </div>
 
-{#each data.notices as notice (notice)}<p class="notice">{notice}</p>{/each}
+{#each data.notices as notice (notice)}<p class="notice whitespace-normal">
+    {notice}
+    {#if data.caller?.role === 'admin'}<a class="underline" href="/admin/providers">See the providers</a>{/if}
+  </p>{/each}
 <Problem text={action.problem} />
 
 <ul class="grid gap-3 sm:grid-cols-2 lg:grid-cols-4" aria-label="Scenarios">

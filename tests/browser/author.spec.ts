@@ -108,7 +108,7 @@ test('an author writes a scenario, strengthens it, saves it, runs it and forks t
 
   await page.goto(`${app.url}/scenarios/shipping`);
   await expect(page.getByRole('region', { name: 'Changes from version 1' })).toContainText('99999');
-  await expect(page.getByRole('region', { name: 'Runs' }).getByRole('listitem')).toHaveCount(2);
+  await expect(page.getByRole('region', { name: 'Recent runs' }).getByRole('listitem')).toHaveCount(2);
   await audit(page, info, 'scenario');
 
   await page.goto(`${app.url}/editor?from=${receipt.id}`);

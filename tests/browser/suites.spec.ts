@@ -47,7 +47,7 @@ test('an operator imports scenarios, runs two models, retries, shares and compar
     await page.getByRole('link', { name: 'Run as a suite' }).click();
     await button('Add a model').click();
     await page
-      .getByRole('group', { name: 'Contender 2' })
+      .getByRole('group', { name: 'Agent 2' })
       .getByLabel('Model', { exact: true })
       .fill(PRICED.model);
     await page.getByLabel('Name', { exact: true }).fill('<b>Nightly</b>');
@@ -70,7 +70,7 @@ test('an operator imports scenarios, runs two models, retries, shares and compar
     await audit(page, info, 'report');
 
     await button('Share').click();
-    await button('Make public').click();
+    await button('Make it public').click();
     const link = await page.getByLabel('The report alone is public at').inputValue();
     await button('Close').click();
     await visitor.goto(link);

@@ -1,4 +1,5 @@
 <script lang="ts">
+  import { refreshAll } from '$app/navigation';
   import type { Provider } from '#core/agent.ts';
   import Section from '#lib/components/Section.svelte';
   import { Action } from '#lib/page/action.svelte.ts';
@@ -15,10 +16,11 @@
     fields: { name: EditableName; label: string; type: 'password' | 'url' | 'text'; example?: string }[];
     states: SettingStates;
     ready: boolean;
+    isDefault: boolean;
   }
-  let { provider, title, about, fields, states, ready }: Props = $props();
+  let { provider, title, about, fields, states, ready, isDefault }: Props = $props();
 
-  const testing = new Action();
+  const action = new Action();
   let result = $state<{ ok?: boolean; message: string } | null>(null);
 
   /** A field that is left blank keeps its value. */
@@ -33,8 +35,16 @@
       : 'Saved.';
   }
 
+  /** A model's name belongs to the provider that it was entered for. */
+  function makeDefault(): void {
+    void action.run(async () => {
+      await call('PATCH', '/api/admin/settings', { CODEMODE_PROVIDER: provider, CODEMODE_MODEL: null });
+      await refreshAll();
+    });
+  }
+
   function test(): void {
-    void testing.run(async () => {
+    void action.run(async () => {
       result = { message: 'Waiting for an answer…' };
       result = await call('POST', '/api/admin/connection-tests', { provider });
     });
@@ -43,7 +53,9 @@
 
 <Section {title}>
   <p class="text-muted">
-    <span class={['tag mr-1', ready && 'bg-good-soft text-good']}>{ready ? 'set up' : 'not set up'}</span>
+    <span class={['tag mr-1', ready && 'bg-good-soft text-good']}>
+      {!ready ? 'not set up' : isDefault ? 'the default' : 'set up'}
+    </span>
     {about}
   </p>
   <Form label="Save" submit={save} clear>
@@ -62,14 +74,22 @@
       </SettingField>
     {/each}
     {#snippet buttons()}
-      <button type="button" class="button" disabled={!ready} aria-disabled={testing.busy} onclick={test}>
+      <button type="button" class="button" disabled={!ready} aria-disabled={action.busy} onclick={test}>
         Test the connection
       </button>
+      {#if ready && !isDefault}<button
+          type="button"
+          class="button"
+          aria-disabled={action.busy}
+          onclick={makeDefault}
+        >
+          Make it the default
+        </button>{/if}
     {/snippet}
   </Form>
   <div aria-live="polite">
-    {#if testing.problem}
-      <p class="notice notice-bad">{testing.problem}</p>
+    {#if action.problem}
+      <p class="notice notice-bad">{action.problem}</p>
     {:else if result}
       <p class={['notice', result.ok && 'notice-good', result.ok === false && 'notice-bad']}>
         {result.message}

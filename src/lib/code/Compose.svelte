@@ -7,6 +7,7 @@
   import Problem from '#lib/components/Problem.svelte';
   import VerdictBadge from '#lib/components/VerdictBadge.svelte';
   import { Action } from '#lib/page/action.svelte.ts';
+  import { focusIn, shortcuts } from '#lib/page/keyboard.ts';
   import { Composer } from './composer.svelte.ts';
   import { draftStep, type Draft } from './draft.ts';
   import Hint from './Hint.svelte';
@@ -17,12 +18,22 @@
 
   let { from }: { from: CodeReceipt | null } = $props();
 
+  const MOVES = [
+    { by: -1, way: 'up', arrow: '↑' },
+    { by: 1, way: 'down', arrow: '↓' },
+  ] as const;
+
   const composer = new Composer(untrack(() => from));
   const { draft, receipt, parent } = $derived(composer);
   const action = new Action();
   const generating = new Action();
   let prompt = $state('');
+  let list: HTMLElement;
+  let form: HTMLFormElement;
   let result: HTMLElement;
+
+  const focusStep = (index: number, control = 'input'): Promise<void> =>
+    focusIn(list, `li:nth-of-type(${index + 1}) ${control}`);
 
   // A reload, or a look at a receipt, must not lose what was typed.
   const storageKey = $derived(`molt-compose-${from?.id ?? 'new'}`);
@@ -43,15 +54,23 @@
     return unchanged && receipt?.failure?.step === index ? receipt.failure : undefined;
   }
 
-  function onkeydowncapture(event: KeyboardEvent): void {
-    if (event.key !== 'Enter' || !(event.ctrlKey || event.metaKey)) return;
-    event.preventDefault();
-    event.stopPropagation();
-    void perform(() => composer.run());
+  function move(index: number, by: -1 | 1): void {
+    if (!draft.steps[index + by]) return;
+    composer.move(index, by);
+    void focusStep(index + by, `[data-move="${by}"]`);
+  }
+
+  function remove(index: number): void {
+    draft.steps.splice(index, 1);
+    void focusStep(Math.min(index, draft.steps.length - 1));
+  }
+
+  function add(): void {
+    void focusStep(draft.steps.push(draftStep({})) - 1);
   }
 </script>
 
-<svelte:window {onkeydowncapture} />
+<svelte:window onkeydown={shortcuts({ Enter: () => form.requestSubmit() })} />
 
 <section aria-label="Examples" class="grid grid-cols-2 gap-2 lg:grid-cols-5">
   {#each PATTERNS as pattern (pattern.name)}
@@ -74,30 +93,25 @@
         <button class="link text-sm" onclick={() => composer.restore()}>Back to my steps</button>
       {/if}
     </div>
-    <ol class="space-y-3">
+    <ol class="space-y-3" bind:this={list}>
       {#each draft.steps as step, index (step.key)}
         <StepEditor bind:step={() => step, () => {}} number={index + 1} failure={failureOf(index)}>
-          <button
-            class="button button-small"
-            aria-label="Move step {index + 1} up"
-            disabled={index === 0}
-            onclick={() => composer.move(index, -1)}
-          >
-            ↑
-          </button>
-          <button
-            class="button button-small"
-            aria-label="Move step {index + 1} down"
-            disabled={index === draft.steps.length - 1}
-            onclick={() => composer.move(index, 1)}
-          >
-            ↓
-          </button>
+          {#each MOVES as { by, way, arrow } (by)}
+            <button
+              class="button button-small"
+              data-move={by}
+              aria-label="Move step {index + 1} {way}"
+              aria-disabled={!draft.steps[index + by]}
+              onclick={() => move(index, by)}
+            >
+              {arrow}
+            </button>
+          {/each}
           <button
             class="button button-small button-danger"
             aria-label="Remove step {index + 1}"
             disabled={draft.steps.length === 1}
-            onclick={() => draft.steps.splice(index, 1)}
+            onclick={() => remove(index)}
           >
             ✕
           </button>
@@ -105,6 +119,7 @@
       {/each}
     </ol>
     <form
+      bind:this={form}
       class="flex flex-wrap items-end gap-3"
       onsubmit={(event) => (event.preventDefault(), perform(() => composer.run()))}
     >
@@ -112,7 +127,7 @@
         type="button"
         class="button mr-auto"
         disabled={draft.steps.length >= LIMITS.steps}
-        onclick={() => draft.steps.push(draftStep({}))}
+        onclick={add}
       >
         Add a step
       </button>

@@ -41,6 +41,7 @@
   />
   <fieldset class="flex flex-wrap gap-x-3 gap-y-1.5">
     <legend class="sr-only">Capabilities of step {number}</legend>
+    <span class="hint" aria-hidden="true">May use</span>
     {#each CAPABILITY_IDS as id (id)}
       <label class="flex items-center gap-1 text-xs" title={CAPABILITIES[id].summary}>
         <input type="checkbox" value={id} bind:group={step.capabilities} />{id}

@@ -2,14 +2,15 @@
   import { onMount } from 'svelte';
   import type { AgentInfo, AgentName } from '#core/agent.ts';
   import { call, explain } from '#lib/page/api.ts';
+  import ConnectModel from './ConnectModel.svelte';
 
   /** Each is undefined while the server's default is wanted, so both can go into a request as they are. */
   let { agent = $bindable(), model = $bindable() }: { agent?: AgentName; model?: string } = $props();
 
   const id = $props.id();
-  let offer = $state<{ default: AgentInfo | null; models: string[] }>({ default: null, models: [] });
+  let offer = $state<{ default: AgentInfo | null; models: string[] }>();
   let problem = $state('');
-  const shown = $derived(agent ?? (!model && offer.default?.name === 'baseline' ? 'baseline' : 'pi'));
+  const shown = $derived(agent ?? (!model && offer?.default?.name === 'baseline' ? 'baseline' : 'pi'));
 
   onMount(async () => {
     try {
@@ -40,13 +41,16 @@
         class="input"
         list="{id}-models"
         spellcheck="false"
-        placeholder={offer.default?.model ?? 'provider/id'}
+        placeholder={offer?.default?.model ?? 'provider/id'}
         bind:value={() => model ?? '', (text) => (model = text.trim() || undefined)}
       />
     </label>
     <datalist id="{id}-models">
-      {#each offer.models as name (name)}<option value={name}></option>{/each}
+      {#each offer?.models as name (name)}<option value={name}></option>{/each}
     </datalist>
+    {#if offer?.models.length === 0}<p class="hint w-full">
+        pi needs a model, and this server has found none. <ConnectModel />
+      </p>{/if}
   {/if}
   {#if problem}<p class="field-error w-full" role="alert">The models could not be listed. {problem}</p>{/if}
 </div>

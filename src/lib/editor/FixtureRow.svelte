@@ -1,5 +1,6 @@
 <script lang="ts">
   import { clip, showOutcome } from '#core/describe.ts';
+  import { focusIn } from '#lib/page/keyboard.ts';
   import type { LiveCheck } from './live-check.svelte.ts';
   import { cellFor, isBlank, readRow, type Row } from './rows.ts';
 
@@ -32,6 +33,7 @@
   }: Props = $props();
 
   const id = $props.id();
+  let item: HTMLElement;
   const { errors, expectation } = $derived(readRow(row));
   const passes = $derived(live.passes(row));
   const actual = $derived(isBlank(row) ? undefined : live.actualOf(row));
@@ -48,6 +50,7 @@
 {#snippet cell(field: 'args' | 'expected', label: string, placeholder: string)}
   <div class="min-w-0 max-sm:col-span-3 max-sm:col-start-2">
     <textarea
+      name={field}
       rows="1"
       class="input block field-sizing-content max-h-40 resize-none font-mono text-[13px] wrap-anywhere"
       aria-label="{label} of fixture {number}"
@@ -76,6 +79,7 @@
 {/snippet}
 
 <li
+  bind:this={item}
   data-row={row.id}
   class="border-line grid grid-cols-[2.75rem_1fr_1fr_7rem] items-start gap-x-2 gap-y-1 border-t py-1.5 pr-2 pl-3"
 >
@@ -123,7 +127,7 @@
           class="button button-small text-ink ml-1"
           aria-label="Use this for fixture {number}"
           disabled={!live.fresh}
-          onclick={() => onchange({ expected: fill })}
+          onclick={() => (onchange({ expected: fill }), focusIn(item, '[name=expected]'))}
         >
           Use this
         </button>

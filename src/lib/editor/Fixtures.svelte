@@ -1,7 +1,7 @@
 <script lang="ts">
-  import { tick } from 'svelte';
   import { plural } from '#core/describe.ts';
   import { LIMITS } from '#core/limits.ts';
+  import { focusIn } from '#lib/page/keyboard.ts';
   import FixtureImport from './FixtureImport.svelte';
   import FixtureRow from './FixtureRow.svelte';
   import type { LiveCheck } from './live-check.svelte.ts';
@@ -61,8 +61,7 @@
     if (!row) return;
     if (only && !only.includes(row.id)) filter(null);
     page = Math.floor(shown.findIndex(([, { id }]) => id === row.id) / PAGE_SIZE);
-    await tick();
-    list.querySelector<HTMLElement>(`[data-row="${row.id}"] textarea`)?.focus();
+    await focusIn(list, `[data-row="${row.id}"] textarea`);
   }
 
   /** Ends the every-third rule, by writing down what it had hidden. */
@@ -117,7 +116,9 @@
   }
 
   function fill(): void {
-    for (const row of [...fillable]) row.expected = cellFor(live.actualOf(row)) ?? '';
+    const filled = [...fillable];
+    for (const row of filled) row.expected = cellFor(live.actualOf(row)) ?? '';
+    void focus(filled.at(-1));
   }
 
   /** Cells from a spreadsheet have tabs between them; an indented value has them only at the start of a line. */

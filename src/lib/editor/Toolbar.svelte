@@ -7,11 +7,12 @@
   import Dialog from '#lib/components/Dialog.svelte';
   import PageHeading from '#lib/components/PageHeading.svelte';
   import { download } from '#lib/page/files.ts';
+  import { shortcuts } from '#lib/page/keyboard.ts';
+  import Conflict from './Conflict.svelte';
   import { draftOf } from './draft.ts';
   import FileButton from './FileButton.svelte';
   import { originOf } from './origin.ts';
   import RunDialog from './RunDialog.svelte';
-  import ScenarioDiff from './ScenarioDiff.svelte';
   import type { Session } from './session.svelte.ts';
 
   let { session, signedOut }: { session: Session; signedOut: boolean } = $props();
@@ -19,7 +20,7 @@
   let busy = $state(false);
   let running = $state(false);
   let failure = $state.raw<{ error: unknown; fingerprint: string }>();
-  let conflict = $state.raw<{ theirs: ScenarioDetail; mine: Scenario; newest: number }>();
+  let conflict = $state.raw<{ theirs: ScenarioDetail; mine: Scenario }>();
   let replacing = $state.raw<{ title: string; act(): void }>();
 
   const { origin, basis } = $derived(session);
@@ -61,7 +62,7 @@
       } catch (error) {
         if (!(error instanceof Refusal) || error.status !== 409) throw error;
         const theirs = await session.theirs();
-        conflict = { theirs, mine: session.scenario(), newest: theirs.version ?? 0 };
+        conflict = { theirs, mine: session.scenario() };
         return;
       }
       await follow();
@@ -99,16 +100,9 @@
     conflict = undefined;
     void follow();
   }
-
-  function onkeydown(event: KeyboardEvent): void {
-    const act = (event.ctrlKey || event.metaKey) && { s: save, Enter: run }[event.key];
-    if (!act) return;
-    event.preventDefault();
-    void act();
-  }
 </script>
 
-<svelte:window {onkeydown} />
+<svelte:window onkeydown={shortcuts({ s: save, Enter: run })} />
 
 <PageHeading title={session.draft.name.trim() || 'New scenario'} within="Editor">
   <span role="status">{status}</span>
@@ -151,24 +145,13 @@
 </RunDialog>
 
 {#if conflict}
-  {const { theirs, mine, newest } = $derived(conflict)}
-  <Dialog
-    bind:open={() => true, () => (conflict = undefined)}
-    title="{theirs.name} already has a version {newest}"
-    wide
-  >
-    <p>
-      {theirs.versions[0]?.author ?? 'Someone'} saved it, and your draft did not start from it. Nothing has been
-      saved. To keep both, close this and change the name. Yours would change it like this:
-    </p>
-    <div class="panel overflow-hidden"><ScenarioDiff before={theirs.scenario} after={mine} /></div>
-    {#snippet actions()}
-      <button class="button button-danger" onclick={() => takeTheirs(theirs)}>Discard mine</button>
-      <button class="button button-primary" onclick={() => save(newest)}>
-        Save mine as version {newest + 1}
-      </button>
-    {/snippet}
-  </Dialog>
+  {const { theirs } = $derived(conflict)}
+  <Conflict
+    {...conflict}
+    onclose={() => (conflict = undefined)}
+    ontheirs={() => takeTheirs(theirs)}
+    onmine={save}
+  />
 {/if}
 
 {#if replacing}

@@ -26,6 +26,7 @@ const UNRECORDED = ['/api/scenarios/check', '/api/suites/estimate', '/api/verify
 /** Words for the commonest writes. Any other is recorded by its method and path alone, unless it sets `audit`. */
 const WORDS: Record<string, string> = {
   'POST /api/runs': 'Started a run',
+  'POST /api/runs/[id]/again': 'Started a run again',
   'DELETE /api/runs/[id]': 'Deleted a run',
   'POST /api/runs/[id]/cancel': 'Cancelled a run',
   'PUT /api/runs/[id]/share': 'Shared a receipt',
@@ -33,7 +34,14 @@ const WORDS: Record<string, string> = {
   'POST /api/scenarios': 'Saved a scenario',
   'PUT /api/scenarios/[name]': 'Saved a scenario',
   'DELETE /api/scenarios/[name]': 'Archived a scenario',
+  'PATCH /api/scenarios/[name]': 'Archived or restored a scenario',
+  'POST /api/import': 'Imported a file',
   'POST /api/suites': 'Started a suite',
+  'DELETE /api/suites/[id]': 'Deleted a suite',
+  'POST /api/suites/[id]/cancel': 'Cancelled a suite',
+  'POST /api/suites/[id]/retry': "Retried a suite's ERROR runs",
+  'PUT /api/suites/[id]/share': 'Shared a suite',
+  'DELETE /api/suites/[id]/share': 'Unshared a suite',
   'POST /api/tasks': 'Started a repository task',
 };
 

@@ -1,6 +1,7 @@
 <script lang="ts">
   import { inert } from '#core/terminal.ts';
   import CodeReceipt from '#lib/code/CodeReceipt.svelte';
+  import RunDiff from '#lib/code/RunDiff.svelte';
   import Diff from '#lib/components/Diff.svelte';
   import PageHeading from '#lib/components/PageHeading.svelte';
   import VerdictBadge from '#lib/components/VerdictBadge.svelte';
@@ -21,6 +22,7 @@
       ...factsOf(run, receipt),
     })),
   );
+  const [a, b] = $derived(sides.map(({ receipt }) => receipt));
   const [before, after] = $derived(
     sides.map(({ receipt }) => (receipt.kind === 'heal' ? receipt.checks.at(-1)?.source : undefined)),
   );
@@ -60,6 +62,13 @@
       <Diff {before} {after} />
     </section>
   {/if}
+  {#if a?.kind === 'code' && b?.kind === 'code'}
+    <section>
+      <h2 class="heading">From A to B</h2>
+      <RunDiff before={a} after={b} />
+    </section>
+  {/if}
+
   <div class="grid gap-x-4 gap-y-6 lg:grid-cols-2">
     {#each sides as { run, receipt }, index (index)}
       <div class="min-w-0 space-y-4">

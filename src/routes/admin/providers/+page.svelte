@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { PROVIDERS } from '#core/agent.ts';
+  import { PROVIDERS, type Provider } from '#core/agent.ts';
   import Form from '#lib/admin/Form.svelte';
   import ProviderForm from '#lib/admin/ProviderForm.svelte';
   import SettingField from '#lib/admin/SettingField.svelte';
@@ -16,6 +16,13 @@
   const suggestions = $derived(
     models.filter((name) => name.startsWith(`${provider}/`)).map((name) => name.slice(provider.length + 1)),
   );
+
+  const stateOf = (name: Provider) => ({
+    provider: name,
+    states,
+    ready: configured.includes(name),
+    isDefault: states.CODEMODE_PROVIDER.shown === name || data.agent?.model?.split('/')[0] === name,
+  });
 
   function suggest(): void {
     // Without suggestions the field works all the same.
@@ -65,11 +72,9 @@
       </Form>
     </Section>
     <ProviderForm
-      provider="openai-compatible"
+      {...stateOf('openai-compatible')}
       title="OpenAI-compatible server"
       about="Ollama, llama.cpp, vLLM, OpenRouter and the like."
-      {states}
-      ready={configured.includes('openai-compatible')}
       fields={[
         { name: 'OPENAI_BASE_URL', label: 'Address', type: 'url', example: 'http://localhost:11434/v1' },
         { name: 'OPENAI_API_KEY', label: 'API key', type: 'password', example: 'If the server needs one' },
@@ -78,24 +83,20 @@
   </div>
   <div class="min-w-0 space-y-4">
     <ProviderForm
-      provider="anthropic"
+      {...stateOf('anthropic')}
       title="Anthropic"
       about="Claude models."
-      {states}
-      ready={configured.includes('anthropic')}
       fields={[
         { name: 'ANTHROPIC_API_KEY', label: 'API key', type: 'password' },
         { name: 'ANTHROPIC_BASE_URL', label: 'Address', type: 'url', example: 'Only for a gateway' },
       ]}
     />
     <ProviderForm
-      provider="cloudflare-workers-ai"
+      {...stateOf('cloudflare-workers-ai')}
       title="Workers AI"
       about={data.binding
         ? 'This deployment uses its own binding, and needs no key.'
         : 'It becomes the default when no provider is chosen.'}
-      {states}
-      ready={configured.includes('cloudflare-workers-ai')}
       fields={data.binding
         ? []
         : [

@@ -4,12 +4,10 @@
   import Code from '#lib/components/Code.svelte';
   import PageHeading from '#lib/components/PageHeading.svelte';
   import Section from '#lib/components/Section.svelte';
-  import VerdictBadge from '#lib/components/VerdictBadge.svelte';
   import ScenarioActions from '#lib/editor/ScenarioActions.svelte';
   import ScenarioDiff from '#lib/editor/ScenarioDiff.svelte';
-  import { showAgent, showFixture, showTime } from '#lib/page/format.ts';
-  import { runLink } from '#lib/page/links.ts';
-  import { refreshUntilEnded } from '#lib/page/poll.svelte.ts';
+  import RecentRuns from '#lib/gallery/RecentRuns.svelte';
+  import { showFixture, showTime } from '#lib/page/format.ts';
   import type { PageProps } from './$types';
 
   let { data }: PageProps = $props();
@@ -17,8 +15,6 @@
   const FIXTURES_SHOWN = 50;
   const { name, version, versions, scenario, archived, older, runs } = $derived(data);
   const newest = $derived(versions[0]?.version);
-
-  refreshUntilEnded(() => runs);
 </script>
 
 <PageHeading title={name} within="Scenarios" mono>
@@ -111,32 +107,6 @@
         {/each}
       </ul>
     </section>
-    <section class="panel overflow-hidden" aria-labelledby="runs">
-      <div class="panel-heading flex justify-between">
-        <h2 id="runs">Runs</h2>
-        {#if runs.length > 0}<a class="link font-normal" href="/gallery?kind=heal&scenario={name}">
-            All runs
-          </a>{/if}
-      </div>
-      <ul class="divide-line divide-y">
-        {#each runs as run (run.id)}
-          {const { verdict, status, reason, createdAt } = $derived(run)}
-          <li>
-            <a
-              class="hover:bg-sunken flex items-center gap-3 px-4 py-2 text-sm -outline-offset-2"
-              href={runLink(run)}
-            >
-              <VerdictBadge {verdict} pending={status} />
-              <span class="min-w-0">
-                <span class="block truncate">{showAgent(run)}</span>
-                <span class="hint block">{showTime(createdAt)}{reason && ` · ${reason}`}</span>
-              </span>
-            </a>
-          </li>
-        {:else}
-          <li class="empty">No runs yet.</li>
-        {/each}
-      </ul>
-    </section>
+    <RecentRuns noun="runs" {runs} filter={{ kind: 'heal', scenario: name }} />
   </div>
 </div>

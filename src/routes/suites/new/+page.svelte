@@ -10,6 +10,7 @@
   import Problem from '#lib/components/Problem.svelte';
   import { Action } from '#lib/page/action.svelte.ts';
   import { call, explain, HERE } from '#lib/page/api.ts';
+  import { focusIn } from '#lib/page/keyboard.ts';
   import ScenarioChooser from '#lib/suite/ScenarioChooser.svelte';
   import { startSuite } from '#suite/client.ts';
   import type { Estimate } from '#suite/estimate.ts';
@@ -34,6 +35,7 @@
   let fromReference = $state(false);
   let estimate = $state<Estimate | string | null>(null);
   const action = new Action();
+  let agents: HTMLElement;
 
   $effect(() => {
     const size = { scenarios: chosen.length, contenders: $state.snapshot(contenders), repeat: repeat ?? 1 };
@@ -77,14 +79,20 @@
   <div class="space-y-4">
     <section class="panel">
       <h2 class="panel-heading">Agents and models</h2>
-      <div class="space-y-3 p-4">
+      <div class="space-y-3 p-4" bind:this={agents}>
         {#each contenders as contender, index (contender)}
-          <div class="flex items-end gap-3" role="group" aria-label="Contender {index + 1}">
+          <div class="flex items-end gap-3" role="group" aria-label="Agent {index + 1}">
             <div class="min-w-0 flex-1">
               <AgentPicker bind:agent={contender.agent} bind:model={contender.model} />
             </div>
             {#if contenders.length > 1}
-              <button type="button" class="button" onclick={() => contenders.splice(index, 1)}>Remove</button>
+              <button
+                type="button"
+                class="button"
+                onclick={() => (contenders.splice(index, 1), focusIn(agents, ':scope > button'))}
+              >
+                Remove
+              </button>
             {/if}
           </div>
         {/each}
@@ -92,7 +100,10 @@
           type="button"
           class="button"
           disabled={contenders.length >= LIMITS.suiteContenders}
-          onclick={() => contenders.push({ agent: 'pi' })}
+          onclick={() => (
+            contenders.push({ agent: 'pi' }),
+            focusIn(agents, '[role=group]:last-of-type input')
+          )}
         >
           Add a model
         </button>
