@@ -7,7 +7,7 @@ import type { ToolFile } from './agent.ts';
 const MOST_PATH_BYTES = 240;
 
 /** The one spelling of a path inside the workspace. Throws for any that could lead out of it. */
-export function normalisePath(path: string): string {
+function normalisePath(path: string): string {
   if (Buffer.byteLength(path) > MOST_PATH_BYTES) throw new Error('That path is too long.');
   // Backslashes and colons spell parents, drives and streams on Windows.
   if (/[\p{Cc}\p{Cs}\\:]/u.test(path) || path.startsWith('/')) {

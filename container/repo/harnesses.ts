@@ -7,7 +7,7 @@ import type { Activity } from '#core/runner-protocol.ts';
 import { claudeReader, readCodex, readPi } from './transcripts.ts';
 
 /** How to start an agent's program. The prompt is on its standard input. */
-export interface Launch {
+interface Launch {
   program: string;
   args: string[];
   env: Record<string, string | undefined>;

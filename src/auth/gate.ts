@@ -15,7 +15,7 @@ const READS = new Set(['GET', 'HEAD', 'OPTIONS']);
 const environments = new WeakMap<Env, Settings>();
 
 /** Access rests on the environment alone, so nothing that is stored can lock an operator out. */
-function environmentOf(env: Env): Settings {
+export function environmentOf(env: Env): Settings {
   const settings = environments.get(env) ?? readSettings(env);
   environments.set(env, settings);
   return settings;

@@ -1,5 +1,5 @@
 /** Routes that a visitor may reach, by exact id. Those that show a run or a suite show only what is shared. */
-export const PUBLIC_ROUTES = [
+const PUBLIC_ROUTES = [
   '/sign-in',
   '/invite/[token]',
   '/demo',

@@ -1,8 +1,9 @@
-import { clip, plural } from '#core/describe.ts';
+import { clip, inert, plural } from '#core/describe.ts';
 import { describeProblem } from '#core/errors.ts';
 import type { ScenarioCheck } from '#core/scenario-check.ts';
-import { inert, type TerminalView } from '#core/terminal.ts';
+import type { TerminalView } from '#core/terminal.ts';
 import { isFields, type Value } from '#core/value.ts';
+import { escaped } from './output.ts';
 
 export type FileCheck = ScenarioCheck & { file: string };
 
@@ -13,9 +14,7 @@ const MOST_DIFF_LINES = 6;
 function flow(value: Value): string {
   if (Array.isArray(value)) return `[${value.map(flow).join(', ')}]`;
   if (!isFields(value)) {
-    return JSON.stringify(value).replace(/[\p{C}\p{Zl}\p{Zp}\ufffd]/gu, (character) =>
-      character.replace(/[^]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`),
-    );
+    return JSON.stringify(value).replace(/[\p{C}\p{Zl}\p{Zp}\ufffd]/gu, escaped);
   }
   const fields = Object.entries(value).map(
     ([key, item]) => `${/^[$a-z]\w*$/i.test(key) ? key : flow(key)}: ${flow(item)}`,

@@ -19,6 +19,10 @@ export function readEnvironment(): Environment {
   });
 }
 
-export function dataFolderOf({ data }: DataOption, environment: Environment): DataFolder {
-  return new DataFolder(data ?? (environment.MOLT_DATA || '.molt'));
+export function dataPathOf({ data }: DataOption, environment: Environment): string {
+  return data ?? (environment.MOLT_DATA || '.molt');
+}
+
+export function dataFolderOf(options: DataOption, environment: Environment): DataFolder {
+  return new DataFolder(dataPathOf(options, environment));
 }

@@ -21,6 +21,12 @@ export function readTextFile(path: string, mostBytes: number = LIMITS.requestByt
   }
 }
 
+/** A document as Molt writes it to a file. */
+export const jsonText = (document: unknown): string => `${JSON.stringify(document, null, 2)}\n`;
+
+/** An ISO time, fit for a file's name on any system. */
+export const fileStamp = (time: string): string => time.replace(/[:.]/g, '-');
+
 export function isFolder(path: string): boolean {
   return statSync(path, { throwIfNoEntry: false })?.isDirectory() ?? false;
 }

@@ -1,4 +1,5 @@
-import { inert } from '#core/terminal.ts';
+import { inert } from '#core/describe.ts';
+import { TerminalView } from '#core/terminal.ts';
 import type { Ending } from '#core/verdict.ts';
 
 /** How to type a command here: a checkout has no `molt` on its path. */
@@ -12,15 +13,20 @@ export function exitCodeOf({ verdict, reason }: Ending): number {
   return reason ? EXIT.failed : EXIT.ok;
 }
 
-export function hasColour(stream: NodeJS.WriteStream): boolean {
-  return stream.isTTY === true && stream.hasColors();
+export function viewFor(stream: NodeJS.WriteStream): TerminalView {
+  return new TerminalView(stream.isTTY === true && stream.hasColors());
+}
+
+/** As JSON and YAML write any character. */
+export function escaped(text: string): string {
+  return text.replace(/[^]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
 }
 
 export function printJson(document: unknown): void {
   // JSON leaves these characters bare, and some terminals obey them.
-  const escape = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+
   console.log(
-    JSON.stringify(document, null, 2).replace(/[\u007f-\u009f\u202a-\u202e\u2066-\u2069]/g, escape),
+    JSON.stringify(document, null, 2).replace(/[\u007f-\u009f\u202a-\u202e\u2066-\u2069]/g, escaped),
   );
 }
 

@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path';
 import { Refusal } from '#core/errors.ts';
 import { parseScenarioFile, scenarioYaml } from '#core/scenario-file.ts';
 import type { Scenario } from '#core/scenario.ts';
-import { isFolder, makeFolder, readTextFile, writeTextFile } from './files.ts';
+import { isFolder, jsonText, makeFolder, readTextFile, writeTextFile } from './files.ts';
 
 const SCENARIO_FILE = /\.(ya?ml|json)$/i;
 
@@ -15,6 +15,10 @@ export function scenarioFilesIn(folder: string): string[] {
   return files.sort((a, b) => a.localeCompare(b, 'en', { numeric: true })).map((name) => join(folder, name));
 }
 
+export function readScenarioFile(path: string): Scenario {
+  return parseScenarioFile(readTextFile(path), path);
+}
+
 /** Every scenario in these files and folders. One bad file refuses them all, so that none is left out unseen. */
 export function readScenarios(paths: string[]): Scenario[] {
   const files = new Set(paths.flatMap((path) => (isFolder(path) ? scenarioFilesIn(path) : [path])));
@@ -22,7 +26,7 @@ export function readScenarios(paths: string[]): Scenario[] {
   const byName = new Map<string, { file: string; scenario: Scenario }>();
   for (const file of files) {
     try {
-      const scenario = parseScenarioFile(readTextFile(file), file);
+      const scenario = readScenarioFile(file);
       const twin = byName.get(scenario.name);
       if (twin) throw new Refusal(`${twin.file} and ${file} are both named ${scenario.name}. Rename one.`);
       byName.set(scenario.name, { file, scenario });
@@ -36,7 +40,7 @@ export function readScenarios(paths: string[]): Scenario[] {
 }
 
 export function scenarioText(path: string, scenario: object): string {
-  return /\.json$/i.test(path) ? `${JSON.stringify(scenario, null, 2)}\n` : scenarioYaml(scenario);
+  return /\.json$/i.test(path) ? jsonText(scenario) : scenarioYaml(scenario);
 }
 
 /** `out` names a file if it ends like one, and otherwise a folder. */

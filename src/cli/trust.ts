@@ -1,10 +1,11 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { readBytes } from '#core/body.ts';
 import { messageOf, Refusal } from '#core/errors.ts';
 import { publicKeyOf } from '#core/signing.ts';
 import type { TrustedKey } from '#heal/proof/index.ts';
 import type { DataFolder } from '#local/data-folder.ts';
-import { dataFolderOf, type DataOption, type Environment } from './environment.ts';
+import { dataFolderOf, dataPathOf, type DataOption, type Environment } from './environment.ts';
 
 export const MOST_RECEIPT_BYTES = 100_000_000;
 const KEY_PATH = '/.well-known/molt-key.json';
@@ -13,8 +14,9 @@ const FETCH_MS = 30_000;
 
 /** The data folder, unless no server has ever used it. Verifying creates nothing. */
 export function usedDataFolder(options: DataOption, environment: Environment): DataFolder | null {
-  const path = options.data ?? (environment.MOLT_DATA || '.molt');
-  return existsSync(join(path, 'secrets.json')) ? dataFolderOf(options, environment) : null;
+  return existsSync(join(dataPathOf(options, environment), 'secrets.json'))
+    ? dataFolderOf(options, environment)
+    : null;
 }
 
 /** Follows no redirect, or one site could lend its name to another's receipt. */
@@ -24,18 +26,12 @@ async function download(url: URL, token?: string): Promise<string> {
     redirect: 'manual',
     signal: AbortSignal.timeout(FETCH_MS),
   });
-  const { status, headers, body } = response;
+  const { status, headers } = response;
   if (status === 401)
     throw new Error('it is private. Ask its owner to share it, or set MOLT_URL and MOLT_TOKEN');
   if (headers.has('location')) throw new Error(`it has moved to ${headers.get('location')}`);
   if (status !== 200) throw new Error(`the server answered ${status}`);
-  const chunks: Uint8Array[] = [];
-  let bytes = 0;
-  for await (const chunk of body ?? []) {
-    if ((bytes += chunk.length) > MOST_RECEIPT_BYTES) throw new Error('it is too large');
-    chunks.push(chunk);
-  }
-  return new TextDecoder('utf-8', { fatal: true }).decode(Buffer.concat(chunks));
+  return new TextDecoder('utf-8', { fatal: true }).decode(await readBytes(response, MOST_RECEIPT_BYTES));
 }
 
 /** Takes a permalink or its JSON. A token goes only to the server that it belongs to. */
@@ -56,7 +52,9 @@ export async function fetchReceipt(
   try {
     return await download(url, isAt(MOLT_URL) ? MOLT_TOKEN : isAt(card?.url) ? card?.token : undefined);
   } catch (error) {
-    throw new Refusal(`Cannot read ${url}: ${messageOf((error as Error).cause ?? error)}.`);
+    throw new Refusal(
+      `Cannot read ${url}: ${messageOf((error as Error).cause ?? error).replace(/\.?$/, '.')}`,
+    );
   }
 }
 

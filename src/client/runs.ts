@@ -9,7 +9,7 @@ import { watchRun } from './watch.ts';
 const MOST_RECONNECTIONS = 25;
 
 /** Node's WebSocket takes headers, which the browser's type does not know. */
-const NodeWebSocket = WebSocket as unknown as new (url: string, options: { headers: object }) => WebSocket;
+type NodeWebSocket = new (url: string, options: { headers: object }) => WebSocket;
 
 export async function startHeal(connection: Connection, run: RunRequest): Promise<string> {
   return (await request<{ id: string }>(connection, 'POST', '/api/runs', run)).id;
@@ -24,7 +24,10 @@ export async function followRun(
   const ended = await watchRun(connection.baseUrl, id, {
     onEvent,
     retry: (failures) => failures < MOST_RECONNECTIONS,
-    connect: (url) => new NodeWebSocket(url, { headers: { authorization: `Bearer ${connection.token}` } }),
+    connect: (url) =>
+      new (WebSocket as unknown as NodeWebSocket)(url, {
+        headers: { authorization: `Bearer ${connection.token}` },
+      }),
   });
   if (!ended)
     throw new Refusal(`The server went away during run ${id}. The run goes on when it is back.`, 503);

@@ -1,4 +1,4 @@
-import { readSettings } from '#core/settings.ts';
+import { environmentOf } from '#auth/gate.ts';
 
 /** Lets pages of the origins in MOLT_CORS_ORIGIN call the API with a token. Cookies are never allowed across origins. */
 export async function withCors(
@@ -12,14 +12,19 @@ export async function withCors(
 
   const inner = preflight ? new Response() : await answer();
   const response = new Response(inner.body, inner);
-  const allowed = readSettings(env).MOLT_CORS_ORIGIN?.split(',') ?? [];
+  const allowed = environmentOf(env).MOLT_CORS_ORIGIN?.split(',') ?? [];
   const match = allowed
     .map((each) => each.trim().replace(/\/+$/, ''))
     .find((each) => each === '*' || each === origin);
   response.headers.append('vary', 'Origin');
   if (match) response.headers.set('access-control-allow-origin', match);
   if (preflight) {
-    response.headers.set('access-control-allow-methods', 'GET, POST, OPTIONS');
+    response.headers.set(
+      'access-control-allow-methods',
+      new URL(request.url).pathname.startsWith('/api/')
+        ? 'GET, POST, PUT, PATCH, DELETE, OPTIONS'
+        : 'GET, POST, OPTIONS',
+    );
     response.headers.set('access-control-allow-headers', 'Authorization, Content-Type');
   }
   return response;

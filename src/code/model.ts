@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import type { Model, Usage } from '#core/agent.ts';
+import { modelName, NO_USAGE, type Model, type Usage } from '#core/agent.ts';
 import { Refusal } from '#core/errors.ts';
 import { randomId } from '#core/random.ts';
 import { Halt } from '#core/verdict.ts';
@@ -57,7 +57,7 @@ export class RunModel {
 
   async close(): Promise<Usage> {
     const account = await this.#account?.catch(() => null);
-    if (!account) return { inputTokens: 0, outputTokens: 0, costUsd: 0 };
+    if (!account) return NO_USAGE;
     await Promise.all(this.#work);
     account.ledger.close();
     return account.ledger.usage();
@@ -73,7 +73,7 @@ export class RunModel {
         'No model is configured. Set CODEMODE_PROVIDER, or name a `model`.',
       );
     const model = await priced(this.#env, chosen);
-    this.name = `${model.provider}/${model.id}`;
+    this.name = modelName(model);
     const tokenBudget = this.#inference.settings.MOLT_TOKEN_BUDGET;
     return { model, ledger: new Ledger({ model, tokenBudget, save() {}, onUsage() {} }) };
   }

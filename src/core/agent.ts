@@ -37,8 +37,11 @@ export interface AgentInfo {
   label: string;
 }
 
+/** `provider/id`, by which requests, prices and receipts name a model. */
+export const modelName = ({ provider, id }: Model): string => `${provider}/${id}`;
+
 export function agentInfo(name: AgentInfo['name'], model: Model | null): AgentInfo {
-  const id = model && `${model.provider}/${model.id}`;
+  const id = model && modelName(model);
   return { name, model: id, label: `${name}, ${id ?? 'no model'}` };
 }
 
@@ -48,3 +51,5 @@ export interface Usage {
   /** Null when the price is unknown. */
   costUsd: number | null;
 }
+
+export const NO_USAGE: Readonly<Usage> = { inputTokens: 0, outputTokens: 0, costUsd: 0 };

@@ -60,7 +60,7 @@ export function failedStepOf(run: CodeDetails): FailedStep | undefined {
   return run.failure ? { ...stepAt(run, run.failure.step), ...run.failure } : undefined;
 }
 
-export function outcomeOf({ reason, message, failure, finished, generation }: CodeReceipt): CodeOutcome {
+function outcomeOf({ reason, message, failure, finished, generation }: CodeReceipt): CodeOutcome {
   if (reason) return { ok: false, error: failure?.error ?? message, reason };
   const parsed = generation?.mode === 'json' && generation.generated;
   return { ok: true, result: parsed ? JSON.parse(parsed) : (finished.at(-1)?.output ?? null) };

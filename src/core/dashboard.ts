@@ -3,7 +3,7 @@ import * as z from 'zod';
 export const dashboardQuerySchema = z.object({ days: z.coerce.number().int().min(1).max(731).default(30) });
 
 /** The ended runs that share one value, such as a model. */
-export interface Tally {
+export interface Breakdown {
   value: string;
   passed: number;
   failed: number;
@@ -14,7 +14,7 @@ export interface Tally {
 }
 
 /** One bar of the charts: the heal runs of a day or a week, and all that was spent in it. */
-export interface Period extends Omit<Tally, 'value' | 'rate'> {
+export interface Period extends Omit<Breakdown, 'value' | 'rate'> {
   from: string;
   to: string;
   usd: number;
@@ -25,11 +25,11 @@ export interface Dashboard {
   from: string;
   to: string;
   periods: Period[];
-  kinds: Tally[];
-  reasons: Tally[];
+  kinds: Breakdown[];
+  reasons: Breakdown[];
   /** These three count heal runs only, and each lists the values with the most failures. */
-  models: Tally[];
-  scenarios: Tally[];
-  faults: Tally[];
+  models: Breakdown[];
+  scenarios: Breakdown[];
+  faults: Breakdown[];
   spending: { model: string; usd: number; tokens: number }[];
 }

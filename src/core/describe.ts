@@ -1,3 +1,4 @@
+import { showCount } from './figures.ts';
 import { STOPS, type Expectation, type Failure, type Outcome } from './outcome.ts';
 import { isFields, tagOf, type Fields, type Value } from './value.ts';
 
@@ -8,7 +9,7 @@ export function clip(text: string, length: number): string {
 }
 
 export function plural(count: number, noun: string): string {
-  return `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
+  return `${showCount(count)} ${noun}${count === 1 ? '' : 's'}`;
 }
 
 /** A value as it would be written in JavaScript. */
@@ -80,4 +81,14 @@ export function showFailure(name: string, { args, expected, actual }: Failure, l
     (part) => clip(part, length),
   );
   return actual.status === 'invalid' ? `The module ${outcome}` : `${call} ${outcome}; expected ${wanted}`;
+}
+
+/** Shows control and direction characters as escapes, so that text cannot drive a terminal. */
+export function inert(text: string): string {
+  return text
+    .replaceAll('\r\n', '\n')
+    .replace(
+      /(?![\n\t])[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu,
+      (character) => `\\u{${character.charCodeAt(0).toString(16)}}`,
+    );
 }

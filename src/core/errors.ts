@@ -21,6 +21,12 @@ export function describeProblem({ field, message, line }: Problem): string {
   return [line && `line ${line}`, field, message].filter(Boolean).join(': ');
 }
 
+/** What a Refusal objects to, as a list of at least one. Any other error is thrown on. */
+export function problemsOf(error: unknown): readonly Problem[] {
+  if (!(error instanceof Refusal)) throw error;
+  return error.problems.length > 0 ? error.problems : [{ field: '', message: error.message }];
+}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

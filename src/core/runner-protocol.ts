@@ -50,7 +50,7 @@ export const activitySchema = z.discriminatedUnion('type', [
 ]);
 export type Activity = z.infer<typeof activitySchema>;
 
-export const TURN_ENDS = ['finished', 'gave_up', 'tool_cap', 'aborted', 'model_error'] as const;
+const TURN_ENDS = ['finished', 'gave_up', 'tool_cap', 'aborted', 'model_error'] as const;
 export type TurnEnd = (typeof TURN_ENDS)[number];
 
 const source = z.string().max(LIMITS.sourceChars);

@@ -1,7 +1,7 @@
 import { Document, isCollection, visit } from 'yaml';
 import type { Problem } from './errors.ts';
+import { signatureOf, type FunctionSignature } from './function-signature.ts';
 import { scenarioSchema, type Scenario } from './scenario.ts';
-import { signatureOf, type Signature } from './signature.ts';
 import { refuseProblems, validate } from './validate.ts';
 import { isFields } from './value.ts';
 import { checkEncoding, readYaml, type YamlSource } from './yaml-source.ts';
@@ -38,7 +38,7 @@ export function retyping(
 function retypedValues(scenario: Scenario, { spellingOf, lineOf }: YamlSource): Problem[] {
   const { fixtures } = scenario;
   const problems: Problem[] = [];
-  let signature: Signature | null | undefined;
+  let signature: FunctionSignature | null | undefined;
 
   function takesText(position: number | 'expect'): boolean {
     signature ??= signatureOf(scenario);

@@ -17,7 +17,7 @@ const count = (fallback: number): z.ZodType<number> =>
     .default(fallback);
 
 /** Every setting that the Worker reads, from the environment or `.env`. docs/operating.md explains them. */
-export const settingsSchema = z.object({
+const settingsSchema = z.object({
   CODEMODE_PROVIDER: z.enum(PROVIDERS).optional(),
   CODEMODE_MODEL: text,
   CLOUDFLARE_ACCOUNT_ID: text,

@@ -1,7 +1,7 @@
-import { clip, plural, showFailure } from './describe.ts';
+import { clip, inert, plural, showFailure } from './describe.ts';
 import { diffLines } from './diff.ts';
 import type { RunEvent } from './events.ts';
-import type { Check, Tally } from './heal-record.ts';
+import { showDuration, showExit, showTally } from './figures.ts';
 import type { Ending } from './verdict.ts';
 
 const STYLES = { bold: 1, dim: 2, red: 31, green: 32, yellow: 33, cyan: 36 } as const;
@@ -9,31 +9,6 @@ type Style = keyof typeof STYLES;
 const INDENT = '  ';
 const PREVIEW_CHARS = 160;
 const FAILURE_LINES = 12;
-
-/** Shows control and direction characters as escapes, so that text cannot drive a terminal. */
-export function inert(text: string): string {
-  return text
-    .replaceAll('\r\n', '\n')
-    .replace(
-      /(?![\n\t])[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu,
-      (character) => `\\u{${character.charCodeAt(0).toString(16)}}`,
-    );
-}
-
-export function showDuration(ms: number): string {
-  if (ms < 1_000) return `${Math.round(ms)} ms`;
-  const seconds = Math.round(ms / 1_000);
-  return seconds < 60 ? `${(ms / 1_000).toFixed(1)} s` : `${Math.floor(seconds / 60)} min ${seconds % 60} s`;
-}
-
-export function showExit(exitCode: number | null): string {
-  return exitCode === null ? 'ran out of time' : `exited with ${exitCode}`;
-}
-
-export function showTally(check: Check): string {
-  const part = ({ total, failed }: Tally, name: string): string => `${total - failed}/${total} ${name}`;
-  return [part(check.visible, 'visible'), ...(check.hidden ? [part(check.hidden, 'hidden')] : [])].join(', ');
-}
 
 /** Turns a run's events into text for a terminal: the command line's, and the browser's. */
 export class TerminalView {

@@ -6,7 +6,7 @@ import { LIMITS } from './limits.ts';
  */
 export type Value = null | boolean | number | string | Value[] | { [key: string]: Value };
 
-export const TAGS = [
+const TAGS = [
   '$undefined',
   '$number',
   '$bigint',

@@ -44,12 +44,11 @@ export function readYaml(text: string, subject: string, firstLine = 1): YamlSour
     void problems.push({ field: '', message, line: lineAt(offset) });
 
   // A warning, such as an unknown tag, means that a value would be read as something else.
-  for (const { code, message, pos } of [...document.errors, ...document.warnings]) {
-    report(
-      code === 'RESOURCE_EXHAUSTION' ? `is nested more than ${LIMITS.valueDepth} levels deep` : message,
-      pos[0],
-    );
-  }
+  const complaints = [...document.errors, ...document.warnings];
+  // The parser gives up on each of the levels past its limit, and then misses their closing brackets.
+  const tooDeep = complaints.find(({ code }) => code === 'RESOURCE_EXHAUSTION');
+  if (tooDeep) report(`is nested more than ${LIMITS.valueDepth} levels deep`, tooDeep.pos[0]);
+  else for (const { message, pos } of complaints) report(message, pos[0]);
   if (problems.length > 0) throw refuseProblems(subject, problems);
 
   visit(document, {

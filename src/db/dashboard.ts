@@ -1,5 +1,5 @@
 import { and, desc, eq, gte, sql, type SQL } from 'drizzle-orm';
-import type { Dashboard, Period, Tally } from '#core/dashboard.ts';
+import type { Breakdown, Dashboard, Period } from '#core/dashboard.ts';
 import { DAY_MS, dayOf } from '#core/days.ts';
 import type { RunSummary } from '#core/run-request.ts';
 import type { Database } from './client.ts';
@@ -25,11 +25,11 @@ const COUNTS = {
 };
 const usd = sql<number>`round(total(usd + held_usd), 9)`.as('spent_usd');
 
-function tallies(
+function breakdowns(
   db: Database,
   facet: (typeof runTotals.$inferSelect)['facet'],
   from: string,
-): Promise<Tally[]> {
+): Promise<Breakdown[]> {
   const rate = sql<number | null>`${COUNTS.passed.sql} / ${judged}`.as('rate');
   return db
     .select({ value: runTotals.value, ...COUNTS, rate })
@@ -76,11 +76,11 @@ export async function readDashboard(db: Database, days: number): Promise<Dashboa
   const [from, to] = [dayOf(now - (days - 1) * DAY_MS), dayOf(now)];
   const [periods, kinds, reasons, models, scenarios, faults, spent] = await Promise.all([
     periodsOf(db, from, to, days),
-    tallies(db, 'kind', from),
-    tallies(db, 'reason', from),
-    tallies(db, 'model', from),
-    tallies(db, 'scenario', from),
-    tallies(db, 'fault', from),
+    breakdowns(db, 'kind', from),
+    breakdowns(db, 'reason', from),
+    breakdowns(db, 'model', from),
+    breakdowns(db, 'scenario', from),
+    breakdowns(db, 'fault', from),
     db
       .select({
         model: spending.model,

@@ -1,5 +1,6 @@
 import { and, gte, lte, sql, type SQL } from 'drizzle-orm';
 import { integer, sqliteTable, text } from 'drizzle-orm/sqlite-core';
+import { DAY_MS } from '#core/days.ts';
 import { showFailure } from '#core/describe.ts';
 import type { Receipt } from '#core/receipt.ts';
 import type { RunFilter } from '#core/run-request.ts';
@@ -26,7 +27,7 @@ interface Span {
 }
 
 const FACETS = ['verdict', 'reason', 'kind', 'scenario', 'model', 'fault', 'suite'] as const;
-const DAY_MS = 86_400_000;
+
 const BODY_PART_CHARS = 2_000;
 const NOTHING = '0nothing';
 

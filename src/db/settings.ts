@@ -1,5 +1,5 @@
 import { eq } from 'drizzle-orm';
-import { decrypt, encrypt } from '#auth/encryption.ts';
+import { decrypt, encrypt } from '#core/encryption.ts';
 import { Refusal } from '#core/errors.ts';
 import { capsSchema, demoSchema, type Demo, type Preferences, type Price } from '#core/preferences.ts';
 import { pickSettings, readSettings, type SettingName, type Settings } from '#core/settings.ts';

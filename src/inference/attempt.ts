@@ -1,5 +1,6 @@
 import { messageOf } from '#core/errors.ts';
-import { DONE, parseJson, readEvents } from './events.ts';
+import { parseJson } from '#core/loose.ts';
+import { DONE, readEvents } from './events.ts';
 import type { Reservation } from './ledger.ts';
 import type { Patience } from './patience.ts';
 import type { ModelRequest, Protocol, Reply } from './protocols/protocol.ts';

@@ -1,4 +1,5 @@
 import { createParser } from 'eventsource-parser';
+import { parseJson } from '#core/loose.ts';
 import { isFields, type Fields } from '#core/value.ts';
 import { Trouble } from './trouble.ts';
 
@@ -7,14 +8,6 @@ const MOST_REPLY_BYTES = 32_000_000;
 /** Stands for the `[DONE]` that ends a stream, and follows a reply that came whole. */
 export const DONE = Symbol('done');
 export type UpstreamEvent = Fields | typeof DONE;
-
-export function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}
 
 function parseEvent(data: string): Fields {
   const event = parseJson(data);

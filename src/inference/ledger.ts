@@ -1,4 +1,5 @@
 import type { Model, Usage } from '#core/agent.ts';
+import { showCount } from '#core/figures.ts';
 import { addTokens, costOf, NO_TOKENS, totalTokens, type Tokens } from './usage.ts';
 import { WaitClock } from './wait-clock.ts';
 
@@ -167,7 +168,7 @@ export class Ledger implements LedgerPort {
 
   #refuseForBudget(used: number, inputTokens: number): ReserveResult {
     const [spent, budget, needed] = [used, this.#options.tokenBudget, inputTokens + LEAST_OUTPUT_TOKENS].map(
-      (count) => count.toLocaleString('en'),
+      showCount,
     );
     const message = `The run has used ${spent} of its ${budget} tokens, and the next request needs about ${needed}. MOLT_TOKEN_BUDGET sets the budget.`;
     // A budget that ran out on retries was lost to the outage, which stays the cause.

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { PROVIDERS, type Model, type Provider } from '#core/agent.ts';
 import { messageOf, Refusal } from '#core/errors.ts';
 import type { SettingName } from '#core/settings.ts';

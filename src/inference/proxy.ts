@@ -1,7 +1,8 @@
+import { readBytes } from '#core/body.ts';
 import { Refusal } from '#core/errors.ts';
 import { LIMITS } from '#core/limits.ts';
 import { logError } from '#core/log.ts';
-import { parseJson } from './events.ts';
+import { parseJson } from '#core/loose.ts';
 import { exchange } from './exchange.ts';
 import type { LedgerPort } from './ledger.ts';
 import { errorResponse, Outlet } from './outlet.ts';
@@ -57,16 +58,8 @@ export async function handleProxy(request: Request, deps: ProxyDeps): Promise<Re
   return outlet.response;
 }
 
-async function readJson({ body }: Request): Promise<unknown> {
-  const chunks: Uint8Array[] = [];
-  let size = 0;
-  for await (const chunk of body ?? []) {
-    size += chunk.length;
-    if (size > LIMITS.requestBytes)
-      throw new Refusal(`The request is over ${LIMITS.requestBytes} bytes.`, 413);
-    chunks.push(chunk);
-  }
-  const json = parseJson(Buffer.concat(chunks).toString());
+async function readJson(request: Request): Promise<unknown> {
+  const json = parseJson((await readBytes(request, LIMITS.requestBytes)).toString());
   if (json === undefined) throw new Refusal('The request is not JSON.');
   return json;
 }

@@ -10,7 +10,7 @@ export interface Inference {
   ai?: Ai;
 }
 
-export type UpstreamBody = { model: string; max_tokens: number } & Record<string, unknown>;
+type UpstreamBody = { model: string; max_tokens: number } & Record<string, unknown>;
 
 /** How one provider is reached. Keys and addresses are read here and nowhere else. */
 export interface Upstream {

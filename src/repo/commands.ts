@@ -1,8 +1,7 @@
 import { posix } from 'node:path';
+import { fieldsOf, parseJson, textOf } from '#core/loose.ts';
 import type { Folder } from '#core/repo-protocol.ts';
 import type { Fields } from '#core/value.ts';
-import { parseJson } from '#inference/events.ts';
-import { fieldsOf, textOf } from '#inference/protocols/loose.ts';
 import type { Command } from './state.ts';
 
 /** A folder of a repository, by its path there. */

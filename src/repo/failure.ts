@@ -1,8 +1,8 @@
 import { Refusal } from '#core/errors.ts';
+import { showExit } from '#core/figures.ts';
 import type { Attachment } from '#core/repo-protocol.ts';
 import type { TaskLink } from '#core/repo-record.ts';
 import { sha256 } from '#core/signing.ts';
-import { showExit } from '#core/terminal.ts';
 import type { Reason } from '#core/verdict.ts';
 import { taskConfigSchema } from './config.ts';
 import { planTask } from './plan.ts';

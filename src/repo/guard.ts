@@ -1,8 +1,8 @@
 import { posix } from 'node:path';
 import picomatch from 'picomatch';
+import { fieldsOf, textOf } from '#core/loose.ts';
 import type { Folder } from '#core/repo-protocol.ts';
 import type { FileChange } from '#core/repo-record.ts';
-import { fieldsOf, textOf } from '#inference/protocols/loose.ts';
 import { manifestOf } from './commands.ts';
 
 const WORKFLOWS = [

@@ -1,5 +1,5 @@
+import { showExit } from '#core/figures.ts';
 import type { CommandRecord } from '#core/repo-record.ts';
-import { showExit } from '#core/terminal.ts';
 import { withoutLogins } from './remote.ts';
 import { overlayOf } from './response-modes.ts';
 import type { Task } from './task.ts';

@@ -1,7 +1,6 @@
+import { fieldsOf, parseJson, textOf } from '#core/loose.ts';
 import type { Activity } from '#core/runner-protocol.ts';
 import { SETTING_NAMES, type Settings } from '#core/settings.ts';
-import { parseJson } from '#inference/events.ts';
-import { fieldsOf, textOf } from '#inference/protocols/loose.ts';
 import { withoutLogins } from './remote.ts';
 
 /** A shorter value, such as the `ollama` that stands in for a key, turns up in honest text. */

@@ -9,7 +9,7 @@ import type { Inference } from '#inference/providers.ts';
 import type { Sandbox } from '#sandbox/types.ts';
 import type { RunSpec } from './kinds.ts';
 
-export interface BaseSpec {
+interface BaseSpec {
   kind: RunKind;
   model: Model | null;
 }

@@ -1,4 +1,4 @@
-import type { z } from 'zod';
+import type * as z from 'zod';
 import type { RunnerRequest } from '#core/runner-lease.ts';
 import { Halt } from '#core/verdict.ts';
 import type { RunnerConnection, Runners } from './run.ts';

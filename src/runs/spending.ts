@@ -1,4 +1,4 @@
-import type { Model } from '#core/agent.ts';
+import { modelName, type Model } from '#core/agent.ts';
 import { dayOf } from '#core/days.ts';
 import { Halt } from '#core/verdict.ts';
 import { databaseOf } from '#db/client.ts';
@@ -11,15 +11,13 @@ import { costOf, NO_TOKENS, totalTokens, type Tokens } from '#inference/usage.ts
 const ROOM_WAIT_MS = 60_000;
 const ROOM_POLL_MS = 250;
 
-const nameOf = ({ provider, id }: Model): string => `${provider}/${id}`;
-
 function amountOf(model: Model, tokens: Tokens): Amount {
   return { usd: costOf(tokens, model.price) ?? 0, tokens: totalTokens(tokens) };
 }
 
 /** The model at the price that an admin has given it, if one has. */
 export async function priced(env: Env, model: Model): Promise<Model> {
-  return { ...model, price: (await configurationOf(env)).prices.get(nameOf(model)) ?? model.price };
+  return { ...model, price: (await configurationOf(env)).prices.get(modelName(model)) ?? model.price };
 }
 
 /** Caps in dollars do not hold back a model that is known to be free. */
@@ -58,18 +56,18 @@ export async function capReached(
 }
 
 /** Sets aside the most that a request to a model can cost, or gives the ending if a cap has no room for it. */
-export async function holdSpending(env: Env, model: Model, most: Tokens): Promise<Hold | Halt> {
+async function holdSpending(env: Env, model: Model, most: Tokens): Promise<Hold | Halt> {
   const wanted = amountOf(model, most);
   for (const until = Date.now() + ROOM_WAIT_MS; ; await scheduler.wait(ROOM_POLL_MS)) {
     const halt = await capReached(env, model, { wanted, withHolds: Date.now() > until });
     if (halt) return halt;
-    const hold = { day: dayOf(Date.now()), model: nameOf(model), ...wanted };
+    const hold = { day: dayOf(Date.now()), model: modelName(model), ...wanted };
     if (await tryHold(databaseOf(env), hold, await capsOn(env, model))) return hold;
   }
 }
 
 /** Records what a request did cost. Null, for a reply that reported no usage, spends the whole hold. */
-export function recordSpending(env: Env, model: Model, hold: Hold, used: Tokens | null): Promise<void> {
+function recordSpending(env: Env, model: Model, hold: Hold, used: Tokens | null): Promise<void> {
   return releaseHold(databaseOf(env), hold, used ? amountOf(model, used) : hold);
 }
 

@@ -1,5 +1,5 @@
 import { mean } from 'simple-statistics';
-import type { z } from 'zod';
+import type * as z from 'zod';
 import { agentInfo, type AgentInfo } from '#core/agent.ts';
 import { databaseOf } from '#db/client.ts';
 import { recentUsage } from '#db/suites.ts';

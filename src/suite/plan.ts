@@ -2,8 +2,8 @@ import { agentInfo, type Model } from '#core/agent.ts';
 import { Refusal } from '#core/errors.ts';
 import { LIMITS } from '#core/limits.ts';
 import type { RunOptions } from '#core/run-request.ts';
-import { scenarioSchema, type Scenario } from '#core/scenario.ts';
-import { planHeal } from '#heal/plan.ts';
+import type { Scenario } from '#core/scenario.ts';
+import { modelFor, planHeal } from '#heal/plan.ts';
 import type { HealSpec } from '#heal/state.ts';
 import type { Inference } from '#inference/providers.ts';
 import { inferenceOf, settingsOf } from '#runs/platform.ts';
@@ -17,17 +17,9 @@ export interface Entry {
   version: number | null;
 }
 
-/** The model that a run with these options would get. Any scenario that every agent can run will do for asking. */
+/** The model that a run with these options would get, at the price that it would pay. */
 export async function modelOf(env: Env, options: RunOptions): Promise<Model | null> {
-  const inference = await inferenceOf(env);
-  const scenario = scenarioSchema.parse({
-    name: 'one',
-    prompt: 'Return 1.',
-    reference: 'export const one = () => 1;',
-    fixtures: [{ args: [], expect: 1 }],
-  });
-  const settings = { ...inference.settings, CODEMODE_WRITE_SCOPE: undefined };
-  const { model } = await planHeal({ ...inference, settings }, scenario, options);
+  const model = await modelFor(await inferenceOf(env), options);
   return model && priced(env, model);
 }
 

@@ -5,7 +5,7 @@ import { countsOf, gridOf, usageOf } from './tally.ts';
 import type { Counts, Progress, SuitePlan, SuiteRecord, Trial } from './types.ts';
 
 /** ERROR runs are in `errors` and `usage`, and in no rate. A rate is null when no run was judged. */
-export interface Score extends Counts {
+interface Score extends Counts {
   healRate: number | null;
   interval: [low: number, high: number] | null;
   pass: PassRates[];

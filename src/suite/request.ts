@@ -34,7 +34,6 @@ export const estimateRequestSchema = z.strictObject({
   contenders,
   repeat,
 });
-export type EstimateRequest = z.input<typeof estimateRequestSchema>;
 
 export const retryQuerySchema = z.strictObject({ maxCostUsd: z.coerce.number().positive().optional() });
 

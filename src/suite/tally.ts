@@ -1,4 +1,4 @@
-import type { Usage } from '#core/agent.ts';
+import { NO_USAGE, type Usage } from '#core/agent.ts';
 import type { Counts, Trial } from './types.ts';
 
 export function countsOf(trials: readonly Trial[]): Counts {
@@ -13,7 +13,7 @@ export function endedOf({ healed, failed, errors }: Counts): number {
 
 /** Everything that was spent, on ERROR runs and on those that retries replaced too. */
 export function usageOf(trials: readonly Trial[]): Usage {
-  const total: Usage = { inputTokens: 0, outputTokens: 0, costUsd: 0 };
+  const total: Usage = { ...NO_USAGE };
   for (const { result, retried } of trials) {
     for (const { usage } of result ? [result, ...retried] : retried) {
       total.inputTokens += usage.inputTokens;

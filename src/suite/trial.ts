@@ -1,3 +1,4 @@
+import { NO_USAGE } from '#core/agent.ts';
 import { clip } from '#core/describe.ts';
 import { Refusal } from '#core/errors.ts';
 import type { RunEvent } from '#core/events.ts';
@@ -36,8 +37,7 @@ export function trialsOf(plan: SuitePlan, scenarios: SuiteScenario[]): Trial[] {
 
 /** The result of a trial that has no receipt. */
 export function unrun(reason: Reason, message: string): Result {
-  const usage = { inputTokens: 0, outputTokens: 0, costUsd: 0 };
-  return { ...new Halt(reason, clip(message, MESSAGE_CHARS)).ending, attempts: 0, usage, ms: 0 };
+  return { ...new Halt(reason, clip(message, MESSAGE_CHARS)).ending, attempts: 0, usage: NO_USAGE, ms: 0 };
 }
 
 /** Null once the run exists, whether or not it did before. Otherwise the reason that it never will. */

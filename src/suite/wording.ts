@@ -1,6 +1,5 @@
 import { plural } from '#core/describe.ts';
-import { showRate, showUsd } from '#core/figures.ts';
-import { showDuration } from '#core/terminal.ts';
+import { showCount, showDuration, showRate, showUsd } from '#core/figures.ts';
 import type { Estimate } from './estimate.ts';
 import type { SuiteReport } from './report.ts';
 import { countsOf, endedOf } from './tally.ts';
@@ -74,7 +73,7 @@ export function scoreTable({ contenders, repeat }: SuiteReport): { head: string[
         ...(repeat > 1 ? [pass?.any, pass?.all].map(showRate) : []),
         showRate(score.overfitRate),
         score.meanAttempts?.toFixed(1) ?? NONE,
-        (inputTokens + outputTokens).toLocaleString('en'),
+        showCount(inputTokens + outputTokens),
         showUsd(costUsd),
         score.healed > 0 ? showUsd(score.costPerHealUsd) : NONE,
       ];

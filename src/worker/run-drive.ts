@@ -1,3 +1,4 @@
+import { modelName } from '#core/agent.ts';
 import type { EventBody } from '#core/events.ts';
 import { LIMITS } from '#core/limits.ts';
 import type { Settings } from '#core/settings.ts';
@@ -5,9 +6,9 @@ import { Halt, type Ending } from '#core/verdict.ts';
 import type { Ledger } from '#inference/ledger.ts';
 import type { Inference } from '#inference/providers.ts';
 import { signRunToken } from '#inference/token.ts';
+import type { RunSpec } from '#runs/kinds.ts';
 import { runnersOf, sandboxOf } from '#runs/platform.ts';
 import type { Kind, Run, Runners } from '#runs/run.ts';
-import type { RunSpec } from '#runs/kinds.ts';
 import { startRun, type RunOrder } from '#runs/start.ts';
 import type { Sandbox } from '#sandbox/types.ts';
 import type { Progress } from './run-store.ts';
@@ -78,7 +79,7 @@ export class RunDrive implements Run<RunSpec, unknown> {
     if (!MOLT_PROXY_SECRET || !model) throw new Error('A proxy token needs MOLT_PROXY_SECRET and a model.');
     return signRunToken(MOLT_PROXY_SECRET, {
       run: this.#parts.order.id,
-      model: `${model.provider}/${model.id}`,
+      model: modelName(model),
       budget: MOLT_TOKEN_BUDGET,
     });
   }

@@ -1,5 +1,6 @@
 import { DurableObject } from 'cloudflare:workers';
 import { endingToShow } from '#auth/access.ts';
+import { NO_USAGE } from '#core/agent.ts';
 import { clip } from '#core/describe.ts';
 import { messageOf } from '#core/errors.ts';
 import type { EventBody, RunEvent } from '#core/events.ts';
@@ -19,10 +20,10 @@ import {
   type Settlement,
 } from '#inference/ledger.ts';
 import { NO_TOKENS } from '#inference/usage.ts';
-import { settingsOf } from '#runs/platform.ts';
 import { KINDS } from '#runs/kinds.ts';
+import { settingsOf } from '#runs/platform.ts';
 import { seal } from '#runs/seal.ts';
-import { capReached, cappedLedger } from '#runs/spending.ts';
+import { cappedLedger, capReached } from '#runs/spending.ts';
 import type { RunOrder } from '#runs/start.ts';
 import { queueOf } from './queue.ts';
 import { RunDrive } from './run-drive.ts';
@@ -228,7 +229,7 @@ export class RunObject extends DurableObject<Env> implements LedgerPort {
     const { at, ...found } = ending as NonNullable<Progress['ending']>;
     const verdict = endingToShow(order, found);
     this.#ledger?.close();
-    const usage = this.#ledger?.usage() ?? { inputTokens: 0, outputTokens: 0, costUsd: 0 };
+    const usage = this.#ledger?.usage() ?? NO_USAGE;
     const events = this.#store.eventsAfter(0).map((json) => JSON.parse(json) as RunEvent);
     const { details, input } = KINDS[order.spec.kind].record(order.spec, state, events);
     const times = { createdAt: new Date(order.createdAt).toISOString(), endedAt: new Date(at).toISOString() };

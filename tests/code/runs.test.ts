@@ -139,6 +139,12 @@ describe("Lab's contract", () => {
     expect(await allowed('https://allowed.example')).toBe('https://allowed.example');
     expect(await allowed('https://other.example')).toBe(null);
   });
+
+  test('an allowed origin may use every method of the API', async () => {
+    const headers = { origin: 'https://allowed.example', 'access-control-request-method': 'PUT' };
+    const response = await fetch(`${app.url}/api/runs/any/share`, { method: 'OPTIONS', headers });
+    expect(response.headers.get('access-control-allow-methods')).toContain('PUT, PATCH, DELETE');
+  });
 });
 
 describe("Lab's faults", () => {

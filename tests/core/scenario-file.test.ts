@@ -91,3 +91,9 @@ test('any spelling of a number is fine where the tool takes one', () => {
     { $number: '-0' },
   ]);
 });
+
+test('a file that is nested too deeply is told so once', () => {
+  expect(() => parseScenarioFile(`a: ${'['.repeat(5_000)}`)).toThrow(
+    /valid:\n {2}line 1: is nested more than 100 levels deep$/,
+  );
+});

@@ -1,7 +1,7 @@
 import { Miniflare } from 'miniflare';
 import { readFileSync } from 'node:fs';
 import { buffer } from 'node:stream/consumers';
-import { listen } from '../repo/listen.ts';
+import { listen } from '../support/listen.ts';
 import { tempFolder } from '../support/molt.ts';
 
 // Stands in for a Cloudflare account's API. The Worker that is uploaded to it runs in workerd, with

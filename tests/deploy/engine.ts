@@ -6,7 +6,7 @@ import type { AddressInfo } from 'node:net';
 import { dirname, join } from 'node:path';
 import { json } from 'node:stream/consumers';
 import { ROOT } from '#local/paths.ts';
-import { listen } from '../repo/listen.ts';
+import { listen } from '../support/listen.ts';
 import { tempFolder } from '../support/molt.ts';
 
 // Stands in for the machines behind `ctx.container`. A "container" is a process group that runs

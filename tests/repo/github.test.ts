@@ -1,10 +1,10 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, afterEach, beforeAll, describe, expect, test, vi } from 'vitest';
+import { listen } from '../support/listen.ts';
 import { serve, type Molt } from '../support/molt.ts';
 import { bareRepo, branchesOf, commitTo, git } from './git.ts';
 import { GITHUB_TOKEN, startGitHub, type GitHub, type Hosted } from './github/stand-in.ts';
-import { listen } from './listen.ts';
 import { endingOf, FIX, PROJECT, promptsOf, receiptOf, runTask, taskFor } from './tasks.ts';
 
 const BRANCH = 'moltenhub-fix-the-answer';

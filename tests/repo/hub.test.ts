@@ -3,11 +3,11 @@ import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, beforeAll, expect, test, vi } from 'vitest';
+import { listen } from '../support/listen.ts';
 import { serve, tempFolder, type Molt } from '../support/molt.ts';
 import { bareRepo } from './git.ts';
 import type { Json } from './github/schema.ts';
 import { GITHUB_TOKEN, startGitHub, type GitHub } from './github/stand-in.ts';
-import { listen } from './listen.ts';
 import { FIX, PROJECT, taskFor } from './tasks.ts';
 
 const [BIND_TOKEN, AGENT_TOKEN] = ['made-up-bind-token', 'made-up-agent-token'];

@@ -3,10 +3,10 @@ import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { listen } from '../support/listen.ts';
 import { startModelServer, type ModelServer, type Turn } from '../support/model-server.ts';
 import { ADMIN_TOKEN, molt, serve, tempFolder, type Molt } from '../support/molt.ts';
 import { bareRepo, branchesOf, git } from './git.ts';
-import { listen } from './listen.ts';
 import { endingOf, FIX, PROJECT, promptsOf, receiptOf, runTask, saidIn, taskFor } from './tasks.ts';
 
 const PROVIDER_KEY = 'made-up-provider-key';

@@ -1,7 +1,7 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { inert } from '#core/describe.ts';
 import { diffLines } from '#core/diff.ts';
-import { inert } from '#core/terminal.ts';
 import { highlightDiff } from '#lib/components/highlight-diff.ts';
 import { highlight, type Token } from '#lib/components/highlight.ts';
 

@@ -1,10 +1,11 @@
+import { inert } from '#core/describe.ts';
 import { pickSettings } from '#core/settings.ts';
-import { inert } from '#core/terminal.ts';
 import { backUp, restore as restoreInto } from '#local/backup.ts';
 import { dataFolderOf, readEnvironment, type DataOption } from '../environment.ts';
+import { fileStamp } from '../files.ts';
 
 export async function backup(given: string | undefined, options: DataOption): Promise<void> {
-  const file = given ?? `molt-${new Date().toISOString().replace(/[:.]/g, '-')}.tar.gz`;
+  const file = given ?? `molt-${fileStamp(new Date().toISOString())}.tar.gz`;
   const environment = readEnvironment();
   await backUp(dataFolderOf(options, environment), file, pickSettings(environment).MOLT_SIGNING_KEY);
   console.log(`Wrote ${inert(file)}. It holds the signing key and hidden fixtures, so keep it private.`);

@@ -1,18 +1,17 @@
 import { statSync } from 'node:fs';
 import { request } from '#client/http.ts';
 import { plural } from '#core/describe.ts';
-import { Refusal } from '#core/errors.ts';
+import { problemsOf, Refusal } from '#core/errors.ts';
 import type { ScenarioCheck } from '#core/scenario-check.ts';
 import { parseScenarioFile } from '#core/scenario-file.ts';
 import type { Scenario } from '#core/scenario.ts';
-import { TerminalView } from '#core/terminal.ts';
 import { readYaml } from '#core/yaml-source.ts';
 import { checkScenario, unscored } from '#heal/check/index.ts';
 import { showCheck, type FileCheck } from '../check-view.ts';
 import { remoteServer } from '../connect.ts';
 import { readEnvironment } from '../environment.ts';
 import { readTextFile } from '../files.ts';
-import { EXIT, hasColour, printJson } from '../output.ts';
+import { EXIT, printJson, viewFor } from '../output.ts';
 import { withSandbox } from '../sandbox.ts';
 import { scenarioFilesIn } from '../scenario-files.ts';
 
@@ -24,11 +23,7 @@ async function checkFile(file: string, checker: Checker): Promise<FileCheck> {
     text = readTextFile(file);
     scenario = parseScenarioFile(text, file);
   } catch (error) {
-    if (!(error instanceof Refusal)) throw error;
-    return {
-      file,
-      ...unscored(error.problems.length > 0 ? error.problems : [{ field: '', message: error.message }]),
-    };
+    return { file, ...unscored(problemsOf(error)) };
   }
   const result = await checker(scenario);
   if (result.ok) return { file, ...result };
@@ -43,7 +38,7 @@ export async function check(path: string, { json }: { json?: boolean }): Promise
   const stats = statSync(path, { throwIfNoEntry: false });
   if (!stats) throw new Refusal(`Cannot read ${path}: there is no such file or folder.`);
   const files = stats.isDirectory() ? scenarioFilesIn(path) : [path];
-  const view = new TerminalView(hasColour(process.stdout));
+  const view = viewFor(process.stdout);
 
   const checks: FileCheck[] = [];
   const checkAll = async (checker: Checker): Promise<void> => {

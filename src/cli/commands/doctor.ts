@@ -1,17 +1,17 @@
 import { accessSync, constants, existsSync, statfsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { request } from '#client/http.ts';
+import { inert } from '#core/describe.ts';
 import { messageOf } from '#core/errors.ts';
 import type { ServerStatus } from '#core/run-request.ts';
 import { readSettings } from '#core/settings.ts';
-import { inert, TerminalView } from '#core/terminal.ts';
 import { Verifier } from '#heal/verifier.ts';
 import { jailView } from '#local/jail-view.ts';
 import { jailProblem } from '#local/jail.ts';
 import { appliedMigrations } from '#local/migrate.ts';
 import { withServer } from '../connect.ts';
 import { dataFolderOf, readEnvironment, type DataOption, type Environment } from '../environment.ts';
-import { EXIT, hasColour, printJson, shellWord } from '../output.ts';
+import { EXIT, printJson, shellWord, viewFor } from '../output.ts';
 import { withSandbox } from '../sandbox.ts';
 
 /** A `warning` leaves heal runs working. Anything but `ok` says how to fix it. */
@@ -94,7 +94,7 @@ export async function doctor({ json, ...options }: DataOption & { json?: boolean
     'task sandbox': () => checkTaskSandbox(environment),
     provider: () => checkProvider(options),
   };
-  const view = new TerminalView(hasColour(process.stdout));
+  const view = viewFor(process.stdout);
   const findings: (Finding & { name: string })[] = [];
   for (const [name, check] of Object.entries(checks)) {
     let finding: Finding;

@@ -1,9 +1,8 @@
 import { join } from 'node:path';
 import { isSeq, parseDocument, visit } from 'yaml';
-import { plural } from '#core/describe.ts';
+import { inert, plural } from '#core/describe.ts';
 import { parseScenarioFile } from '#core/scenario-file.ts';
 import type { Fixture } from '#core/scenario.ts';
-import { inert } from '#core/terminal.ts';
 import { addFixtures } from '#heal/import/add-fixtures.ts';
 import { importExercism } from '#heal/import/exercism.ts';
 import { importHumanEvalPack, type Imported } from '#heal/import/humanevalpack.ts';

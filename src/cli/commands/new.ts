@@ -1,9 +1,8 @@
-import { clip, plural, showCall, showExpectation } from '#core/describe.ts';
+import { clip, inert, plural, showCall, showExpectation } from '#core/describe.ts';
 import { Refusal } from '#core/errors.ts';
+import { signatureOf } from '#core/function-signature.ts';
 import { retyping } from '#core/scenario-file.ts';
 import { isJavaScriptName, scenarioSchema } from '#core/scenario.ts';
-import { signatureOf } from '#core/signature.ts';
-import { inert } from '#core/terminal.ts';
 import { validate } from '#core/validate.ts';
 import { valueSchema } from '#core/value-schema.ts';
 import { readYaml } from '#core/yaml-source.ts';

@@ -1,5 +1,5 @@
+import { inert } from '#core/describe.ts';
 import { Refusal } from '#core/errors.ts';
-import { inert } from '#core/terminal.ts';
 import { remoteServer, withServer } from '../connect.ts';
 import { dataFolderOf, readEnvironment } from '../environment.ts';
 import { serve, signInLink, type ServeOptions } from './serve.ts';

@@ -3,7 +3,7 @@ import { request, type Connection } from '#client/http.ts';
 import { Refusal } from '#core/errors.ts';
 import { comparableSchema, type Comparable } from '#suite/compare.ts';
 import type { SuiteReport } from '#suite/report.ts';
-import { isFolder, makeFolder, readTextFile, writeTextFile } from '../files.ts';
+import { isFolder, jsonText, makeFolder, readTextFile, writeTextFile } from '../files.ts';
 
 export interface Outputs {
   out?: string;
@@ -12,8 +12,6 @@ export interface Outputs {
 }
 
 const RECEIPTS_AT_ONCE = 8;
-
-const jsonFile = (document: unknown): string => `${JSON.stringify(document, null, 2)}\n`;
 
 export function readEarlierReport(path: string): Comparable {
   const text = readTextFile(path, Infinity);
@@ -44,7 +42,7 @@ async function writeReceipts(connection: Connection, { trials }: SuiteReport, fo
       if (!id || !/^\w+$/.test(id)) continue;
       writeTextFile(
         join(folder, `${id}.json`),
-        jsonFile(await request(connection, 'GET', `/receipts/${id}.json`)),
+        jsonText(await request(connection, 'GET', `/receipts/${id}.json`)),
       );
     }
   };
@@ -61,7 +59,7 @@ export async function writeOutputs(
   if (!out && !csv && !junit) return [];
   const { reportCsv, reportJunit } = await import('#suite/formats.ts');
   const files: [path: string | undefined, write: (report: SuiteReport) => string][] = [
-    [out && join(out, 'report.json'), jsonFile],
+    [out && join(out, 'report.json'), jsonText],
     [out && join(out, 'report.csv'), reportCsv],
     [out && join(out, 'junit.xml'), reportJunit],
     [csv, reportCsv],

@@ -1,9 +1,8 @@
 import { basename, resolve } from 'node:path';
 import { request } from '#client/http.ts';
 import type { AgentName } from '#core/agent.ts';
-import { plural } from '#core/describe.ts';
+import { inert, plural } from '#core/describe.ts';
 import { Refusal } from '#core/errors.ts';
-import { inert } from '#core/terminal.ts';
 import { followSuite, startSuite } from '#suite/client.ts';
 import { compareSuites, type Comparable } from '#suite/compare.ts';
 import type { Estimate } from '#suite/estimate.ts';

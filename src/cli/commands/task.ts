@@ -1,16 +1,14 @@
 import { existsSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { request } from '#client/http.ts';
-import { followRun } from '#client/runs.ts';
 import type { Receipt } from '#core/receipt.ts';
-import { TerminalView } from '#core/terminal.ts';
 import { parseJsonc } from '#repo/config-file.ts';
 import { taskConfigSchema } from '#repo/config.ts';
-import { pointTo, reviewSettings, withServer } from '../connect.ts';
+import { reviewSettings, withServer } from '../connect.ts';
 import type { DataOption } from '../environment.ts';
 import { readTextFile } from '../files.ts';
-import { cancelOnInterrupt } from '../interrupt.ts';
-import { exitCodeOf, hasColour, printJson, warn } from '../output.ts';
+import { exitCodeOf, printJson, warn } from '../output.ts';
+import { RunPrinter } from '../progress.ts';
 
 /** A relative path starts at the config's folder. A bare `owner/name` is on GitHub unless that folder has it. */
 function located(repo: string, file: string): string {
@@ -21,19 +19,16 @@ function located(repo: string, file: string): string {
 export async function task(file: string, { json, data }: DataOption & { json?: boolean }): Promise<void> {
   const config = parseJsonc(readTextFile(file), file, taskConfigSchema);
   const repos = config.repos.map((repo) => located(repo, file));
-  const progress = json ? process.stderr : process.stdout;
-  const view = new TerminalView(hasColour(progress));
 
   await withServer({ data }, async (server) => {
+    const printer = new RunPrinter(server, json);
+
     async function follow(id: string): Promise<Receipt> {
-      cancelOnInterrupt(server, `/api/runs/${id}/cancel`);
-      const receipt = await followRun(server, id, (event) => progress.write(view.render(event)));
-      progress.write(
-        ['', 'Receipt:', ...pointTo(server, `/receipts/${id}`, id).map((line) => `  ${line}`), ''].join('\n'),
-      );
+      const receipt = await printer.follow(id);
+      printer.receipt(id);
       const next = receipt.kind === 'repo' ? receipt.next : null;
       if (next?.relation === 'rerun') {
-        progress.write('\nRunning it once more.\n\n');
+        printer.paragraph('Running it once more.', '');
         return follow(next.id);
       }
       if (next && server.place === 'temporary')

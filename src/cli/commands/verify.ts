@@ -1,18 +1,17 @@
 import { Refusal } from '#core/errors.ts';
-import { parseScenarioFile } from '#core/scenario-file.ts';
-import { TerminalView } from '#core/terminal.ts';
 import type { Verification } from '#heal/proof/finding.ts';
 import { verifyReceipt } from '#heal/proof/index.ts';
 import { readEnvironment, type DataOption } from '../environment.ts';
 import { readTextFile } from '../files.ts';
-import { EXIT, hasColour, printJson } from '../output.ts';
+import { EXIT, printJson, viewFor } from '../output.ts';
 import { withSandbox } from '../sandbox.ts';
+import { readScenarioFile } from '../scenario-files.ts';
 import { fetchReceipt, MOST_RECEIPT_BYTES, trustedKeys, usedDataFolder } from '../trust.ts';
 
 const MARKS = { confirmed: ['green', '✓'], failed: ['red', '✗'], unconfirmed: ['yellow', '?'] } as const;
 
 function show({ ok, receipt, findings }: Verification): string {
-  const view = new TerminalView(hasColour(process.stdout));
+  const view = viewFor(process.stdout);
   const lines = findings.map(({ status, subject, message }) => {
     const [style, mark] = MARKS[status];
     return `${view.paint(style, `${mark} ${subject.padEnd(9)}`)}  ${view.paint('dim', message)}`;
@@ -34,10 +33,7 @@ export async function verify(
   const isUrl = /^https?:\/\//i.test(given);
   const url = isUrl ? URL.parse(given) : null;
   if (isUrl && !url) throw new Refusal(`${given} is not a valid URL.`);
-  const scenario =
-    options.scenario === undefined
-      ? undefined
-      : parseScenarioFile(readTextFile(options.scenario), options.scenario);
+  const scenario = options.scenario === undefined ? undefined : readScenarioFile(options.scenario);
   const text = url ? await fetchReceipt(url, environment, data) : readTextFile(given, MOST_RECEIPT_BYTES);
   const trusted = await trustedKeys({ key: options.key, url }, environment, data);
 

@@ -1,7 +1,7 @@
 import { clip } from '#core/describe.ts';
 import { Refusal } from '#core/errors.ts';
+import type { ValueType } from '#core/function-signature.ts';
 import { parseLiteral, parseLiterals } from '#core/literal.ts';
-import type { ValueType } from '#core/signature.ts';
 import type { Value } from '#core/value.ts';
 import type { Column } from './fixtures-columns.ts';
 

@@ -1,6 +1,6 @@
 import { clip } from '#core/describe.ts';
 import { Refusal } from '#core/errors.ts';
-import { signatureOf, type Tool, type ValueType } from '#core/signature.ts';
+import { signatureOf, type Tool, type ValueType } from '#core/function-signature.ts';
 
 const ROLES = {
   args: ['args', 'arguments'],

@@ -1,6 +1,6 @@
-import { Refusal } from '#core/errors.ts';
+import { problemsOf, Refusal } from '#core/errors.ts';
+import type { Tool } from '#core/function-signature.ts';
 import type { Fixture } from '#core/scenario.ts';
-import type { Tool } from '#core/signature.ts';
 import { refuseProblems } from '#core/validate.ts';
 import { isFields } from '#core/value.ts';
 import { checkEncoding, readYaml } from '#core/yaml-source.ts';
@@ -56,11 +56,7 @@ export function readFixtures(file: string, tool: Tool, subject = 'The list of fi
     if (reading.entries.length + reading.problems.length === 0)
       throw new Refusal('There are no fixtures in it');
   } catch (error) {
-    if (!(error instanceof Refusal)) throw error;
-    throw refuseProblems(
-      subject,
-      error.problems.length > 0 ? error.problems : [{ field: '', message: error.message }],
-    );
+    throw refuseProblems(subject, problemsOf(error));
   }
   if (reading.problems.length > 0) throw refuseProblems(subject, reading.problems);
   return reading;

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { showOutcome } from '#core/describe.ts';
 import { messageOf, Refusal } from '#core/errors.ts';
 import {

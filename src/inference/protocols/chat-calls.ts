@@ -1,7 +1,6 @@
+import { parseJson, textOf } from '#core/loose.ts';
 import { randomId } from '#core/random.ts';
 import { isFields, type Fields } from '#core/value.ts';
-import { parseJson } from '../events.ts';
-import { textOf } from './loose.ts';
 
 interface Call {
   index: unknown;

@@ -1,9 +1,9 @@
+import { countOf, fieldsOf, listOf, textOf } from '#core/loose.ts';
 import { randomId } from '#core/random.ts';
 import { isFields, type Fields } from '#core/value.ts';
 import { Trouble } from '../trouble.ts';
 import { NO_TOKENS, totalTokens, type Tokens } from '../usage.ts';
 import { ToolCalls } from './chat-calls.ts';
-import { countOf, fieldsOf, listOf, textOf } from './loose.ts';
 import { frame, type Reply } from './protocol.ts';
 
 function contentOf(content: unknown): string {

@@ -1,6 +1,6 @@
+import { countOf, fieldsOf, listOf, textOf } from '#core/loose.ts';
 import type { Fields } from '#core/value.ts';
 import { totalTokens, type Tokens } from '../usage.ts';
-import { countOf, fieldsOf, listOf, textOf } from './loose.ts';
 import { frame, type Reply } from './protocol.ts';
 
 /** The events that would have streamed a message that came whole. */

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { validate } from '#core/validate.ts';
 import { MessagesReply } from './messages-reply.ts';
 import type { Protocol } from './protocol.ts';

@@ -1,7 +1,7 @@
+import { countOf, fieldsOf, listOf, textOf } from '#core/loose.ts';
 import type { Fields } from '#core/value.ts';
 import { Trouble, troubleIn } from '../trouble.ts';
 import { NO_TOKENS, totalTokens, type Tokens } from '../usage.ts';
-import { countOf, fieldsOf, listOf, textOf } from './loose.ts';
 import { frame, type Reply } from './protocol.ts';
 
 const OPENINGS = ['response.created', 'response.queued', 'response.in_progress'];

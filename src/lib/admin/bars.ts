@@ -1,8 +1,7 @@
-import type { Dashboard, Tally } from '#core/dashboard.ts';
+import type { Breakdown, Dashboard } from '#core/dashboard.ts';
 import { plural } from '#core/describe.ts';
-import { showRate, showUsd } from '#core/figures.ts';
+import { showCount, showRate, showUsd } from '#core/figures.ts';
 import { REASONS, type Reason } from '#core/verdict.ts';
-import { showCount } from '#lib/page/format.ts';
 import { galleryLink } from '#lib/page/links.ts';
 import { showMs } from './format.ts';
 
@@ -29,10 +28,10 @@ export const PAINT = {
 /** The rate of each value of one of the gallery's filters, with ERROR beside it. */
 export function rateBars(
   { from, to }: Dashboard,
-  tallies: Tally[],
+  breakdowns: Breakdown[],
   facet: 'model' | 'scenario' | 'fault' | 'kind',
 ): Bar[] {
-  return tallies.map(({ value, passed, failed, errors, rate, meanMs }) => {
+  return breakdowns.map(({ value, passed, failed, errors, rate, meanMs }) => {
     const filter = { kind: 'heal', [facet]: value, from, to };
     const ended = (count: number, verdict: string): Bar['details'] =>
       count > 0

@@ -1,4 +1,4 @@
-import { showDuration } from '#core/terminal.ts';
+import { showDuration } from '#core/figures.ts';
 
 export function showMs(ms: number | null): string {
   return ms === null ? '–' : showDuration(ms).replace(/\.0(?= s)| 0 s$/, '');

@@ -1,8 +1,8 @@
 <script lang="ts">
   import type { CodeReceipt } from '#core/code-result.ts';
   import { clip } from '#core/describe.ts';
+  import { showCount } from '#core/figures.ts';
   import Diff from '#lib/components/Diff.svelte';
-  import { showCount } from '#lib/page/format.ts';
 
   const CHARS_SHOWN = 30_000;
 

@@ -1,6 +1,6 @@
 import { classHighlighter, highlightCode } from '@lezer/highlight';
 import { parser } from '@lezer/javascript';
-import { inert } from '#core/terminal.ts';
+import { inert } from '#core/describe.ts';
 
 /** `javascript` includes TypeScript. */
 export type Language = 'javascript' | 'json' | 'text';

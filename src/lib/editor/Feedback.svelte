@@ -1,10 +1,11 @@
 <script lang="ts">
   import { plural } from '#core/describe.ts';
   import { describeProblem } from '#core/errors.ts';
+  import { showCount } from '#core/figures.ts';
   import { LIMITS } from '#core/limits.ts';
   import type { Fixture } from '#core/scenario.ts';
   import Diff from '#lib/components/Diff.svelte';
-  import { showCount, showFixture } from '#lib/page/format.ts';
+  import { showFixture } from '#lib/page/format.ts';
   import FaultPicker from './FaultPicker.svelte';
   import type { LiveCheck } from './live-check.svelte.ts';
   import { cellsKey, readRow, rowOf } from './rows.ts';

@@ -1,20 +1,15 @@
-import { Refusal, type Problem } from '#core/errors.ts';
+import { problemsOf, type Problem } from '#core/errors.ts';
+import { signaturesOf } from '#core/function-signature.ts';
 import type { RunRequest } from '#core/run-request.ts';
 import { versionedName, type Saved, type ScenarioDetail } from '#core/saved-scenario.ts';
 import { parseScenarioFile, scenarioYaml } from '#core/scenario-file.ts';
 import { scenarioSchema, type Scenario } from '#core/scenario.ts';
-import { signaturesOf } from '#core/signature.ts';
 import { refuseProblems, validate } from '#core/validate.ts';
 import { call } from '#lib/page/api.ts';
 import { forgetDraft, loadDraft, storeDraft } from './draft-store.ts';
 import { draftOf, fingerprintOf, guessExport, inputOf, type Draft } from './draft.ts';
 import { BLANK, type Basis, type Origin } from './origin.ts';
 import { isBlank, isUnreadable, readRow, type Row } from './rows.ts';
-
-function problemsOf(error: unknown): readonly Problem[] {
-  if (!(error instanceof Refusal)) throw error;
-  return error.problems.length > 0 ? error.problems : [{ field: '', message: error.message }];
-}
 
 /** One scenario being edited. */
 export class Session {

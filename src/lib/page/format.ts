@@ -1,5 +1,6 @@
 import type { Usage } from '#core/agent.ts';
 import { clip, showCall, showExpectation } from '#core/describe.ts';
+import { showCount } from '#core/figures.ts';
 import type { Fixture } from '#core/scenario.ts';
 
 /** In UTC, so that the server and the browser write the same. */
@@ -10,10 +11,6 @@ export function showTime(time: string | number): string {
 
 export function showTokens({ inputTokens, outputTokens }: Usage): string {
   return `${showCount(inputTokens)} in, ${showCount(outputTokens)} out`;
-}
-
-export function showCount(count: number): string {
-  return count.toLocaleString('en');
 }
 
 export function showFixture(name: string, fixture: Fixture): string {

@@ -1,7 +1,7 @@
 <script lang="ts">
   import type { Snippet } from 'svelte';
+  import { inert } from '#core/describe.ts';
   import type { RunSummary } from '#core/run-request.ts';
-  import { inert } from '#core/terminal.ts';
   import VerdictBadge from '#lib/components/VerdictBadge.svelte';
 
   /** `children` are the actions. */

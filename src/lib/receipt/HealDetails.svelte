@@ -1,8 +1,8 @@
 <script lang="ts">
-  import { plural, showCall, showExpectation } from '#core/describe.ts';
+  import { inert, plural, showCall, showExpectation } from '#core/describe.ts';
+  import { showDuration, showTally } from '#core/figures.ts';
   import type { Attempt } from '#core/heal-record.ts';
   import type { HealReceipt } from '#core/receipt.ts';
-  import { inert, showDuration, showTally } from '#core/terminal.ts';
   import Code from '#lib/components/Code.svelte';
   import Fold from '#lib/components/Fold.svelte';
   import FailingCase from './FailingCase.svelte';

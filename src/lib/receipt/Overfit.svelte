@@ -1,7 +1,6 @@
 <script lang="ts">
-  import { showCall, showOutcome } from '#core/describe.ts';
+  import { inert, showCall, showOutcome } from '#core/describe.ts';
   import type { HealReceipt } from '#core/receipt.ts';
-  import { inert } from '#core/terminal.ts';
   import { plain } from '#lib/components/highlight.ts';
   import Cases from './Cases.svelte';
 

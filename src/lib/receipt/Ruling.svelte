@@ -1,6 +1,6 @@
 <script lang="ts">
   import type { Snippet } from 'svelte';
-  import { inert } from '#core/terminal.ts';
+  import { inert } from '#core/describe.ts';
   import { REASONS, type Ending } from '#core/verdict.ts';
 
   let { ending, children }: { ending: Ending; children?: Snippet } = $props();

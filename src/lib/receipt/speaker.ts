@@ -1,6 +1,5 @@
-import { clip } from '#core/describe.ts';
+import { clip, inert } from '#core/describe.ts';
 import type { TranscriptEntry } from '#core/events.ts';
-import { inert } from '#core/terminal.ts';
 
 export function speakerOf(entry: TranscriptEntry): string {
   if (entry.type === 'tool_call') return `Agent calls ${inert(clip(entry.name, 60))}`;

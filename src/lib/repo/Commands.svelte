@@ -1,7 +1,7 @@
 <script lang="ts">
-  import { clip } from '#core/describe.ts';
+  import { clip, inert } from '#core/describe.ts';
+  import { showDuration, showExit } from '#core/figures.ts';
   import type { CommandRecord } from '#core/repo-record.ts';
-  import { inert, showDuration, showExit } from '#core/terminal.ts';
   import Fold from '#lib/components/Fold.svelte';
 
   let { commands }: { commands: CommandRecord[] } = $props();

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { inert } from '#core/terminal.ts';
+  import { inert } from '#core/describe.ts';
 
   let { diff }: { diff: string } = $props();
 

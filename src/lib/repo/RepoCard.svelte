@@ -1,8 +1,7 @@
 <script lang="ts">
   import type { Snippet } from 'svelte';
-  import { plural } from '#core/describe.ts';
+  import { inert, plural } from '#core/describe.ts';
   import type { RepoResult } from '#core/repo-record.ts';
-  import { inert } from '#core/terminal.ts';
   import Facts from '#lib/components/Facts.svelte';
 
   /** `children` takes the place of the list of files. */

@@ -1,6 +1,6 @@
 <script lang="ts">
+  import { inert } from '#core/describe.ts';
   import type { RepoReceipt } from '#core/repo-record.ts';
-  import { inert } from '#core/terminal.ts';
   import Transcript from '#lib/receipt/Transcript.svelte';
   import Commands from './Commands.svelte';
   import Patch from './Patch.svelte';

@@ -1,7 +1,6 @@
 <script lang="ts">
   import { onMount } from 'svelte';
-  import { showUsd } from '#core/figures.ts';
-  import { showDuration } from '#core/terminal.ts';
+  import { showDuration, showUsd } from '#core/figures.ts';
   import Facts from '#lib/components/Facts.svelte';
   import Problem from '#lib/components/Problem.svelte';
   import VerdictBadge from '#lib/components/VerdictBadge.svelte';

@@ -1,20 +1,12 @@
-import type { z } from 'zod';
+import type * as z from 'zod';
+import { readBytes } from '#core/body.ts';
 import { messageOf, Refusal } from '#core/errors.ts';
 import { LIMITS } from '#core/limits.ts';
 import { validate } from '#core/validate.ts';
 
-/** The body as text, read no further than the limit. */
+/** Without a byte order mark. */
 export async function readText(request: Request): Promise<string> {
-  const decoder = new TextDecoder();
-  let text = '';
-  let bytes = 0;
-  for await (const chunk of request.body ?? []) {
-    bytes += chunk.byteLength;
-    if (bytes > LIMITS.requestBytes)
-      throw new Refusal(`A request may hold ${LIMITS.requestBytes} bytes at most.`, 413);
-    text += decoder.decode(chunk, { stream: true });
-  }
-  return text + decoder.decode();
+  return new TextDecoder().decode(await readBytes(request, LIMITS.requestBytes));
 }
 
 export async function readJson<Schema extends z.ZodType>(

@@ -3,7 +3,7 @@ import { pickSettings, type SettingName } from '#core/settings.ts';
 import { configurationOf } from '#db/settings.ts';
 
 /** The settings that admins may enter, and how much of each is shown again. An address can hold a secret too. */
-export const EDITABLE = {
+const EDITABLE = {
   CODEMODE_PROVIDER: 'value',
   CODEMODE_MODEL: 'value',
   MOLT_CONCURRENCY: 'value',

@@ -1,8 +1,7 @@
 <script lang="ts">
   import { scaleLinear } from 'd3-scale';
   import { tick } from 'svelte';
-  import { showRate, showUsd } from '#core/figures.ts';
-  import { showCount } from '#lib/page/format.ts';
+  import { showCount, showRate, showUsd } from '#core/figures.ts';
   import type { SuiteReport } from '#suite/report.ts';
 
   let { report }: { report: SuiteReport } = $props();

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { showDuration } from '#core/terminal.ts';
+  import { showDuration } from '#core/figures.ts';
   import { REASONS } from '#core/verdict.ts';
   import Dialog from '#lib/components/Dialog.svelte';
   import VerdictBadge from '#lib/components/VerdictBadge.svelte';

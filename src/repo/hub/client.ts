@@ -1,8 +1,7 @@
 import { clip } from '#core/describe.ts';
+import { fieldsOf, parseJson, textOf } from '#core/loose.ts';
 import type { Settings } from '#core/settings.ts';
 import type { Fields } from '#core/value.ts';
-import { parseJson } from '#inference/events.ts';
-import { fieldsOf, textOf } from '#inference/protocols/loose.ts';
 
 const REQUEST_MS = 40_000;
 

@@ -1,10 +1,9 @@
 import * as z from 'zod';
+import { fieldsOf, parseJson, textOf } from '#core/loose.ts';
 import type { RepoReceipt } from '#core/repo-record.ts';
 import { validate } from '#core/validate.ts';
 import { isFields, type Fields } from '#core/value.ts';
 import type { Reason } from '#core/verdict.ts';
-import { parseJson } from '#inference/events.ts';
-import { fieldsOf, textOf } from '#inference/protocols/loose.ts';
 import { parseJsonc } from '../config-file.ts';
 import { CONFIG_FIELDS, taskConfigSchema, type TaskConfig } from '../config.ts';
 import type { HubRequest } from './client.ts';

@@ -1,12 +1,12 @@
 import { DurableObject } from 'cloudflare:workers';
-import { decrypt, encrypt } from '#auth/encryption.ts';
+import { decrypt, encrypt } from '#core/encryption.ts';
 import { messageOf } from '#core/errors.ts';
 import { logError } from '#core/log.ts';
+import { fieldsOf } from '#core/loose.ts';
 import { randomId } from '#core/random.ts';
 import type { Settings } from '#core/settings.ts';
 import { sha256 } from '#core/signing.ts';
 import { forgetConfiguration } from '#db/settings.ts';
-import { fieldsOf } from '#inference/protocols/loose.ts';
 import { hostOf } from '#runs/host-client.ts';
 import { settingsOf } from '#runs/platform.ts';
 import { chooseAgent } from '../plan.ts';

@@ -1,6 +1,6 @@
+import { showExit } from '#core/figures.ts';
 import { LIMITS } from '#core/limits.ts';
 import { NOT_FOUND, type Patch } from '#core/repo-protocol.ts';
-import { showExit } from '#core/terminal.ts';
 import { Halt } from '#core/verdict.ts';
 import { toolOf } from '../commands.ts';
 import { agentPrompt } from '../prompts.ts';

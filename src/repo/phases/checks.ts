@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { clip, plural } from '#core/describe.ts';
+import { showDuration } from '#core/figures.ts';
 import type { ChecksResult, RemoteCheck } from '#core/repo-record.ts';
-import { showDuration } from '#core/terminal.ts';
 import { Halt } from '#core/verdict.ts';
 import { outputOf, reportsOn, requiredChecks, type Report } from '../check-reports.ts';
 import type { GitHubName } from '../remote.ts';

@@ -1,8 +1,8 @@
 import { posix } from 'node:path';
 import { clip, plural } from '#core/describe.ts';
+import { showExit } from '#core/figures.ts';
 import { NOT_FOUND, type Patch } from '#core/repo-protocol.ts';
 import type { CommandRecord } from '#core/repo-record.ts';
-import { showExit } from '#core/terminal.ts';
 import { Halt, type Reason } from '#core/verdict.ts';
 import { readDiff, testWarnings, unresolvedConflicts } from '../diff-reading.ts';
 import { forbiddenChanges } from '../guard.ts';

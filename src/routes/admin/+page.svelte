@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { showRate, showUsd } from '#core/figures.ts';
+  import { showCount, showRate, showUsd } from '#core/figures.ts';
   import BarList from '#lib/admin/BarList.svelte';
   import { PAINT, rateBars, reasonBars, spendingBars } from '#lib/admin/bars.ts';
   import Chart from '#lib/admin/Chart.svelte';
@@ -7,7 +7,6 @@
   import { showMs } from '#lib/admin/format.ts';
   import PageHeading from '#lib/components/PageHeading.svelte';
   import Section from '#lib/components/Section.svelte';
-  import { showCount } from '#lib/page/format.ts';
   import { galleryLink } from '#lib/page/links.ts';
   import type { PageProps } from './$types';
 

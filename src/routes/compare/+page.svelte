@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { inert } from '#core/terminal.ts';
+  import { inert } from '#core/describe.ts';
   import CodeReceipt from '#lib/code/CodeReceipt.svelte';
   import RunDiff from '#lib/code/RunDiff.svelte';
   import Diff from '#lib/components/Diff.svelte';

@@ -3,9 +3,9 @@ import { existsSync } from 'node:fs';
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { join } from 'node:path';
 import { buffer, text } from 'node:stream/consumers';
+import { listen } from '../../support/listen.ts';
 import { tempFolder } from '../../support/molt.ts';
 import { bareRepo, branchesOf, git, type Files } from '../git.ts';
-import { listen } from '../listen.ts';
 import { check, complete, OPERATIONS, type Json } from './schema.ts';
 
 export const GITHUB_TOKEN = 'made-up-github-token';

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { showUsd } from '#core/figures.ts';
+  import { showCount, showUsd } from '#core/figures.ts';
   import Form from '#lib/admin/Form.svelte';
   import Prices from '#lib/admin/Prices.svelte';
   import SettingField from '#lib/admin/SettingField.svelte';
@@ -7,7 +7,6 @@
   import PageHeading from '#lib/components/PageHeading.svelte';
   import Section from '#lib/components/Section.svelte';
   import { call } from '#lib/page/api.ts';
-  import { showCount } from '#lib/page/format.ts';
   import type { PageProps } from './$types';
 
   const CAPS = [

@@ -1,12 +1,13 @@
 <script lang="ts">
   import { plural } from '#core/describe.ts';
+  import { showCount } from '#core/figures.ts';
   import type { LiveRuns } from '#db/dashboard.ts';
   import Row from '#lib/admin/Row.svelte';
   import ActionButton from '#lib/components/ActionButton.svelte';
   import PageHeading from '#lib/components/PageHeading.svelte';
   import Section from '#lib/components/Section.svelte';
   import { call } from '#lib/page/api.ts';
-  import { showAgent, showCount, showTime } from '#lib/page/format.ts';
+  import { showAgent, showTime } from '#lib/page/format.ts';
   import { poll, POLL_MS } from '#lib/page/poll.svelte.ts';
   import type { PageProps } from './$types';
 

@@ -3,12 +3,11 @@ import { runFilterSchema, runRequestSchema } from '#core/run-request.ts';
 import { databaseOf } from '#db/client.ts';
 import { listRuns } from '#db/runs.ts';
 import { planHeal } from '#heal/plan.ts';
-import { receiptResponse } from '#lib/server/receipts.ts';
+import { startedResponse } from '#lib/server/receipts.ts';
 import { endpoint } from '#lib/server/refuse.ts';
 import { readJson, readQuery } from '#lib/server/request.ts';
 import { resolveScenario } from '#lib/server/scenarios.ts';
 import { inferenceOf } from '#runs/platform.ts';
-import { runEnded } from '#runs/reach.ts';
 import { startRun } from '#runs/start.ts';
 import type { RequestHandler } from './$types';
 
@@ -21,8 +20,5 @@ export const POST: RequestHandler = endpoint(async ({ request, url, locals }) =>
   const { scenario, version } = await resolveScenario(given);
   const spec = await planHeal(await inferenceOf(env), scenario, options, version);
   const id = await startRun(env, spec, { ownerId: locals.caller?.id ?? null });
-  if (!['1', 'true'].includes(url.searchParams.get('wait') ?? ''))
-    return Response.json({ id }, { status: 202 });
-  await runEnded(env, id);
-  return receiptResponse(id);
+  return startedResponse(id, url);
 });

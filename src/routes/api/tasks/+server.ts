@@ -1,18 +1,14 @@
 import { env } from 'cloudflare:workers';
-import { receiptResponse } from '#lib/server/receipts.ts';
+import { startedResponse } from '#lib/server/receipts.ts';
 import { endpoint } from '#lib/server/refuse.ts';
 import { readText } from '#lib/server/request.ts';
 import { parseJsonc } from '#repo/config-file.ts';
 import { taskConfigSchema } from '#repo/config.ts';
 import { startTask } from '#repo/start.ts';
-import { runEnded } from '#runs/reach.ts';
 import type { RequestHandler } from './$types';
 
 export const POST: RequestHandler = endpoint(async ({ request, url, locals: { caller } }) => {
   const config = parseJsonc(await readText(request), 'The task', taskConfigSchema);
   const id = await startTask(env, config, { ownerId: caller?.id ?? null, admin: caller?.role === 'admin' });
-  if (!['1', 'true'].includes(url.searchParams.get('wait') ?? ''))
-    return Response.json({ id }, { status: 202 });
-  await runEnded(env, id);
-  return receiptResponse(id);
+  return startedResponse(id, url);
 });

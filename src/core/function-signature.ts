@@ -5,7 +5,7 @@ import type { Function as FunctionNode, Node } from '@babel/types';
 export type ValueType = 'text' | 'number' | 'boolean' | 'bigint' | 'date' | 'value';
 
 /** What a function declares. A null type is undeclared, or admits text among other things. */
-export interface Signature {
+export interface FunctionSignature {
   parameters: { name: string; type: ValueType | null; optional: boolean; rest: boolean }[];
   returns: ValueType | null;
 }
@@ -48,7 +48,7 @@ function typeOf(node: Node | null | undefined): ValueType | null {
   }
 }
 
-function parameterOf(node: Node, index: number): Signature['parameters'][number] {
+function parameterOf(node: Node, index: number): FunctionSignature['parameters'][number] {
   const rest = node.type === 'RestElement';
   const fallback = node.type === 'AssignmentPattern' ? node.right : null;
   const target = node.type === 'AssignmentPattern' ? node.left : rest ? node.argument : node;
@@ -62,7 +62,7 @@ function parameterOf(node: Node, index: number): Signature['parameters'][number]
 }
 
 /** The functions at the top of a module by name, exported ones first. None when it does not parse. */
-export function signaturesOf(source: string): Map<string, Signature> {
+export function signaturesOf(source: string): Map<string, FunctionSignature> {
   let statements: Node[];
   try {
     statements = parse(source, { sourceType: 'module', plugins: ['typescript'] }).program.body;
@@ -70,7 +70,7 @@ export function signaturesOf(source: string): Map<string, Signature> {
     return new Map();
   }
   const exported = statements.map((node) => ('declaration' in node ? node.declaration : null));
-  const signatures = new Map<string, Signature>();
+  const signatures = new Map<string, FunctionSignature>();
   const add = (id: Node | null | undefined, { params, returnType }: FunctionNode): void => {
     if (id?.type === 'Identifier')
       signatures.set(id.name, { parameters: params.map(parameterOf), returns: typeOf(returnType) });
@@ -92,6 +92,6 @@ export interface Tool {
   fixtures?: readonly { args: readonly unknown[]; expect?: unknown }[];
 }
 
-export function signatureOf({ reference = '', export: name = '' }: Tool): Signature | null {
+export function signatureOf({ reference = '', export: name = '' }: Tool): FunctionSignature | null {
   return signaturesOf(reference).get(name) ?? null;
 }
