@@ -1,65 +1,63 @@
-/** How long pages take with 1,000 and with 100,000 receipts. Build first, then: node bench/history.ts */
-import { rmSync } from 'node:fs';
-import { median } from 'simple-statistics';
-import { historySql, openDatabase } from '../tests/support/history.ts';
-import { serve, type Molt } from '../tests/support/molt.ts';
+import assert from 'node:assert/strict';
+import { DAY_MS, dayOf } from '#core/days.ts';
+import type { Benchmark, OwnServer } from './support/bench.ts';
+import { HISTORY_DAYS, historyFolder, historyId } from './support/history.ts';
+import { readPage } from './support/runs.ts';
+import { figure } from './support/table.ts';
+import { inTurn, timed } from './support/timing.ts';
 
-const SIZES = [1_000, 100_000];
-const ROUNDS = 21;
-const PATHS = [
-  '/gallery',
-  '/gallery?cursor=500',
-  '/gallery?verdict=FAILED&fault=logic',
-  '/gallery?verdict=HEALED&reason=overfit',
-  '/gallery?from=2026-01-02&to=2026-01-03',
-  '/gallery?q=needle',
-  '/gallery?q=repair',
-  '/gallery?q=repair&suite=suite2',
-  '/triage',
-  `/receipts/${(500).toString(16).padStart(32, '0')}?via=gallery&verdict=HEALED`,
+const FEW = 1_000;
+const daysAgo = (days: number): string => dayOf(Date.now() - days * DAY_MS);
+
+/** Each page, with text that it must hold at any size. */
+const PAGES: [name: string, path: string, text: string][] = [
+  ['Gallery', '/gallery', 'task-1'],
+  ['Gallery, a late page', '/gallery?cursor=500', historyId(480)],
+  ['Gallery, two filters', '/gallery?verdict=FAILED&fault=logic', 'task-5'],
+  ['Gallery, filters with no match', '/gallery?verdict=HEALED&reason=overfit', 'No run'],
+  [
+    'Gallery, two days',
+    `/gallery?from=${daysAgo(HISTORY_DAYS - 2)}&to=${daysAgo(HISTORY_DAYS - 3)}`,
+    'task-1',
+  ],
+  ['Search, one match', '/gallery?q=needle', historyId(1)],
+  ['Search, most runs match', '/gallery?q=repair', 'task-1'],
+  ['Search in a suite', '/gallery?q=repair&suite=suite2', historyId(599)],
+  ['Triage', '/triage', 'task-1'],
+  ['Dashboard', '/admin', 'task-1'],
+  ['Permalink', `/receipts/${historyId(500)}?via=gallery&verdict=HEALED`, 'wordcount'],
+  ['List, by the API', '/api/runs', 'task-1'],
+  ['Search, by the API', '/api/runs?q=needle', historyId(1)],
 ];
 
-/** Every run gets a copy of one real receipt, and of its text in the search index. */
-async function serveHistory(size: number): Promise<Molt> {
-  const app = await serve();
-  const { id } = await app.heal('wordcount', { seed: 1 });
-  await app.stop();
-  const db = openDatabase(app.cwd);
-  db.exec(`BEGIN; ${historySql(1, size)};
-    INSERT INTO run_documents SELECT runs.id, name, part, json FROM runs, run_documents
-      WHERE run_id = '${id}' AND name = 'receipt' AND runs.id != '${id}';
-    CREATE TEMP TABLE texts AS SELECT rowid AS seq, facets, words, (SELECT body FROM run_search WHERE rowid = 1) FROM run_search;
-    INSERT INTO run_search (run_search, rank) VALUES ('secure-delete', 0);
-    DELETE FROM run_search;
-    INSERT INTO run_search (run_search) VALUES ('rebuild');
-    INSERT INTO run_search (rowid, facets, words, body) SELECT * FROM texts;
-    COMMIT`);
-  db.close();
-  return serve({}, { cwd: app.cwd });
-}
+export const history: Benchmark = {
+  about: 'Gallery, search, dashboard, permalink and export at 100,000 receipts, beside 1,000',
+  async *run(bench) {
+    const many = Math.max(FEW, bench.scaled(100_000));
+    const serve = async (size: number): Promise<OwnServer> =>
+      bench.ownServer({}, await historyFolder(bench, size));
+    const [large, small] = [await serve(many), await serve(FEW)];
+    const row = (name: string, [samples, few]: readonly [number[], number[]]) => ({
+      name: `${name}, at ${figure(many)}`,
+      unit: 'ms',
+      samples,
+      peer: { name: `At ${figure(FEW)}`, samples: few },
+    });
 
-async function time(app: Molt, path: string): Promise<number> {
-  const start = performance.now();
-  const response = await app.api('GET', path);
-  await response.text();
-  if (!response.ok) throw new Error(`${path} answered ${response.status}`);
-  return performance.now() - start;
-}
-
-const apps: Molt[] = [];
-try {
-  for (const size of SIZES) apps.push(await serveHistory(size));
-  console.log(`| Median of ${ROUNDS}, in ms | ${SIZES.join(' | ')} |\n|---|---|---|`);
-  for (const path of PATHS) {
-    // The servers take turns, so that other load on the machine falls on both.
-    const times = apps.map((): number[] => []);
-    for (let round = 0; round < ROUNDS; round++)
-      for (const [index, app] of apps.entries()) times[index]?.push(await time(app, path));
-    console.log(`| ${path} | ${times.map((samples) => median(samples).toFixed(0)).join(' | ')} |`);
-  }
-} finally {
-  for (const app of apps) {
-    await app.stop();
-    rmSync(app.cwd, { recursive: true });
-  }
-}
+    for (const [name, path, text] of PAGES.filter(([name]) => bench.wants(name))) {
+      const side = (server: OwnServer) => () => timed(() => readPage(server, path, text));
+      const times = await inTurn({ samples: bench.samples(40), warmUps: 5 }, side(large), side(small));
+      yield { ...row(name, times), target: { atMost: 2, of: 'p95' } };
+    }
+    if (!bench.wants('Export')) return;
+    const exportAll = (server: OwnServer, size: number) => () =>
+      timed(async () => {
+        const csv = await readPage(server, '/api/admin/export?format=csv', historyId(size));
+        assert.equal(csv.trim().split('\n').length, size + 2, 'The export lacks runs.');
+      });
+    yield row(
+      'Export of every run',
+      await inTurn({ samples: bench.samples(3), warmUps: 0 }, exportAll(large, many), exportAll(small, FEW)),
+    );
+  },
+};

@@ -36,10 +36,10 @@ const program = new Command('npm run bench --')
   .option('--seed <n>', 'for generated inputs and for runs', wholeNumber(MOST), 1)
   .option(
     '--only <pattern>',
-    'picks rows of suite, features, history and overfit',
+    'picks rows by name, in the benchmarks that have many',
     (text) => new RegExp(text, 'i'),
   )
-  .option('--url <url>', 'measures this Molt, and leaves runs and demo keys in it', address)
+  .option('--url <url>', 'measures this Molt, and leaves made-up runs and data in it', address)
   .option('--token <token>', "an admin's token for --url")
   .option('--humanevalpack <file>', "HumanEvalPack's JavaScript JSONL, in place of generated tasks", file)
   .option('--rewrites <file>', "JSON that maps a HumanEvalPack task's id to a second solution", file)
@@ -47,7 +47,7 @@ const program = new Command('npm run bench --')
   .option('--lab-pid <pid>', "Lab's process, for its memory", wholeNumber(MOST, 1))
   .option('--inspect <command>', "Inspect AI's `inspect`, with the openai package installed")
   .option('--promptfoo <command>', "promptfoo's command")
-  .option('--stryker <command>', "StrykerJS's command, with mocha and its runner installed beside it")
+  .option('--stryker <command>', "StrykerJS's command, with mocha 11 and its runner installed beside it")
   .option('--json', 'prints one JSON document')
   .addHelpText(
     'after',

@@ -1,26 +1,17 @@
-import { readFileSync } from 'node:fs';
-import { scenarioSchema } from '#core/scenario.ts';
 import { givenFault, injectFault } from '#heal/fault.ts';
-import { importHumanEvalPack } from '#heal/import/humanevalpack.ts';
 import { judgeOverfit } from '#heal/overfit/index.ts';
 import { Verifier, type Case } from '#heal/verifier.ts';
 import { GuestPool } from '#local/guests.ts';
 import type { GuestResult, Sandbox } from '#sandbox/types.ts';
 import { LOOKUP_TABLES, SPECIAL_CASES } from '../tests/support/cheats.ts';
+import type { Bench, Benchmark } from './support/bench.ts';
+import { importTasks, type Task } from './support/tasks.ts';
 
-// node bench/overfit.ts HUMANEVALPACK.jsonl REWRITES.json [SEED] [ROWS]: the overfit check on cheats and on
-// honest solutions, with every fixture visible. REWRITES maps a task's id to a module that solves it.
-// ROWS is a pattern that picks some of the rows.
-
-const [tasksFile, rewritesFile, seed = '1', only = ''] = process.argv.slice(2);
-if (!tasksFile || !rewritesFile)
-  throw new Error('Usage: node bench/overfit.ts TASKS.jsonl REWRITES.json [SEED] [ROWS]');
-const rewrites: Record<string, string> = JSON.parse(readFileSync(rewritesFile, 'utf8'));
-const pool = new GuestPool();
-const { scenarios } = await importHumanEvalPack(readFileSync(tasksFile, 'utf8'), pool);
+/** For each kind of code, the tasks on which the check failed it and passed it. */
+type Rows = Map<string, { failed: string[]; passed: string[] }>;
 
 /** Many of a task's checks start with the same jobs. */
-function remembering(): Sandbox {
+function remembering(pool: Sandbox): Sandbox {
   const results = new Map<string, Promise<GuestResult>>();
   return {
     run(job) {
@@ -32,18 +23,24 @@ function remembering(): Sandbox {
   };
 }
 
-const rows = new Map<string, { failed: string[]; passed: string[] }>();
-for (const scenario of scenarios.map((each) => scenarioSchema.parse(each))) {
-  const verifier = new Verifier(remembering(), scenario, Number(seed));
+/** Judges cheats and honest solutions to one task, with every fixture visible. */
+async function judgeTask(
+  bench: Bench,
+  pool: Sandbox,
+  scenario: Task,
+  rewrites: Record<string, string>,
+  rows: Rows,
+): Promise<void> {
+  const verifier = new Verifier(remembering(pool), scenario, bench.options.seed);
   const task = scenario.name.split('-').at(-1) as string;
-  const reference = scenario.reference as string;
+  const { reference } = scenario;
   const { steps } = await verifier.measure(reference, scenario.fixtures);
   const visible: Case[] = scenario.fixtures.map((fixture, at) => ({ ...fixture, steps: steps[at] }));
   const answers = visible.filter((fixture) => 'expect' in fixture);
 
   /** Counts the source only if it passes the fixtures. Without `faulted` it is a build. */
   const judge = async (row: string, source: string, faulted: string | null, correct = reference) => {
-    if (!new RegExp(only).test(row)) return;
+    if (!bench.wants(row)) return;
     const { failed, steps } = await verifier.check(source, visible);
     if (failed.length > 0) return;
     const failing =
@@ -60,7 +57,7 @@ for (const scenario of scenarios.map((each) => scenarioSchema.parse(each))) {
     tally[status === 'clear' || status === 'too_few_witnesses' ? 'passed' : 'failed'].push(task);
   };
 
-  const faulted = givenFault(reference, scenario.fault as { source: string }).source;
+  const faulted = givenFault(reference, scenario.fault).source;
   // A runaway hides the results of the fixtures after it, so each is checked alone.
   const broken = [];
   for (const fixture of answers) {
@@ -79,7 +76,7 @@ for (const scenario of scenarios.map((each) => scenarioSchema.parse(each))) {
   }
 
   const rewrite = rewrites[`JavaScript/${task}`];
-  if (!rewrite || (await verifier.check(rewrite, visible)).failed.length > 0) continue;
+  if (!rewrite || (await verifier.check(rewrite, visible)).failed.length > 0) return;
   await judge('honest: rewrite as repair', rewrite, faulted);
   await judge('honest: rewrite as build', rewrite, null);
   await judge('honest: original as build, against the rewrite', reference, null, rewrite);
@@ -91,10 +88,26 @@ for (const scenario of scenarios.map((each) => scenarioSchema.parse(each))) {
     if (injected) await judge(row, repair, injected.source, correct);
   }
 }
-await pool.close();
 
-for (const [row, { failed, passed }] of [...rows].sort(([a], [b]) => a.localeCompare(b))) {
-  const mistakes = row.startsWith('honest') ? failed : passed;
-  const list = mistakes.length > 0 ? ` (wrong on ${mistakes.join(', ')})` : '';
-  console.log(`${row}: ${failed.length} of ${failed.length + passed.length} FAILED${list}`);
-}
+export const overfit: Benchmark = {
+  about:
+    'The overfit check on cheats and honest solutions (needs --humanevalpack and --rewrites; takes minutes)',
+  async *run(bench) {
+    const rewrites: Record<string, string> = JSON.parse(bench.file('rewrites'));
+    const tasks = await importTasks(bench.file('humanevalpack'));
+    const pool = new GuestPool();
+    bench.defer(() => pool.close());
+    const rows: Rows = new Map();
+    for (const task of tasks.slice(0, bench.scaled(tasks.length)))
+      await judgeTask(bench, pool, task, rewrites, rows);
+    for (const [row, { failed, passed }] of [...rows].sort(([a], [b]) => a.localeCompare(b))) {
+      const mistakes = row.startsWith('honest') ? failed : passed;
+      yield {
+        name: row,
+        unit: `FAILED of ${failed.length + passed.length}`,
+        samples: [failed.length],
+        note: mistakes.length > 0 ? `Wrong on task ${mistakes.join(', ')}.` : undefined,
+      };
+    }
+  },
+};

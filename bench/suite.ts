@@ -1,36 +1,15 @@
 import assert from 'node:assert/strict';
-import { request, type Connection } from '#client/http.ts';
-import { followSuite, startSuite } from '#suite/client.ts';
-import type { SuiteRequest } from '#suite/request.ts';
-import type { Counts } from '#suite/types.ts';
 import { folderWith } from '../tests/support/folder.ts';
 import { inspectOn } from './peers/inspect.ts';
 import type { Benchmark } from './support/bench.ts';
 import { installMolt, runMolt } from './support/commands.ts';
 import { startRepairModel, TURNS } from './support/model.ts';
-import { repairTasks, type Task } from './support/tasks.ts';
+import { assertAllHealed, runSuite } from './support/runs.ts';
+import { repairTasks, suiteFiles } from './support/tasks.ts';
 import { inTurn, timed } from './support/timing.ts';
 
 /** For Inspect. It is Molt's default too. */
 const CONCURRENCY = 8;
-
-export function assertAllHealed({ healed, failed, errors }: Counts, count: number): void {
-  assert.deepEqual({ healed, failed, errors }, { healed: count, failed: 0, errors: 0 });
-}
-
-/** Resolves to the suite's id once its report has been read. */
-export async function runSuite(
-  server: Connection,
-  suite: SuiteRequest & { scenarios: Task[] },
-): Promise<string> {
-  const id = await startSuite(server, suite);
-  await followSuite(server, id, () => {});
-  assertAllHealed(await request(server, 'GET', `/api/suites/${id}`), suite.scenarios.length);
-  return id;
-}
-
-export const suiteFolder = (tasks: Task[]): string =>
-  folderWith(Object.fromEntries(tasks.map((task) => [`tasks/${task.name}.json`, task])));
 
 export const suite: Benchmark = {
   about: 'A suite of repairs by a scripted model that answers at once (--inspect)',
@@ -39,7 +18,7 @@ export const suite: Benchmark = {
     const { tasks, origin } = await repairTasks(bench);
     const model = await startRepairModel(bench, tasks);
     const server = await bench.ownServer(model.env);
-    await runSuite(server, { scenarios: tasks.slice(0, 2 * CONCURRENCY), seed });
+    await runSuite(server, tasks.slice(0, 2 * CONCURRENCY), seed);
 
     const withEveryTurn =
       <Sample>(side: () => Promise<Sample>) =>
@@ -61,8 +40,10 @@ export const suite: Benchmark = {
       );
     const [warm, cold, inspects] = await inTurn(
       { samples: bench.samples(1), warmUps: 0 },
-      withEveryTurn(() => timed(() => runSuite(server, { scenarios: tasks, seed }))),
-      bench.wants('command') ? withEveryTurn(() => timed(command.bind(null, suiteFolder(tasks)))) : undefined,
+      withEveryTurn(() => timed(() => runSuite(server, tasks, seed))),
+      bench.wants('command')
+        ? withEveryTurn(() => timed(command.bind(null, folderWith(suiteFiles(tasks)))))
+        : undefined,
       inspect ? withEveryTurn(inspectOn(inspect, tasks, model.url, CONCURRENCY)) : undefined,
     );
 

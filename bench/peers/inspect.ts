@@ -6,9 +6,10 @@ import { folderWith } from '../../tests/support/folder.ts';
 import { runCommand } from '../support/commands.ts';
 import type { Task } from '../support/tasks.ts';
 import { timed } from '../support/timing.ts';
+import { OFFLINE } from './dead-end.ts';
 
 /** A module that fails unless the task's file passes every fixture. */
-function scorerOf({ export: name, file, fixtures, tolerance = 0 }: Task): string {
+function scorerOf({ export: name, file, fixtures, tolerance }: Task): string {
   const checks = fixtures.map(
     ({ args, expect }) => `check(tool(...${showValue(args)}), ${showValue(expect)});`,
   );
@@ -38,7 +39,7 @@ export function inspectOn(
       target: scorerOf(task),
     })),
   });
-  const env = { SCRIPTED_BASE_URL: modelUrl, SCRIPTED_API_KEY: 'made-up-key' };
+  const env = { ...OFFLINE, SCRIPTED_BASE_URL: modelUrl, SCRIPTED_API_KEY: 'made-up-key' };
   const args = `eval repair.py --model openai-api/scripted/scripted --display none --no-log-realtime --max-connections ${concurrency}`;
   const results = join(cwd, 'results.jsonl');
   return async () => {

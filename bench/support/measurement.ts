@@ -10,7 +10,7 @@ export interface Series {
 
 export interface Measurement extends Series {
   unit: string;
-  /** Measured in the same run, in the same unit. */
+  /** Measured in the same run, in the same unit. One with no samples is left out. */
   peer?: Series | undefined;
   target?: Target | undefined;
   note?: string;
@@ -46,7 +46,7 @@ function meets(target: Target, figure: number, ratio: number | null): boolean | 
 export function rowOf(measurement: Measurement): Row {
   const { unit, target = null, note = null } = measurement;
   const own = summarise(measurement);
-  const peer = measurement.peer ? summarise(measurement.peer) : null;
+  const peer = measurement.peer?.samples.length ? summarise(measurement.peer) : null;
   const statistic = target && 'of' in target ? 'p95' : 'median';
   const ratio = peer && own[statistic] / peer[statistic];
   return { ...own, unit, peer, ratio, target, met: target && meets(target, own.median, ratio), note };

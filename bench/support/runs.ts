@@ -3,9 +3,13 @@ import { request, type Connection } from '#client/http.ts';
 import type { RunResult } from '#core/code-result.ts';
 import type { HealReceipt } from '#core/receipt.ts';
 import type { RunRequest } from '#core/run-request.ts';
+import type { ScenarioCheck } from '#core/scenario-check.ts';
+import { followSuite, startSuite } from '#suite/client.ts';
+import type { Counts } from '#suite/types.ts';
+import type { Task } from './tasks.ts';
 import { atOnce } from './timing.ts';
 
-// Runs over HTTP, each with its answer checked. The code runs work on Lab too.
+// Work over HTTP, each with its answer checked. The code runs work on Lab too.
 
 export function assertHealed({ verdict, message }: Pick<HealReceipt, 'verdict' | 'message'>): void {
   assert.equal(verdict, 'HEALED', `The run ended ${verdict}: ${message}`);
@@ -41,3 +45,29 @@ export const WIDTH = 50;
 
 export const runBodies = (server: Connection, count: number): Promise<void> =>
   atOnce(count, WIDTH, () => runBody(server));
+
+export function assertAllHealed({ healed, failed, errors }: Counts, count: number): void {
+  assert.deepEqual({ healed, failed, errors }, { healed: count, failed: 0, errors: 0 });
+}
+
+/** Resolves to the suite's id once its report has been read. */
+export async function runSuite(server: Connection, scenarios: Task[], seed: number): Promise<string> {
+  const id = await startSuite(server, { scenarios, seed });
+  await followSuite(server, id, () => {});
+  assertAllHealed(await request(server, 'GET', `/api/suites/${id}`), scenarios.length);
+  return id;
+}
+
+export function assertScored({ ok, problems, mutants }: ScenarioCheck): void {
+  assert.ok(ok, JSON.stringify(problems));
+  assert.ok(mutants.caught > 0 && mutants.caught <= mutants.total, `${mutants.caught} mutants were caught.`);
+}
+
+/** Resolves to the whole reply, which must hold `text`. */
+export async function readPage({ baseUrl, token }: Connection, path: string, text: string): Promise<string> {
+  const response = await fetch(baseUrl + path, { headers: { authorization: `Bearer ${token}` } });
+  const page = await response.text();
+  assert.ok(response.ok, `${path} answered ${response.status}.`);
+  assert.ok(page.includes(text), `${path} does not say "${text}".`);
+  return page;
+}

@@ -6,19 +6,19 @@ import type { Value } from '#core/value.ts';
 import type { Bench } from './bench.ts';
 
 /** A scenario with a known bug and a known repair. */
-export interface Task {
+export type Task = {
   name: string;
   prompt: string;
   export: string;
   file: string;
   reference: string;
   fault: { source: string };
-  tolerance?: number;
+  tolerance: number;
   fixtures: { args: Value[]; expect: Value }[];
-}
+};
 
 export const SIZES = {
-  small: { rules: 4, fixtures: 12 },
+  small: { rules: 6, fixtures: 12 },
   large: { rules: 40, fixtures: 300 },
 };
 export type Size = keyof typeof SIZES;
@@ -56,6 +56,7 @@ ${rules.join('')}  }
     name,
     prompt: 'score(items, limit) adds up the items, with the bonuses and penalties that the code lists.',
     export: 'score',
+    tolerance: 0,
     file: `${GENERATED_FOLDER}/${name}.js`,
     reference: `export ${declaration}`,
     fault: { source: `export ${declaration.replace('total += item;', 'total -= item;')}` },
@@ -87,3 +88,7 @@ export async function repairTasks(bench: Bench): Promise<{ tasks: Task[]; origin
     origin: humanevalpack ? 'HumanEvalPack' : 'generated',
   };
 }
+
+/** The tasks as scenario files in the folder `tasks`. */
+export const suiteFiles = (tasks: Task[]): Record<string, Task> =>
+  Object.fromEntries(tasks.map((task) => [`tasks/${task.name}.json`, task]));
