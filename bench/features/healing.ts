@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import type { HealReceipt } from '#core/receipt.ts';
 import type { ScenarioCheck } from '#core/scenario-check.ts';
 import type { Verification } from '#heal/proof/finding.ts';
+import type { SuiteReport } from '#suite/report.ts';
 import type { Counts } from '#suite/types.ts';
 import { assertAllHealed, assertHealed, assertScored, heal, readPage, runSuite } from '../support/runs.ts';
 import { SIZES, suiteFiles, type Task } from '../support/tasks.ts';
@@ -26,9 +27,9 @@ function assertVerified({ ok, findings }: Verification): void {
 }
 
 /** A size's samples read one suite, since making it takes far longer than reading it. */
-const suites = new WeakMap<Sample, Promise<string>>();
+const suites = new WeakMap<Sample, Promise<SuiteReport>>();
 
-function endedSuite(sample: Sample): Promise<string> {
+function endedSuite(sample: Sample): Promise<SuiteReport> {
   const suite = suites.get(sample) ?? runSuite(sample.server, suiteTasks(sample), sample.seed);
   suites.set(sample, suite);
   return suite;
@@ -131,11 +132,11 @@ export const HEALING: Feature[] = [
     sizes: SUITE,
     usesAgent: true,
     async http(_, sample) {
-      const id = await endedSuite(sample);
+      const { id } = await endedSuite(sample);
       return () => readPage(sample.server, `/api/suites/${id}?format=junit`, `tests="${sample.count}"`);
     },
     async browser({ visit, says }, sample) {
-      const id = await endedSuite(sample);
+      const { id } = await endedSuite(sample);
       return () => visit(`/suites/${id}`).then(() => says(new RegExp(`${sample.count} healed`)));
     },
   },

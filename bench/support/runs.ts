@@ -5,6 +5,7 @@ import type { HealReceipt } from '#core/receipt.ts';
 import type { RunRequest } from '#core/run-request.ts';
 import type { ScenarioCheck } from '#core/scenario-check.ts';
 import { followSuite, startSuite } from '#suite/client.ts';
+import type { SuiteReport } from '#suite/report.ts';
 import type { Counts } from '#suite/types.ts';
 import type { Task } from './tasks.ts';
 import { atOnce } from './timing.ts';
@@ -50,12 +51,12 @@ export function assertAllHealed({ healed, failed, errors }: Counts, count: numbe
   assert.deepEqual({ healed, failed, errors }, { healed: count, failed: 0, errors: 0 });
 }
 
-/** Resolves to the suite's id once its report has been read. */
-export async function runSuite(server: Connection, scenarios: Task[], seed: number): Promise<string> {
+export async function runSuite(server: Connection, scenarios: Task[], seed: number): Promise<SuiteReport> {
   const id = await startSuite(server, { scenarios, seed });
   await followSuite(server, id, () => {});
-  assertAllHealed(await request(server, 'GET', `/api/suites/${id}`), scenarios.length);
-  return id;
+  const report = await request<SuiteReport>(server, 'GET', `/api/suites/${id}`);
+  assertAllHealed(report, scenarios.length);
+  return report;
 }
 
 export function assertScored({ ok, problems, mutants }: ScenarioCheck): void {
