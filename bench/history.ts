@@ -46,7 +46,7 @@ export const history: Benchmark = {
 
     for (const [name, path, text] of PAGES.filter(([name]) => bench.wants(name))) {
       const side = (server: OwnServer) => () => timed(() => readPage(server, path, text));
-      const times = await inTurn({ samples: bench.samples(40), warmUps: 5 }, side(large), side(small));
+      const times = await inTurn({ samples: bench.samples(100), warmUps: 10 }, side(large), side(small));
       yield { ...row(name, times), target: { atMost: 2, of: 'p95' } };
     }
     if (!bench.wants('Export')) return;
