@@ -4,7 +4,8 @@ import { parseScenarioFile } from '#core/scenario-file.ts';
 import { serve, type Molt } from '../support/molt.ts';
 import { double } from '../support/scenarios.ts';
 import { audit } from './audit.ts';
-import { test } from './test.ts';
+import { attach, choose, enter, press } from './keyboard.ts';
+import { keyboardTest as test } from './test.ts';
 
 const SHIPPING = `export function shipping(zip: string, kilos: number): number {
   if (kilos <= 0) throw new RangeError('kilos must be positive');
@@ -24,8 +25,8 @@ async function signIn(page: Page) {
 }
 
 async function receiptOfRun(page: Page) {
-  await page.getByLabel('Agent', { exact: true }).selectOption('baseline');
-  await button(page, 'Start the run').click();
+  await choose(page.getByLabel('Agent', { exact: true }), 'baseline');
+  await press(button(page, 'Start the run'));
   await page.waitForURL(/\/(runs|receipts)\//);
   return (await app.follow(new URL(page.url()).pathname.split('/').at(-1)!)).receipt;
 }
@@ -40,15 +41,15 @@ test('an author writes a scenario, strengthens it, saves it, runs it and forks t
   page,
 }, info) => {
   await page.goto(`${app.url}/scenarios`);
-  await page.getByRole('link', { name: 'New scenario' }).click();
+  await press(page.getByRole('link', { name: 'New scenario' }));
   await expect(box(page, 'Reference')).toBeVisible();
   await audit(page, info, 'editor-empty');
-  await button(page, 'Save').click();
+  await press(button(page, 'Save'));
   await expect(page.getByRole('alert')).toContainText('name: is required');
 
-  await box(page, 'Name').fill('shipping');
-  await box(page, 'Prompt').fill('Write shipping(zip, kilos), which returns the price of a parcel.');
-  await box(page, 'Reference').fill(SHIPPING);
+  await enter(box(page, 'Name'), 'shipping');
+  await enter(box(page, 'Prompt'), 'Write shipping(zip, kilos), which returns the price of a parcel.');
+  await enter(box(page, 'Reference'), SHIPPING);
   await box(page, 'Arguments of fixture 1').focus();
   await page.keyboard.type('"10115", 2');
   await page.keyboard.press('Tab');
@@ -59,10 +60,11 @@ test('an author writes a scenario, strengthens it, saves it, runs it and forks t
   await expect(page.getByText('007 would lose its leading zero')).toBeVisible();
   await audit(page, info, 'editor-failing');
 
-  await button(page, 'Use this for fixture 1').click();
+  await press(button(page, 'Use this for fixture 1'));
   await expect(box(page, 'Expected value of fixture 1')).toHaveValue('7');
-  await box(page, 'Arguments of fixture 2').fill('"007", 3');
-  await button(page, 'Fill 1 from the reference').click();
+  await expect(box(page, 'Expected value of fixture 1')).toBeFocused();
+  await enter(box(page, 'Arguments of fixture 2'), '"007", 3');
+  await press(button(page, 'Fill 1 from the reference'));
   await expect(box(page, 'Expected value of fixture 2')).toHaveValue('10');
 
   await page.context().grantPermissions(['clipboard-read', 'clipboard-write']);
@@ -70,11 +72,11 @@ test('an author writes a scenario, strengthens it, saves it, runs it and forks t
   await box(page, 'Arguments of fixture 2').press('ControlOrMeta+v');
   await expect(page.getByLabel('Preview')).toContainText('shipping("01067", 4) → 11');
   await audit(page, info, 'editor-paste');
-  await button(page, 'Add 1 fixture').click();
+  await press(button(page, 'Add 1 fixture'));
   await expect(page.getByText('The reference passes 3 of 3 fixtures')).toBeVisible();
   await expect(page.getByLabel('Hide fixture 3')).toBeChecked();
 
-  await page.getByLabel('Fault', { exact: true }).and(page.locator('select')).selectOption('arithmetic');
+  await choose(page.getByLabel('Fault', { exact: true }).and(page.locator('select')), 'arithmetic');
   await expect(page.getByLabel('The fault that would be injected')).toContainText(
     /base [-*/] kilos|kilos [-+/] 2/,
   );
@@ -83,25 +85,25 @@ test('an author writes a scenario, strengthens it, saves it, runs it and forks t
   const caught = async () =>
     Number(/catch (\d+)/.exec(await page.getByText(/The fixtures catch/).innerText())![1]);
   const before = await caught();
-  await button(page, 'Accept suggestion 1').click();
+  await press(button(page, 'Accept suggestion 1'));
   await expect.poll(caught).toBeGreaterThan(before);
 
   await page.keyboard.press('ControlOrMeta+s');
   await expect(page.getByText('Saved as version 1')).toBeVisible();
   await expect(page).toHaveURL(/name=shipping$/);
-  await button(page, 'Duplicate fixture 1').click();
-  await box(page, 'Arguments of fixture 2').fill('"99999", 2');
+  await press(button(page, 'Duplicate fixture 1'));
+  await enter(box(page, 'Arguments of fixture 2'), '"99999", 2');
   await expect(box(page, 'Arguments of fixture 4')).toHaveValue('"01067", 4');
   await expect(page.getByLabel('Hide fixture 4')).toBeChecked();
-  await page.getByLabel('Hide fixture 2').check();
-  await button(page, 'Run…').click();
+  await press(page.getByLabel('Hide fixture 2'), 'Space');
+  await press(button(page, 'Run…'));
   expect((await receiptOfRun(page)).scenario.version).toBeNull();
 
   await page.goto(`${app.url}/editor?name=shipping`);
   await expect(page.getByText('Your unsaved draft was restored')).toBeVisible();
-  await button(page, 'Save').click();
+  await press(button(page, 'Save'));
   await expect(page.getByText('Saved as version 2')).toBeVisible();
-  await button(page, 'Run…').click();
+  await press(button(page, 'Run…'));
   const receipt = await receiptOfRun(page);
   expect(receipt.scenario.version).toBe(2);
   expect(JSON.stringify(receipt.scenario)).not.toContain('99999');
@@ -122,39 +124,36 @@ test('an author writes a scenario, strengthens it, saves it, runs it and forks t
 
 test('the form and the YAML stay in step, and a file survives export and import', async ({ page }, info) => {
   await page.goto(`${app.url}/editor`);
-  await page.getByRole('link', { name: 'business-days' }).click();
+  await press(page.getByRole('link', { name: 'business-days' }));
   await expect(box(page, 'Arguments of fixture 1')).toHaveValue('new Date("2024-03-04T00:00:00.000Z"), 2');
-  const [download] = await Promise.all([page.waitForEvent('download'), button(page, 'Export').click()]);
+  const [download] = await Promise.all([page.waitForEvent('download'), press(button(page, 'Export'))]);
   const file = readFileSync(await download.path(), 'utf8');
   expect(parseScenarioFile(file)).toEqual(
     parseScenarioFile(readFileSync('scenarios/business-days.yaml', 'utf8')),
   );
 
-  await box(page, 'Name').fill('workdays');
-  await page.getByRole('tab', { name: 'YAML' }).click();
+  await enter(box(page, 'Name'), 'workdays');
+  await press(page.getByRole('tab', { name: 'Form' }), 'ArrowRight');
   const yaml = box(page, 'Scenario as YAML');
   await expect(yaml).toContainText('name: workdays');
-  await yaml.fill('name: pad\nprompt: Pad it.\nfixtures:\n  - { args: [007], expect: 1 }\n');
+  await enter(yaml, 'name: pad\nprompt: Pad it.\nfixtures:\n  - { args: [007], expect: 1 }\n');
   await expect(page.getByLabel('Problems in the YAML')).toContainText(
     'Line 4: 007 would lose its leading zero',
   );
   await audit(page, info, 'editor-yaml');
   await page.reload();
   await expect(yaml).toContainText('[007]');
-  await yaml.fill('# mine\nname: pad\nprompt: Pad it.\nfixtures:\n  - { args: ["007"], expect: 1 }\n');
+  await enter(yaml, '# mine\nname: pad\nprompt: Pad it.\nfixtures:\n  - { args: ["007"], expect: 1 }\n');
   await expect(page.getByRole('heading', { name: 'pad', exact: true })).toBeVisible();
   await expect(yaml).toContainText('# mine');
-  await page.getByRole('tab', { name: 'Form' }).click();
+  await press(page.getByRole('tab', { name: 'YAML' }), 'ArrowLeft');
   await expect(box(page, 'Arguments of fixture 1')).toHaveValue('"007"');
 
-  const upload = (text: string) =>
-    page
-      .getByLabel('Import')
-      .setInputFiles({ name: 'mine.yaml', mimeType: 'text/yaml', buffer: Buffer.from(text) });
+  const upload = (text: string) => attach(page.getByLabel('Import'), { 'mine.yaml': text });
   await upload('name: [');
   await expect(page.getByRole('alert')).toContainText('mine.yaml is not valid');
   await upload(file);
-  await button(page, 'Discard my changes').click();
+  await press(button(page, 'Discard my changes'));
   await expect(box(page, 'Name')).toHaveValue('business-days');
 });
 
@@ -169,24 +168,24 @@ test('a second tab cannot overwrite the first, and an expired sign-in loses noth
     [page, 'From this tab.'],
   ] as const) {
     await tab.goto(`${app.url}/editor?name=double`);
-    await box(tab, 'Prompt').fill(prompt);
+    await enter(box(tab, 'Prompt'), prompt);
   }
-  await button(other, 'Save').click();
+  await press(button(other, 'Save'));
   await expect(other.getByText('Saved as version 2')).toBeVisible();
 
   await context.clearCookies();
-  await button(page, 'Save').click();
-  await page.getByRole('link', { name: 'Sign in again' }).click();
+  await press(button(page, 'Save'));
+  await press(page.getByRole('link', { name: 'Sign in again' }));
   await page.waitForURL(/sign-in/);
   await signIn(page);
   await page.goto(`${app.url}/editor?name=double`);
   await expect(box(page, 'Prompt')).toHaveValue('From this tab.');
 
-  await button(page, 'Save').click();
+  await press(button(page, 'Save'));
   await expect(page.getByRole('dialog')).toContainText('From the other tab.');
   await audit(page, info, 'editor-conflict');
   expect((await app.json('GET', '/api/scenarios/double')).version).toBe(2);
-  await button(page, 'Save mine as version 3').click();
+  await press(button(page, 'Save mine as version 3'));
   await expect(page.getByText('Saved as version 3')).toBeVisible();
 });
 
@@ -198,14 +197,14 @@ test('the drafts of two closed tabs both come back', async ({ page, context }) =
     await expect(box(tab, 'Prompt')).toBeVisible();
   }
   for (const [index, tab] of tabs.entries()) {
-    await box(tab, 'Prompt').fill(`Draft ${index}`);
+    await enter(box(tab, 'Prompt'), `Draft ${index}`);
     await tab.goto('about:blank');
     await tab.close();
   }
   await page.goto(editor);
   await expect(box(page, 'Prompt')).toHaveValue('Draft 1');
-  await button(page, 'Discard changes').click();
-  await button(page, 'Discard my changes').click();
+  await press(button(page, 'Discard changes'));
+  await press(button(page, 'Discard my changes'));
   await page.reload();
   await expect(box(page, 'Prompt')).toHaveValue('Draft 0');
 });
@@ -213,17 +212,17 @@ test('the drafts of two closed tabs both come back', async ({ page, context }) =
 test('a broken reference and a fault of your own are explained where they are typed', async ({ page }) => {
   await app.json('POST', '/api/scenarios', { ...double, name: 'faulty', export: 'double' });
   await page.goto(`${app.url}/editor?name=faulty`);
-  await page.getByRole('combobox', { name: 'Fault' }).selectOption('replace');
-  await box(page, 'Find').fill('* 5');
+  await choose(page.getByRole('combobox', { name: 'Fault' }), 'find');
+  await enter(box(page, 'Find'), '* 5');
   await expect(box(page, 'Find')).toHaveAccessibleDescription(/occurs 0 times/);
-  await box(page, 'Find').fill('* 2');
-  await box(page, 'Replace with').fill('* 7');
+  await enter(box(page, 'Find'), '* 2');
+  await enter(box(page, 'Replace with'), '* 7');
   await expect(page.getByLabel('The fault that would be injected')).toContainText('n * 7');
 
-  await box(page, 'Reference').fill('export const double = (n) =>\n  n * 2 +;');
+  await enter(box(page, 'Reference'), 'export const double = (n) =>\n  n * 2 +;');
   await expect(page.locator('.cm-lint-marker-error')).toBeVisible();
-  await button(page, 'Discard changes').click();
-  await button(page, 'Discard my changes').click();
+  await press(button(page, 'Discard changes'));
+  await press(button(page, 'Discard my changes'));
   await expect(page.getByText('The reference passes 3 of 3 fixtures')).toBeVisible();
   await page.reload();
   await expect(page.getByText('Saved as version 1')).toBeVisible();
@@ -233,14 +232,13 @@ test('among 2,000 uploaded fixtures the wrong one can be found and corrected', a
   await app.json('POST', '/api/scenarios', { ...double, name: 'many', export: 'double' });
   await page.goto(`${app.url}/editor?name=many`);
   const lines = Array.from({ length: 2000 }, (_, n) => `${n};${n === 1500 ? 1 : n * 2}`);
-  await button(page, 'Paste or upload').click();
-  const buffer = Buffer.from(['\ufeffN;Expect', ...lines].join('\r\n'));
-  await page.getByLabel('Choose a file').setInputFiles({ name: 'many.csv', mimeType: 'text/csv', buffer });
-  await button(page, 'Replace all').click();
-  await button(page, 'Show 1 to fix').click();
-  await box(page, 'Expected value of fixture 1501').fill('3000');
+  await press(button(page, 'Paste or upload'));
+  await attach(page.getByLabel('Choose a file'), { 'many.csv': ['\ufeffN;Expect', ...lines].join('\r\n') });
+  await press(button(page, 'Replace all'));
+  await press(button(page, 'Show 1 to fix'));
+  await enter(box(page, 'Expected value of fixture 1501'), '3000');
   await expect(page.getByText('The reference passes 2,000 of 2,000 fixtures')).toBeVisible();
-  await button(page, 'Save').click();
+  await press(button(page, 'Save'));
   await expect(page.getByText('Saved as version 2')).toBeVisible();
   expect((await app.json('GET', '/api/scenarios/many')).scenario.fixtures[1500]).toEqual({
     args: [1500],
@@ -257,16 +255,16 @@ test('the list searches, archives, restores and runs', async ({ page }, info) =>
   });
   await page.goto(`${app.url}/scenarios`);
   await audit(page, info, 'scenarios');
-  await page.getByLabel('Search scenarios').fill('NEEDLE');
+  await enter(page.getByLabel('Search scenarios'), 'NEEDLE');
   await page.keyboard.press('Enter');
   await expect(page.getByRole('main').getByRole('listitem')).toHaveCount(1);
-  await button(page, 'Archive listed').click();
+  await press(button(page, 'Archive listed'));
   await expect(page.getByText('No scenario matches')).toBeVisible();
-  await page.getByRole('link', { name: 'Archived' }).click();
-  await button(page, 'Restore listed').click();
+  await press(page.getByRole('link', { name: 'Archived' }));
+  await press(button(page, 'Restore listed'));
   await expect(page.getByText('No scenario matches')).toBeVisible();
-  await page.getByRole('link', { name: 'In use' }).click();
-  await button(page, 'Run listed').click();
+  await press(page.getByRole('link', { name: 'In use' }));
+  await press(button(page, 'Run listed'));
   expect((await receiptOfRun(page)).scenario).toMatchObject({ name: 'listed', version: 1 });
 });
 
@@ -274,10 +272,7 @@ test('a visitor can read the docs', async ({ page, context }, info) => {
   await context.clearCookies();
   await page.goto(`${app.url}/docs`);
   await audit(page, info, 'docs');
-  await page
-    .getByRole('main')
-    .getByRole('link', { name: /^Scenarios/ })
-    .click();
+  await press(page.getByRole('main').getByRole('link', { name: /^Scenarios/ }));
   await expect(page.getByRole('heading', { name: 'Values that JSON lacks' })).toBeVisible();
   await audit(page, info, 'docs-page');
 });

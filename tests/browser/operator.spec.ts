@@ -129,9 +129,12 @@ test('an operator adds a provider, sets limits, cancels a run and opens the demo
     await expect(provider.getByLabel('API key', { exact: true })).toHaveValue('');
     await press(provider, 'Test the connection');
     await expect(provider).toContainText('answered, with the model scripted');
-    await page.getByLabel('Provider', { exact: true }).selectOption('openai-compatible');
-    await press(region(page, 'Default model'), 'Save');
+    await press(provider, 'Make it the default');
     await expect(page.getByText('pi, openai-compatible/scripted')).toBeVisible();
+    await expect(page.getByLabel('Provider', { exact: true })).toHaveValue('openai-compatible');
+    await page.getByLabel('Model', { exact: true }).fill('scripted');
+    await press(region(page, 'Default model'), 'Save');
+    await expect(region(page, 'Default model')).toContainText('Saved.');
     await app.heal(brokenDouble);
 
     await openTab(page, 'Limits');

@@ -2,13 +2,8 @@ import { expect } from '@playwright/test';
 import { named, PRICED, startModels } from '../suite/models.ts';
 import { serve } from '../support/molt.ts';
 import { audit, ready } from './audit.ts';
-import { test } from './test.ts';
-
-const upload = (name: string, content: string | object) => ({
-  name,
-  mimeType: 'application/octet-stream',
-  buffer: Buffer.from(typeof content === 'string' ? content : JSON.stringify(content)),
-});
+import { attach, choose, enter, pick, press } from './keyboard.ts';
+import { keyboardTest as test } from './test.ts';
 
 test('an operator imports scenarios, runs two models, retries, shares and compares', async ({
   page,
@@ -21,37 +16,35 @@ test('an operator imports scenarios, runs two models, retries, shares and compar
     await page.goto(app.link);
     await page.goto(`${app.url}/import`);
     await ready(page);
-    await page.getByRole('radio', { name: /^Fixtures/ }).check();
-    await page
-      .getByLabel('Files', { exact: true })
-      .setInputFiles(upload('rows.csv', 'text;expect\r\n007;1\r\n'));
-    await page.getByLabel('Add them to').selectOption('wordcount');
-    await button('Import').click();
+    await pick(page.getByRole('radio', { name: /^Fixtures/ }));
+    await attach(page.getByLabel('Files', { exact: true }), { 'rows.csv': 'text;expect\r\n007;1\r\n' });
+    await choose(page.getByLabel('Add them to'), 'wordcount');
+    await press(button('Import'));
     await expect(page.getByText('Imported 1 scenario, skipped 0')).toBeVisible();
     expect((await app.json('GET', '/api/scenarios/wordcount')).scenario.fixtures.at(-1).args).toEqual([
       '007',
     ]);
 
-    await page.getByRole('radio', { name: /^Scenario files/ }).check();
-    const files = [
-      upload('a.json', named('first')),
-      upload('b.json', named('second')),
-      upload('c.yaml', 'name: c'),
-    ];
-    await page.getByLabel('Files', { exact: true }).setInputFiles(files);
-    await button('Import').click();
+    await pick(page.getByRole('radio', { name: /^Scenario files/ }));
+    await attach(page.getByLabel('Files', { exact: true }), {
+      'a.json': named('first'),
+      'b.json': named('second'),
+      'c.yaml': 'name: c',
+    });
+    await press(button('Import'));
     await expect(page.getByText('Imported 2 scenarios, skipped 1')).toBeVisible();
     await expect(page.getByText('prompt: is required')).toBeVisible();
     await audit(page, info, 'import');
 
-    await page.getByRole('link', { name: 'Run as a suite' }).click();
-    await button('Add a model').click();
-    await page
-      .getByRole('group', { name: 'Agent 2' })
-      .getByLabel('Model', { exact: true })
-      .fill(PRICED.model);
-    await page.getByLabel('Name', { exact: true }).fill('<b>Nightly</b>');
-    await page.getByLabel('Repeats').fill('2');
+    await press(page.getByRole('link', { name: 'Run as a suite' }));
+    await enter(page.getByLabel('Filter scenarios'), 'word');
+    // Enter leads into the list, and starts nothing.
+    await page.keyboard.press('Enter');
+    await expect(page.getByRole('checkbox', { name: 'wordcount' })).toBeFocused();
+    await press(button('Add a model'));
+    await page.keyboard.insertText(PRICED.model);
+    await enter(page.getByLabel('Name', { exact: true }), '<b>Nightly</b>');
+    await enter(page.getByLabel('Repeats'), '2');
     await expect(page.getByRole('region', { name: 'Estimate' })).toContainText(
       /8 runs.*glm-5\.3: about 88,000 tokens, \$/s,
     );
@@ -59,27 +52,27 @@ test('an operator imports scenarios, runs two models, retries, shares and compar
 
     const held = Promise.withResolvers();
     models.control.before = ({ body }) => body.model !== 'scripted' && held.promise;
-    await button('Start the suite').click();
+    await press(button('Start the suite'));
     await expect(page.getByRole('heading', { name: '<b>Nightly</b>' })).toBeVisible();
     await expect(page.getByRole('status')).toContainText(/4 of 8 runs.*left/);
-    await button('Cancel').click();
+    await press(button('Cancel'));
     await expect(page.getByText('Cancelled, with 4 runs unfinished')).toBeVisible();
     held.resolve(null);
-    await button('Retry 4 ERROR runs').click();
+    await press(button('Retry 4 ERROR runs'));
     await expect(page.getByRole('status')).toContainText(/ended.*8 healed/s);
     await audit(page, info, 'report');
 
-    await button('Share').click();
-    await button('Make it public').click();
+    await press(button('Share'));
+    await press(button('Make it public'));
     const link = await page.getByLabel('The report alone is public at').inputValue();
-    await button('Close').click();
+    await press(button('Close'));
     await visitor.goto(link);
     await expect(visitor.getByRole('status')).toContainText('8 healed');
     await expect(visitor.getByRole('button', { name: /Share|Delete/ })).toHaveCount(0);
 
-    await button(/^first with .*glm/).click();
+    await press(button(/^first with .*glm/));
     await expect(page.getByText('Repeat 1, before a retry')).toBeVisible();
-    await page.getByRole('link', { name: 'Receipt' }).last().click();
+    await press(page.getByRole('link', { name: 'Receipt' }).last());
     await expect(page).toHaveURL(/\/receipts\//);
 
     const unfixable = {
@@ -95,7 +88,7 @@ test('an operator imports scenarios, runs two models, retries, shares and compar
     await expect.poll(async () => (await app.json('GET', `/api/suites/${id}/progress`)).status).toBe('ended');
     await page.goto(`${app.url}/suites`);
     await audit(page, info, 'list');
-    await page.getByRole('link', { name: 'Compare' }).click();
+    await press(page.getByRole('link', { name: 'Compare' }));
     await expect(page.getByRole('region', { name: 'Table of regressions' })).toContainText(
       'first (edited since)',
     );
