@@ -136,7 +136,8 @@ test('while D1 refuses writes no run is accepted, and one that was keeps its ver
   const server = (await startServer(new DataFolder(join(tempFolder(), 'data')), {
     host: '127.0.0.1',
     port: 0,
-    environment: {},
+    // One place, so that a refused run which kept its own would hold up the next for ever.
+    environment: { MOLT_CONCURRENCY: '1' },
     temporary: true,
   }))!;
   onTestFinished(() => server.stop());

@@ -1,0 +1,71 @@
+import { once } from 'node:events';
+import { expect, onTestFinished, test } from 'vitest';
+import NodeSocket from 'ws';
+import * as z from 'zod';
+import { RunnerProcesses } from '#local/runners.ts';
+import type { Runners } from '#runs/run.ts';
+import { RunnerLink } from '#runs/runner-link.ts';
+import { openDatabase } from '../support/history.ts';
+import { startModelServer } from '../support/model-server.ts';
+import { serve, tempFolder } from '../support/molt.ts';
+import { runnersOf } from '../support/processes.ts';
+import { brokenDouble } from '../support/scenarios.ts';
+
+const WAIT = { timeout: 40_000 };
+
+/** A server whose one place is held by a run that waits for its model. */
+async function occupied() {
+  const model = await startModelServer(() => new Promise(() => {}));
+  const env = { ...model.env, MOLT_CONCURRENCY: '1' };
+  let app = await serve(env);
+  onTestFinished(async () => void (await Promise.all([app.stop(), model.close()])));
+  const id = await app.start(brokenDouble);
+  await expect.poll(() => model.requests.length, WAIT).toBe(1);
+  async function restart(signal: NodeJS.Signals, whileDown = () => {}) {
+    await app.stop(signal);
+    whileDown();
+    return (app = await serve(env, app));
+  }
+  return { app, id, restart };
+}
+
+test('a run that is cancelled before it has resumed stays cancelled, and frees its place', async () => {
+  const { id, restart } = await occupied();
+  const app = await restart('SIGKILL');
+  await app.json('POST', `/api/runs/${id}/cancel`);
+  expect(await app.json('GET', `/api/runs/${id}`)).toMatchObject({ status: 'ended', reason: 'cancelled' });
+  expect(await app.heal(brokenDouble, { agent: 'baseline' })).toMatchObject({ verdict: 'HEALED' });
+});
+
+test('a run that a crash kept off the list is listed when its suite starts it again', async () => {
+  const { app: before, restart } = await occupied();
+  const suite = await before.json('POST', '/api/suites', { scenarios: [brokenDouble] });
+  const listed = async (app: typeof before) => (await app.json('GET', `/api/runs?suite=${suite.id}`)).runs;
+  await expect.poll(() => listed(before), WAIT).toHaveLength(1);
+  const [{ id }] = await listed(before);
+
+  const app = await restart('SIGTERM', () => {
+    const db = openDatabase(before.cwd);
+    db.prepare('DELETE FROM runs WHERE id = ?').run(id);
+    db.close();
+  });
+  await expect.poll(() => listed(app), WAIT).toMatchObject([{ id, status: 'queued' }]);
+});
+
+test('a runner that cannot be greeted is ended', async () => {
+  const processes = new RunnerProcesses(tempFolder(), false);
+  onTestFinished(() => processes.close());
+  const runners: Runners = {
+    taskSupport: async () => ({ problem: null, registries: [] }),
+    async start() {
+      const { id, url, secret } = await processes.lease();
+      const socket = new NodeSocket(url, { headers: { authorization: `Bearer ${secret}` } });
+      await once(socket, 'open');
+      expect(runnersOf(process.pid)).toHaveLength(1);
+      return { socket: socket as unknown as WebSocket, proxyUrl: '', destroy: () => processes.destroy(id) };
+    },
+  };
+  const link = new RunnerLink(runners, z.unknown(), () => Promise.reject(new Error('No token.')));
+  await expect(link.proxyUrl()).rejects.toThrow('No token.');
+  expect(runnersOf(process.pid)).toEqual([]);
+});
