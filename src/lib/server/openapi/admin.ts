@@ -7,32 +7,38 @@ import { onboardingSchema } from '#repo/onboarding.ts';
 import { auditQuerySchema } from '../audit.ts';
 import * as schemas from '../schemas.ts';
 import type { Operations } from './operation.ts';
-
-const link = z.looseObject({ url: z.url() }).describe('A link that works once');
+import * as reply from './replies/index.ts';
 
 export const SERVER: Operations = {
   'GET /health': {
     summary: 'Check that the server is up',
-    replies: { 200: z.object({ ok: z.literal(true) }) },
+    replies: { 200: reply.ok },
   },
-  'GET /api/openapi.json': { summary: 'Read this document' },
-  'GET /api/status': { summary: 'Read the default agent, and notices about the settings' },
-  'GET /api/models': { summary: 'List the models that runs can use' },
+  'GET /api/openapi.json': {
+    summary: 'Read this document',
+    replies: { 200: z.looseObject({ openapi: z.string() }) },
+  },
+  'GET /api/status': {
+    summary: 'Read the default agent, and notices about the settings',
+    replies: { 200: reply.status },
+  },
+  'GET /api/models': { summary: 'List the models that runs can use', replies: { 200: reply.models } },
 };
 
 export const ACCOUNT: Operations = {
-  'GET /api/account': { summary: 'Read your account' },
+  'GET /api/account': { summary: 'Read your account', replies: { 200: reply.account } },
   'PATCH /api/account': {
     summary: 'Change your name or password, from a browser',
     body: schemas.accountChangeSchema,
+    replies: { 200: reply.account },
   },
-  'GET /api/account/tokens': { summary: 'List your API tokens' },
+  'GET /api/account/tokens': { summary: 'List your API tokens', replies: { 200: reply.tokens } },
   'POST /api/account/tokens': {
     summary: 'Make an API token, from a browser',
     body: schemas.newTokenSchema,
-    replies: { 201: 'The token, shown only now' },
+    replies: { 201: reply.newToken },
   },
-  'DELETE /api/account/tokens/[id]': { summary: 'Revoke an API token' },
+  'DELETE /api/account/tokens/[id]': { summary: 'Revoke an API token', replies: { 200: reply.named } },
   'POST /sign-out': { summary: "End a browser's session", replies: { 303: 'To the sign-in page' } },
 };
 
@@ -40,64 +46,124 @@ export const ADMIN: Operations = {
   'POST /api/sign-in-links': {
     summary: 'Make a sign-in link',
     body: schemas.signInLinkSchema,
-    replies: { 201: link },
+    replies: { 201: reply.link },
   },
-  'GET /api/admin/members': { summary: 'List members and invitations' },
-  'PATCH /api/admin/members/[id]': { summary: "Change a member's role", body: schemas.roleChangeSchema },
-  'DELETE /api/admin/members/[id]': { summary: 'Remove a member' },
+  'GET /api/admin/members': { summary: 'List members and invitations', replies: { 200: reply.people } },
+  'PATCH /api/admin/members/[id]': {
+    summary: "Change a member's role",
+    body: schemas.roleChangeSchema,
+    replies: { 200: reply.member },
+  },
+  'DELETE /api/admin/members/[id]': { summary: 'Remove a member', replies: { 200: reply.named } },
   'POST /api/admin/invitations': {
     summary: 'Invite someone',
     body: schemas.invitationSchema,
-    replies: { 201: link },
+    replies: { 201: reply.invited },
   },
-  'DELETE /api/admin/invitations/[id]': { summary: 'Withdraw an invitation' },
-  'GET /api/admin/settings': { summary: 'List the settings that an admin can change' },
+  'DELETE /api/admin/invitations/[id]': { summary: 'Withdraw an invitation', replies: { 200: reply.named } },
+  'GET /api/admin/settings': {
+    summary: 'List the settings that an admin can change',
+    replies: { 200: reply.settings },
+  },
   'PATCH /api/admin/settings': {
     summary: 'Store settings. Null removes one',
     body: schemas.settingChangesSchema,
+    replies: { 200: reply.settings },
   },
   'POST /api/admin/connection-tests': {
     summary: 'Test a provider',
     body: schemas.connectionTestSchema,
+    replies: { 200: reply.connectionTest },
   },
-  'GET /api/admin/prices': { summary: "List models' prices" },
+  'GET /api/admin/prices': { summary: "List models' prices", replies: { 200: reply.prices } },
   'PUT /api/admin/prices': {
     summary: "Set a model's price. Null goes back to the catalogue's",
     body: schemas.priceChangeSchema,
+    replies: { 200: reply.price },
   },
-  'GET /api/admin/caps': { summary: 'Read the spending caps, and what has been spent' },
-  'PUT /api/admin/caps': { summary: 'Set the spending caps', body: capsSchema },
-  'GET /api/admin/demo': { summary: "Read the public demo's settings" },
-  'PUT /api/admin/demo': { summary: 'Open, change or close the public demo', body: demoSchema },
-  'GET /api/admin/repositories': { summary: 'Read the settings of repository tasks' },
+  'GET /api/admin/caps': {
+    summary: 'Read the spending caps, and what has been spent',
+    replies: { 200: reply.caps },
+  },
+  'PUT /api/admin/caps': { summary: 'Set the spending caps', body: capsSchema, replies: { 200: reply.caps } },
+  'GET /api/admin/demo': { summary: "Read the public demo's settings", replies: { 200: demoSchema } },
+  'PUT /api/admin/demo': {
+    summary: 'Open, change or close the public demo',
+    body: demoSchema,
+    replies: { 200: demoSchema },
+  },
+  'GET /api/admin/repositories': {
+    summary: 'Read the settings of repository tasks',
+    replies: { 200: reply.onboarding },
+  },
   'PATCH /api/admin/repositories': {
     summary: 'Change the settings of repository tasks',
     body: onboardingSchema,
+    replies: { 200: reply.onboarding },
   },
   'GET /api/admin/dashboard': {
     summary: 'Read verdicts and spending over time',
     query: dashboardQuerySchema,
+    replies: { 200: reply.dashboard },
   },
-  'GET /api/admin/queue': { summary: 'List the runs that are under way or waiting' },
-  'GET /api/admin/audit': { summary: 'Read the audit log', query: auditQuerySchema },
+  'GET /api/admin/queue': {
+    summary: 'List the runs that are under way or waiting',
+    replies: { 200: reply.queue },
+  },
+  'GET /api/admin/audit': {
+    summary: 'Read the audit log',
+    query: auditQuerySchema,
+    replies: { 200: reply.auditPage },
+  },
   'GET /api/admin/export': {
     summary: 'Download runs, spending or the audit log',
     query: schemas.exportQuerySchema,
-    types: ['text/csv', 'application/json'],
+    types: ['text/csv'],
+    replies: { 200: reply.rows },
   },
 };
 
 export const STORES: Operations = {
-  'GET /api/admin/stores': { summary: "List the guests' keys, objects and tables", query: prefixQuerySchema },
-  'GET /api/admin/stores/kv': { summary: 'Read a key', query: keyQuerySchema },
-  'PUT /api/admin/stores/kv': { summary: 'Store keys', body: entriesSchema },
-  'DELETE /api/admin/stores/kv': { summary: 'Delete a key', query: keyQuerySchema },
-  'PUT /api/admin/stores/r2': { summary: 'Store an object', query: keyQuerySchema, body: 'text/plain' },
-  'DELETE /api/admin/stores/r2': { summary: 'Delete an object', query: keyQuerySchema },
+  'GET /api/admin/stores': {
+    summary: "List the guests' keys, objects and tables",
+    query: prefixQuerySchema,
+    replies: { 200: reply.stores },
+  },
+  'GET /api/admin/stores/kv': {
+    summary: 'Read a key',
+    query: keyQuerySchema,
+    replies: { 200: z.object({ value: z.string() }) },
+  },
+  'PUT /api/admin/stores/kv': {
+    summary: 'Store keys',
+    body: entriesSchema,
+    replies: { 200: z.object({ stored: z.int() }) },
+  },
+  'DELETE /api/admin/stores/kv': {
+    summary: 'Delete a key',
+    query: keyQuerySchema,
+    replies: { 200: reply.ok },
+  },
+  'PUT /api/admin/stores/r2': {
+    summary: 'Store an object',
+    query: keyQuerySchema,
+    body: 'text/plain',
+    replies: { 200: reply.object },
+  },
+  'DELETE /api/admin/stores/r2': {
+    summary: 'Delete an object',
+    query: keyQuerySchema,
+    replies: { 200: reply.ok },
+  },
   'PUT /api/admin/stores/tables': {
     summary: 'Make a table of a CSV file',
     query: tableQuerySchema,
     body: 'text/csv',
+    replies: { 200: reply.table },
   },
-  'POST /api/admin/stores/sql': { summary: "Run SQL on the guests' database", body: statementSchema },
+  'POST /api/admin/stores/sql': {
+    summary: "Run SQL on the guests' database",
+    body: statementSchema,
+    replies: { 200: z.object({ rows: reply.rows }) },
+  },
 };

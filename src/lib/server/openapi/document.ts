@@ -4,7 +4,7 @@ import { mapFields } from '#core/value.ts';
 import { description, version } from '../../../../package.json';
 import { ACCOUNT, ADMIN, SERVER, STORES } from './admin.ts';
 import type { Operation } from './operation.ts';
-import { NAMED, refusal } from './replies.ts';
+import * as reply from './replies/index.ts';
 import { CODE, RUNS, SCENARIOS, SUITES } from './runs.ts';
 
 const GROUPS = {
@@ -16,6 +16,17 @@ const GROUPS = {
   Account: ACCOUNT,
   Admin: ADMIN,
   Stores: STORES,
+};
+
+/** The schemas that the document names, so that generated clients get one type for each. */
+const NAMED = {
+  Refusal: reply.refusal,
+  Receipt: reply.receipt,
+  RunResult: reply.runResult,
+  SavedResult: reply.savedResult,
+  Run: reply.run,
+  SuiteReport: reply.report,
+  Account: reply.account,
 };
 
 /** The Worker's entry answers these itself, so the table of routes does not know them. */
@@ -59,16 +70,16 @@ function parametersOf(route: string, query?: z.ZodObject): object[] {
   ];
 }
 
-function responsesOf({ replies = { 200: 'Success' }, types = ['application/json'] }: Operation): object {
-  const described = Object.entries(replies).map(([status, reply]) => {
-    if (typeof reply !== 'string')
-      return [status, { description: reply.description ?? 'Success', content: json(reply) }];
-    const content = status.startsWith('2') ? Object.fromEntries(types.map((type) => [type, {}])) : undefined;
-    return [status, { description: reply, content }];
+function responsesOf({ replies, types = [] }: Operation): object {
+  const described = Object.entries(replies).map(([status, given]) => {
+    const others = status === '200' ? Object.fromEntries(types.map((type) => [type, {}])) : undefined;
+    return typeof given === 'string'
+      ? [status, { description: given, content: others }]
+      : [status, { description: given.description ?? 'Success', content: { ...json(given), ...others } }];
   });
   return {
     ...Object.fromEntries(described),
-    '4XX': { description: 'Refused, with the cause', content: json(refusal) },
+    '4XX': { description: 'Refused, with the cause', content: json(reply.refusal) },
   };
 }
 

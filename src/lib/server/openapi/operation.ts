@@ -6,9 +6,9 @@ export interface Operation {
   query?: z.ZodObject;
   /** A JSON body's schema, or another body's media type. */
   body?: z.ZodType | string;
-  /** By status: a JSON reply's schema, or a description. The default is a JSON 200. */
-  replies?: Record<number, z.ZodType | string>;
-  /** Media types that the 200 may have, when it is not only JSON. */
+  /** By status: a JSON reply's schema, or another reply's description. */
+  replies: Record<number, z.ZodType | string>;
+  /** The 200's media types, other than JSON. */
   types?: string[];
 }
 

@@ -8,35 +8,40 @@ import { taskConfigSchema } from '#repo/config.ts';
 import * as suite from '#suite/request.ts';
 import { archiveSchema, scenarioQuerySchema } from '../schemas.ts';
 import type { Operation, Operations } from './operation.ts';
-import { named, receipt, runPage, runResult, runSummary, savedResult, scenarioCheck } from './replies.ts';
+import * as reply from './replies/index.ts';
 
 const scenario = z.union([z.string().describe("A saved scenario's name"), scenarioSchema]);
 const waits = {
   query: z.object({
     wait: z.enum(['1', 'true']).optional().describe('Answer with the receipt, once there is one'),
   }),
-  replies: { 200: receipt, 202: named },
+  replies: { 200: reply.receipt, 202: reply.named },
 };
 const saves: Omit<Operation, 'summary'> = {
   body: saveRequestSchema.extend({ scenario: scenarioSchema }),
-  replies: { 200: 'The newest version already held this', 201: 'The new version' },
+  replies: {
+    200: reply.saved.describe('The newest version already held this'),
+    201: reply.saved.describe('The new version'),
+  },
 };
-const gives = (reply: z.ZodType): Pick<Operation, 'replies'> => ({ replies: { 200: reply } });
 
 export const RUNS: Operations = {
-  'GET /api/runs': { summary: 'List runs', query: runFilterSchema, ...gives(runPage) },
+  'GET /api/runs': { summary: 'List runs', query: runFilterSchema, replies: { 200: reply.runPage } },
   'POST /api/runs': { summary: 'Start a heal run', body: runRequestSchema.extend({ scenario }), ...waits },
   'POST /api/tasks': { summary: 'Start a repository task', body: taskConfigSchema, ...waits },
-  'GET /api/runs/[id]': { summary: "Read a run's status", ...gives(runSummary) },
-  'DELETE /api/runs/[id]': { summary: 'Delete a run and its receipt', ...gives(named) },
+  'GET /api/runs/[id]': { summary: "Read a run's status", replies: { 200: reply.run } },
+  'DELETE /api/runs/[id]': { summary: 'Delete a run and its receipt', replies: { 200: reply.named } },
   'POST /api/runs/[id]/again': {
     summary: 'Repeat a task, or a heal run with the same seed',
-    replies: { 202: named },
+    replies: { 202: reply.named },
   },
-  'POST /api/runs/[id]/cancel': { summary: 'Cancel a run', ...gives(named) },
-  'GET /api/runs/[id]/input': { summary: "Read a run's private input, hidden fixtures included" },
-  'PUT /api/runs/[id]/share': { summary: 'Open the permalink to everyone', ...gives(named) },
-  'DELETE /api/runs/[id]/share': { summary: 'Close the permalink', ...gives(named) },
+  'POST /api/runs/[id]/cancel': { summary: 'Cancel a run', replies: { 200: reply.named } },
+  'GET /api/runs/[id]/input': {
+    summary: "Read a run's private input, hidden fixtures included",
+    replies: { 200: z.union([scenarioSchema, taskConfigSchema]) },
+  },
+  'PUT /api/runs/[id]/share': { summary: 'Open the permalink to everyone', replies: { 200: reply.shared } },
+  'DELETE /api/runs/[id]/share': { summary: 'Close the permalink', replies: { 200: reply.shared } },
   'GET /ws/loop': {
     summary: "Follow a run's events over a WebSocket",
     query: z.object({
@@ -45,79 +50,109 @@ export const RUNS: Operations = {
     }),
     replies: { 101: 'One JSON event a frame, ending with the verdict' },
   },
-  'GET /receipts/[id].json': { summary: 'Read a receipt', ...gives(receipt) },
-  'GET /receipts/[id].html': { summary: 'Download a receipt as one page', types: ['text/html'] },
-  'POST /api/verify': { summary: "Check a receipt's signature, and repeat its checks", body: receipt },
+  'GET /receipts/[id].json': { summary: 'Read a receipt', replies: { 200: reply.receipt } },
+  'GET /receipts/[id].html': {
+    summary: 'Download a receipt as one page',
+    types: ['text/html'],
+    replies: { 200: 'The page' },
+  },
+  'POST /api/verify': {
+    summary: "Check a receipt's signature, and repeat its checks",
+    body: reply.receipt,
+    replies: { 200: reply.verification },
+  },
   'GET /.well-known/molt-key.json': {
     summary: 'Read the key that signs receipts',
-    ...gives(z.object({ algorithm: z.literal('Ed25519'), publicKey: z.string() })),
+    replies: { 200: reply.publicKey },
   },
 };
 
 export const SCENARIOS: Operations = {
-  'GET /api/scenarios': { summary: 'List scenarios', query: scenarioFilterSchema },
+  'GET /api/scenarios': {
+    summary: 'List scenarios',
+    query: scenarioFilterSchema,
+    replies: { 200: reply.scenarioPage },
+  },
   'POST /api/scenarios': { summary: 'Save a version of a scenario', ...saves },
   'GET /api/scenarios/[name]': {
     summary: 'Read a scenario, or with `name@N` one version',
     query: scenarioQuerySchema,
-    types: ['application/json', 'application/yaml'],
+    types: ['application/yaml'],
+    replies: { 200: reply.scenarioDetail },
   },
   'PUT /api/scenarios/[name]': { summary: 'Save a version of this scenario', ...saves },
   'POST /api/scenarios/[name]': { summary: 'The same as PUT', ...saves },
   'PATCH /api/scenarios/[name]': {
     summary: 'Archive or restore a scenario',
     body: archiveSchema,
+    replies: { 200: reply.archived },
   },
-  'DELETE /api/scenarios/[name]': { summary: 'Archive a scenario' },
+  'DELETE /api/scenarios/[name]': { summary: 'Archive a scenario', replies: { 200: reply.archived } },
   'POST /api/scenarios/check': {
     summary: 'Validate a scenario, and score its fixtures',
     body: z.object({ scenario }),
-    ...gives(scenarioCheck),
+    replies: { 200: reply.scenarioCheck },
   },
-  'POST /api/import': { summary: 'Import scenarios or fixtures from a file', body: uploadSchema },
+  'POST /api/import': {
+    summary: 'Import scenarios or fixtures from a file',
+    body: uploadSchema,
+    replies: { 200: reply.imported },
+  },
 };
 
 export const SUITES: Operations = {
-  'GET /api/suites': { summary: 'List suites', query: suite.suiteFilterSchema },
+  'GET /api/suites': {
+    summary: 'List suites',
+    query: suite.suiteFilterSchema,
+    replies: { 200: reply.suitePage },
+  },
   'POST /api/suites': {
     summary: 'Start a suite, or a draft of one',
     body: suite.suiteRequestSchema,
-    replies: { 202: named },
+    replies: { 202: reply.named },
   },
-  'POST /api/suites/estimate': { summary: "Estimate a suite's cost", body: suite.estimateRequestSchema },
+  'POST /api/suites/estimate': {
+    summary: "Estimate a suite's cost",
+    body: suite.estimateRequestSchema,
+    replies: { 200: reply.estimate },
+  },
   'GET /api/suites/[id]': {
     summary: "Read a suite's report",
     query: suite.reportQuerySchema,
-    types: ['application/json', 'text/csv', 'application/xml'],
+    types: ['text/csv', 'application/xml'],
+    replies: { 200: reply.report },
   },
-  'DELETE /api/suites/[id]': { summary: 'Delete a suite', ...gives(named) },
-  'GET /api/suites/[id]/progress': { summary: "Read a suite's progress" },
+  'DELETE /api/suites/[id]': { summary: 'Delete a suite', replies: { 200: reply.named } },
+  'GET /api/suites/[id]/progress': { summary: "Read a suite's progress", replies: { 200: reply.progress } },
   'POST /api/suites/[id]/scenarios': {
     summary: 'Add scenarios to a draft',
     body: suite.moreScenariosSchema,
-    ...gives(named),
+    replies: { 200: reply.named },
   },
-  'POST /api/suites/[id]/start': { summary: 'Start a draft', ...gives(named) },
-  'POST /api/suites/[id]/cancel': { summary: 'Cancel a suite', ...gives(named) },
+  'POST /api/suites/[id]/start': { summary: 'Start a draft', replies: { 200: reply.named } },
+  'POST /api/suites/[id]/cancel': { summary: 'Cancel a suite', replies: { 200: reply.named } },
   'POST /api/suites/[id]/retry': {
     summary: 'Repeat the runs that ended as ERROR',
     query: suite.retryQuerySchema,
-    ...gives(named),
+    replies: { 200: reply.named },
   },
   'PUT /api/suites/[id]/share': {
     summary: 'Open the report to everyone',
     query: suite.shareQuerySchema,
-    ...gives(named),
+    replies: { 200: reply.sharedSuite },
   },
-  'DELETE /api/suites/[id]/share': { summary: 'Close the report', ...gives(named) },
-  'GET /suites/[id].json': { summary: "Read a suite's report at its permalink" },
+  'DELETE /api/suites/[id]/share': { summary: 'Close the report', replies: { 200: reply.sharedSuite } },
+  'GET /suites/[id].json': {
+    summary: "Read a suite's report at its permalink",
+    replies: { 200: reply.report },
+  },
 };
 
 export const CODE: Operations = {
   ...Object.fromEntries(
     Object.values(RUN_ROUTES).map(({ path, summary, schema }) => [
       `POST ${path}`,
-      { summary, body: schema, replies: { 200: runResult, 500: runResult } },
+      { summary, body: schema, replies: { 200: reply.runResult, 500: reply.runResult } },
     ]),
   ),
   'GET /results/[id]': {
@@ -125,7 +160,10 @@ export const CODE: Operations = {
     types: ['text/html'],
     replies: { 200: 'The page, for a request that accepts HTML', 307: 'To the JSON' },
   },
-  'GET /results/[id].json': { summary: 'Read a saved result', ...gives(savedResult) },
-  'GET /lab/catalog': { summary: 'List the capabilities and the routes of code runs' },
-  'POST /seed': { summary: 'Write four demo keys' },
+  'GET /results/[id].json': { summary: 'Read a saved result', replies: { 200: reply.savedResult } },
+  'GET /lab/catalog': {
+    summary: 'List the capabilities and the routes of code runs',
+    replies: { 200: reply.catalog },
+  },
+  'POST /seed': { summary: 'Write four demo keys', replies: { 200: reply.seeded } },
 };

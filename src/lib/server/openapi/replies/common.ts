@@ -1,0 +1,35 @@
+import * as z from 'zod';
+import { AGENT_NAMES, HARNESSES, type AgentInfo, type Usage } from '#core/agent.ts';
+import { REASONS, VERDICTS, type Reason } from '#core/verdict.ts';
+
+// The fields that callers rely on. A reply may have more. `satisfies` ties a schema to the type that its route sends.
+
+export const verdict = z.enum(VERDICTS);
+export const reason = z.enum(Object.keys(REASONS) as Reason[]);
+export const time = z.iso.datetime();
+export const epochMs = z.int().describe('Milliseconds since 1970');
+export const usd = z.number().nullable().describe('US dollars. Null when the price is unknown');
+export const next = z.string().nullable().describe("The following page's `cursor`");
+
+export const usage = z.object({
+  inputTokens: z.int(),
+  outputTokens: z.int(),
+  costUsd: usd,
+}) satisfies z.ZodType<Usage>;
+
+export const agent = z.object({
+  name: z.enum([...AGENT_NAMES, ...HARNESSES]),
+  model: z.string().nullable(),
+  label: z.string(),
+}) satisfies z.ZodType<AgentInfo>;
+
+export const named = z.object({ id: z.string() }).describe('Its id');
+export const ok = z.object({ ok: z.literal(true) });
+export const shared = named
+  .extend({ shared: z.boolean(), url: z.url() })
+  .describe('Its permalink, and whether that is open');
+
+export const problems = z.array(
+  z.object({ field: z.string(), message: z.string(), line: z.int().optional() }),
+);
+export const refusal = z.object({ error: z.string(), problems: problems.optional() });

@@ -1,0 +1,85 @@
+import * as z from 'zod';
+import type { StoreContents } from '#code/stores.ts';
+import { HARNESSES } from '#core/agent.ts';
+import type { Dashboard } from '#core/dashboard.ts';
+import { capsSchema, priceSchema } from '#core/preferences.ts';
+import type { LiveRuns } from '#db/dashboard.ts';
+import type { Onboarding } from '#repo/onboarding.ts';
+import type { PricedModel } from '../../prices.ts';
+import { EDITABLE_NAMES, type SettingState } from '../../settings.ts';
+import { agent } from './common.ts';
+import { run } from './runs.ts';
+
+const texts = z.array(z.string());
+const source = z.enum(['stored', 'environment']).nullable();
+
+export const status = z.object({ agent: agent.nullable(), notices: texts });
+export const models = z.object({ default: agent.nullable(), models: texts });
+export const connectionTest = z.object({ ok: z.boolean(), message: z.string() });
+
+export const settings = z.record(
+  z.enum(EDITABLE_NAMES),
+  z.object({
+    source,
+    inEnvironment: z.boolean(),
+    stale: z.boolean(),
+    shown: z.string().nullable(),
+  }) satisfies z.ZodType<SettingState>,
+);
+
+export const price = z.object({ model: z.string(), price: priceSchema.nullable() });
+export const prices = z.object({
+  prices: z.array(price.extend({ edited: z.boolean(), used: z.boolean() }) satisfies z.ZodType<PricedModel>),
+});
+export const caps = z.object({ caps: capsSchema, spent: z.record(capsSchema.keyof(), z.number()) });
+
+export const onboarding = z.object({
+  sandboxProblem: z.string().nullable(),
+  github: z.object({ server: z.url(), token: source }),
+  agent: z.object({ harness: z.enum(HARNESSES), command: z.string().nullable(), chosen: z.boolean() }),
+  hasAuggieLogin: z.boolean(),
+  followUpRepo: z.string().nullable(),
+  hub: z.object({
+    state: z.enum(['offline', 'connecting', 'online', 'retrying', 'refused']),
+    detail: z.string(),
+    url: z.url(),
+    hasToken: z.boolean(),
+  }),
+}) satisfies z.ZodType<Onboarding>;
+
+const days = { from: z.iso.date(), to: z.iso.date() };
+const ended = z.object({ passed: z.int(), failed: z.int(), errors: z.int(), meanMs: z.number().nullable() });
+const breakdown = z.array(ended.extend({ value: z.string(), rate: z.number().nullable() }));
+
+export const dashboard = z.object({
+  ...days,
+  periods: z.array(ended.extend({ ...days, usd: z.number() })),
+  kinds: breakdown,
+  reasons: breakdown,
+  models: breakdown,
+  scenarios: breakdown,
+  faults: breakdown,
+  spending: z.array(z.object({ model: z.string(), usd: z.number(), tokens: z.int() })),
+}) satisfies z.ZodType<Dashboard>;
+
+const live = z.object({
+  count: z.int(),
+  runs: z.array(run.extend({ owner: z.string().nullable() })),
+}) satisfies z.ZodType<LiveRuns>;
+export const queue = z.object({ concurrency: z.int(), running: live, queued: live });
+
+export const rows = z.array(z.looseObject({})).describe('One object a row, by the names of its columns');
+export const object = z.object({ key: z.string(), bytes: z.int() });
+
+export const stores = z.object({
+  kv: z.object({ keys: texts, more: z.boolean() }),
+  r2: z.object({ objects: z.array(object), more: z.boolean() }),
+  tables: z.array(z.object({ name: z.string(), columns: z.string() })),
+}) satisfies z.ZodType<StoreContents>;
+
+export const table = z.object({
+  name: z.string(),
+  columns: z.array(z.object({ name: z.string(), type: z.enum(['NUMERIC', 'TEXT']) })),
+  rows: z.int(),
+  notes: texts,
+});
