@@ -4,8 +4,8 @@ import { messageOf } from '#core/errors.ts';
 import { randomId } from '#core/random.ts';
 import type { Settings } from '#core/settings.ts';
 import { Halt } from '#core/verdict.ts';
-import { Outage } from './outage.ts';
-import { githubServer, githubToken } from './remote.ts';
+import { Outage } from './endings.ts';
+import { githubServer, githubToken, type GitHubName } from './remote.ts';
 
 const LONGEST_WAIT_SECONDS = 900;
 const RETRIES = 2;
@@ -55,6 +55,14 @@ export class GitHub {
       'accept the token',
       async ({ rest }) => (await rest.users.getAuthenticated()).data,
     );
+  }
+
+  async isProtected(name: GitHubName | null, branch: string): Promise<boolean> {
+    if (!name) return false;
+    const { data } = await this.ask(`show ${branch}`, ({ rest }) =>
+      rest.repos.getBranch({ ...name, branch }),
+    );
+    return data.protected;
   }
 
   async #connect(): Promise<Octokit> {

@@ -1,7 +1,7 @@
 import type { RepoPhase } from '#core/repo-record.ts';
 import { Halt, type Ending } from '#core/verdict.ts';
+import { Outage } from './endings.ts';
 import { afterFailure } from './failure.ts';
-import { Outage } from './outage.ts';
 import { agent } from './phases/agent.ts';
 import { checks } from './phases/checks.ts';
 import { prepare } from './phases/prepare.ts';

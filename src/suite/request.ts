@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { LIMITS } from '#core/limits.ts';
-import { runFilterSchema, runOptionsSchema, runRequestSchema } from '#core/run-request.ts';
+import { runOptionsSchema, runRequestSchema } from '#core/run-request.ts';
 
 const contenders = z
   .array(runOptionsSchema.pick({ agent: true, model: true }))
@@ -39,6 +39,11 @@ export const retryQuerySchema = z.strictObject({ maxCostUsd: z.coerce.number().p
 
 export const shareQuerySchema = z.strictObject({ receipts: z.stringbool().default(false) });
 
-export const suiteFilterSchema = runFilterSchema.pick({ cursor: true });
+export const suiteFilterSchema = z.object({
+  cursor: z
+    .string()
+    .regex(/^\d{1,15}$/, { error: 'must be the `next` of an earlier page' })
+    .optional(),
+});
 
 export const reportQuerySchema = z.object({ format: z.enum(['json', 'csv', 'junit']).default('json') });

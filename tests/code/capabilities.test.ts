@@ -1,25 +1,23 @@
-import { once } from 'node:events';
-import { createServer } from 'node:http';
-import type { AddressInfo } from 'node:net';
 import { afterAll, describe, expect, test } from 'vitest';
 import { asBody, withoutFences } from '#code/generate.ts';
 import { CAPABILITY_IDS } from '#core/capabilities.ts';
+import { listen } from '../support/listen.ts';
 import { answers, startModelServer, streams, USAGE, type Turn } from '../support/model-server.ts';
 import { serve } from '../support/molt.ts';
 import { post } from './support.ts';
 
-const service = createServer((request, response) => {
+const service = await listen((request, response) => {
   if (request.url === '/base/moved') response.writeHead(302, { location: '/private' });
   response.end(request.url === '/base/long' ? 'x'.repeat(100_000) : request.url);
 });
-await once(service.listen(0, '127.0.0.1'), 'listening');
+
 let turn: Turn = '';
 const model = await startModelServer(() => turn);
 const settings = {
   ...model.env,
   ANTHROPIC_BASE_URL: model.url.replace('/v1', ''),
   ANTHROPIC_API_KEY: 'made-up-key',
-  MOLT_CONTAINER_URL: `http://127.0.0.1:${(service.address() as AddressInfo).port}/base`,
+  MOLT_CONTAINER_URL: `${service.url}/base`,
 };
 let app = await serve(settings);
 afterAll(async () => {

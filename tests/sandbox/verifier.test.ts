@@ -1,7 +1,4 @@
 import * as fc from 'fast-check';
-import { once } from 'node:events';
-import { createServer } from 'node:http';
-import type { AddressInfo } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, expect, test } from 'vitest';
 import { Verifier } from '#heal/verifier.ts';
@@ -11,6 +8,7 @@ import { Host } from '#local/host.ts';
 import { hostOf } from '#runs/host-client.ts';
 import { hostSandbox } from '#runs/host-sandbox.ts';
 import { compileModule } from '#sandbox/compile.ts';
+import { listen } from '../support/listen.ts';
 
 const pool = new GuestPool();
 afterAll(() => pool.close());
@@ -67,11 +65,9 @@ test.each([
 
 test('a guest has no network', async () => {
   let reached = false;
-  const server = createServer((_, response) => ((reached = true), response.end()));
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  const result = await outcome(
-    `export const f = () => fetch('http://127.0.0.1:${(server.address() as AddressInfo).port}')`,
-  );
+  const server = await listen((_, response) => ((reached = true), response.end()));
+
+  const result = await outcome(`export const f = () => fetch('${server.url}')`);
   server.close();
   expect(result).toMatchObject({ status: 'threw', message: expect.stringContaining('not permitted') });
   expect(reached).toBe(false);

@@ -10,7 +10,7 @@ import { bundleFunction } from '#heal/import/bundle.ts';
 import { guessCalls, promptFor } from '#heal/import/examples.ts';
 import type { Entry } from '#heal/import/fixtures-reading.ts';
 import { readFixtures } from '#heal/import/fixtures.ts';
-import { recordFixtures, recordGuesses } from '#heal/import/record.ts';
+import { recordFixtures, recordGuesses, type OwnTool } from '#heal/import/record.ts';
 import { readTextFile, readWithUnixLines } from '../files.ts';
 import { MOLT, printJson, shellWord, warn } from '../output.ts';
 import { withSandbox } from '../sandbox.ts';
@@ -30,9 +30,7 @@ interface Options {
 const MOST_SHOWN = 20;
 const GIVE_EXAMPLES = `Give examples with --args '["a b", 2]' or --fixtures FILE.`;
 
-type Tool = { reference: string; export: string };
-
-function exampleOf(text: string, tool: Tool): Entry {
+function exampleOf(text: string, tool: OwnTool): Entry {
   const subject = `--args ${clip(text, 100)}`;
   const { data, spellingOf } = readYaml(text, subject);
   if (!Array.isArray(data))
@@ -45,7 +43,7 @@ function exampleOf(text: string, tool: Tool): Entry {
   return { args: validate(subject, valueSchema.array(), data) };
 }
 
-function examplesOf({ args = [], fixtures }: Options, tool: Tool): Entry[] {
+function examplesOf({ args = [], fixtures }: Options, tool: OwnTool): Entry[] {
   const reading = fixtures === undefined ? null : readFixtures(readTextFile(fixtures), tool, fixtures);
   reading?.notes.forEach(warn);
   return [

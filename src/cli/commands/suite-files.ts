@@ -1,5 +1,6 @@
 import { dirname, join } from 'node:path';
 import { request, type Connection } from '#client/http.ts';
+import { eachAtOnce } from '#core/at-once.ts';
 import { Refusal } from '#core/errors.ts';
 import { comparableSchema, type Comparable } from '#suite/compare.ts';
 import type { SuiteReport } from '#suite/report.ts';
@@ -36,17 +37,16 @@ export function prepareOutputs({ out, csv, junit }: Outputs): void {
 }
 
 async function writeReceipts(connection: Connection, { trials }: SuiteReport, folder: string): Promise<void> {
-  const ids = trials.flatMap(({ runId, retried }) => [runId, ...retried.map((run) => run.runId)]).values();
-  const drain = async (): Promise<void> => {
-    for (const id of ids) {
-      if (!id || !/^\w+$/.test(id)) continue;
+  const ids = trials.flatMap((trial) => [trial, ...trial.retried]).flatMap(({ runId }) => runId ?? []);
+  await eachAtOnce(
+    ids.filter((id) => /^\w+$/.test(id)),
+    RECEIPTS_AT_ONCE,
+    async (id) =>
       writeTextFile(
         join(folder, `${id}.json`),
         jsonText(await request(connection, 'GET', `/receipts/${id}.json`)),
-      );
-    }
-  };
-  await Promise.all(Array.from({ length: RECEIPTS_AT_ONCE }, drain));
+      ),
+  );
 }
 
 /** Resolves to the paths written. */

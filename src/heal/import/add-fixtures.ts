@@ -3,7 +3,7 @@ import { clip, showCall, showExpectation } from '#core/describe.ts';
 import { expectationOf, scenarioSchema, type Fixture, type Scenario } from '#core/scenario.ts';
 import { validate } from '#core/validate.ts';
 import { parseFixtures } from './fixtures.ts';
-import type { Imported } from './humanevalpack.ts';
+import type { Imported } from './imported.ts';
 
 export interface Addition {
   scenario: Scenario;

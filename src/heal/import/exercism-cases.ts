@@ -3,7 +3,7 @@ import { messageOf, Refusal } from '#core/errors.ts';
 import { LIMITS } from '#core/limits.ts';
 import { validate } from '#core/validate.ts';
 import { isFields } from '#core/value.ts';
-import type { Imported } from './humanevalpack.ts';
+import type { Imported } from './imported.ts';
 
 const comments = z.array(z.string()).default([]);
 const fileSchema = z.object({ exercise: z.string().min(1), comments, cases: z.array(z.unknown()) });

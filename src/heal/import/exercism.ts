@@ -6,7 +6,7 @@ import { encode, isFields } from '#core/value.ts';
 import type { Sandbox } from '#sandbox/types.ts';
 import { Verifier } from '../verifier.ts';
 import { readExercise, type Case, type Exercise } from './exercism-cases.ts';
-import type { Imported } from './humanevalpack.ts';
+import type { Imported } from './imported.ts';
 
 export interface ExercismOptions {
   /** An ES module that solves the exercise. */

@@ -1,13 +1,7 @@
 import * as z from 'zod';
 import { showOutcome } from '#core/describe.ts';
 import { messageOf, Refusal } from '#core/errors.ts';
-import {
-  GENERATED_FOLDER,
-  scenarioSchema,
-  type Fixture,
-  type Scenario,
-  type ScenarioInput,
-} from '#core/scenario.ts';
+import { GENERATED_FOLDER, scenarioSchema, type Fixture, type Scenario } from '#core/scenario.ts';
 import { validate } from '#core/validate.ts';
 import type { Value } from '#core/value.ts';
 import type { Sandbox } from '#sandbox/types.ts';
@@ -15,6 +9,7 @@ import { applySplices, insert } from '../mutate/edit.ts';
 import { Scopes } from '../mutate/scope.ts';
 import { isTarget, sitesOf, textOf, type Site } from '../mutate/sites.ts';
 import { MOST_STEPS, Verifier } from '../verifier.ts';
+import type { Imported } from './imported.ts';
 
 const taskSchema = z.object({
   task_id: z.string(),
@@ -26,11 +21,6 @@ const taskSchema = z.object({
   test: z.string(),
 });
 type Task = z.infer<typeof taskSchema>;
-
-export interface Imported {
-  scenarios: ScenarioInput[];
-  skipped: { task: string; reason: string }[];
-}
 
 /** Some tests draw their inputs at random, and an import must give the same scenario each time. */
 const SEED = 1;

@@ -1,5 +1,6 @@
 import { clip, showCall, showExpectation, showOutcome } from '#core/describe.ts';
 import { Refusal } from '#core/errors.ts';
+import type { Tool } from '#core/function-signature.ts';
 import type { Expectation, Outcome } from '#core/outcome.ts';
 import { expectationOf, type Fixture } from '#core/scenario.ts';
 import { valueSchema } from '#core/value-schema.ts';
@@ -7,17 +8,15 @@ import type { Value } from '#core/value.ts';
 import type { Sandbox } from '#sandbox/types.ts';
 import { meets, Verifier } from '../verifier.ts';
 import type { Entry } from './fixtures-reading.ts';
-import type { Imported } from './humanevalpack.ts';
+import type { Imported } from './imported.ts';
 
 export interface Recording {
   fixtures: Fixture[];
   skipped: Imported['skipped'];
 }
 
-interface Tool {
-  reference: string;
-  export: string;
-}
+/** A function of the user's, as a module. */
+export type OwnTool = Required<Pick<Tool, 'reference' | 'export'>>;
 
 const TOLERANCE = 1e-9;
 const STEPS = { given: 100_000_000, guessed: 1_000_000 };
@@ -32,7 +31,7 @@ function expectationFrom(outcome: Outcome): Expectation | null {
 /** Runs each example in the sandbox. One without an expectation gets what the function did; one with it is checked. */
 export async function recordFixtures(
   sandbox: Sandbox,
-  tool: Tool,
+  tool: OwnTool,
   examples: Entry[],
   steps = STEPS.given,
 ): Promise<Recording> {
@@ -64,7 +63,7 @@ export async function recordFixtures(
 }
 
 /** Records the set of made-up calls that the function makes most sense of, judged by its different answers. */
-export async function recordGuesses(sandbox: Sandbox, tool: Tool, sets: Value[][][]): Promise<Recording> {
+export async function recordGuesses(sandbox: Sandbox, tool: OwnTool, sets: Value[][][]): Promise<Recording> {
   let best = { fixtures: [] as Fixture[], skipped: [] as Recording['skipped'], answers: -1 };
   for (const calls of sets) {
     const recording = await recordFixtures(

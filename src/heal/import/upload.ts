@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import type { Saved } from '#core/saved-scenario.ts';
-import type { Imported } from './humanevalpack.ts';
+import type { Imported } from './imported.ts';
 
 const file = { text: z.string(), fileName: z.string().min(1).max(300).default('The file') };
 /** Without `replace`, a scenario whose name is taken is skipped. With it, it becomes a new version. */

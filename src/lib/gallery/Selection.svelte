@@ -1,6 +1,7 @@
 <script lang="ts">
   import { refreshAll } from '$app/navigation';
   import type { SvelteSet } from 'svelte/reactivity';
+  import { eachAtOnce } from '#core/at-once.ts';
   import { plural } from '#core/describe.ts';
   import type { RunSummary } from '#core/run-request.ts';
   import Dialog from '#lib/components/Dialog.svelte';
@@ -45,23 +46,19 @@
   /** A run that is refused stays selected, and the others go ahead. */
   async function carryOut(): Promise<void> {
     asking = false;
-    const waiting = chosen.map(({ id }) => id);
-    const total = waiting.length;
+    const ids = chosen.map(({ id }) => id).reverse();
     const refusals: string[] = [];
     let done = 0;
-    async function work(): Promise<void> {
-      for (let id = waiting.pop(); id; id = waiting.pop()) {
-        try {
-          await job.send(id);
-          selected.delete(id);
-          done++;
-        } catch (error) {
-          refusals.push(explain(error));
-        }
-        report = `${job.done} ${done} of ${plural(total, 'run')}.`;
+    await eachAtOnce(ids, AT_ONCE, async (id) => {
+      try {
+        await job.send(id);
+        selected.delete(id);
+        done++;
+      } catch (error) {
+        refusals.push(explain(error));
       }
-    }
-    await Promise.all(Array.from({ length: AT_ONCE }, work));
+      report = `${job.done} ${done} of ${plural(ids.length, 'run')}.`;
+    });
     await refreshAll();
     if (refusals.length > 0) throw new Error([...new Set(refusals)].join('\n'));
   }

@@ -1,14 +1,7 @@
 import { env } from 'cloudflare:workers';
-import * as z from 'zod';
 import { Refusal } from '#core/errors.ts';
 import type { RunSummary } from '#core/run-request.ts';
-import {
-  saveRequestSchema,
-  type ScenarioDetail,
-  type ScenarioFilter,
-  type ScenarioPage,
-  type ScenarioSummary,
-} from '#core/saved-scenario.ts';
+import type { ScenarioDetail, ScenarioFilter, ScenarioPage, ScenarioSummary } from '#core/saved-scenario.ts';
 import { parseScenarioFile } from '#core/scenario-file.ts';
 import { scenarioSchema, type Scenario } from '#core/scenario.ts';
 import { validate } from '#core/validate.ts';
@@ -21,10 +14,7 @@ import {
   namesInUse,
   PROMPT_EXCERPT_CHARS,
   readVersion,
-  saveScenario,
-  setArchived,
 } from '#db/scenarios.ts';
-import { readJson, readText } from './request.ts';
 
 const FILES = import.meta.glob<string>('/scenarios/*.yaml', {
   query: '?raw',
@@ -45,7 +35,9 @@ const bundledNamed = (name: string): Scenario | undefined =>
   bundledScenarios().find((scenario) => scenario.name === name);
 
 /** Finds `name` or `name@version`. A saved scenario comes before a bundled one, unless it is archived. */
-async function find(given: string): Promise<Pick<ScenarioDetail, 'scenario' | 'version' | 'archived'>> {
+export async function findScenario(
+  given: string,
+): Promise<Pick<ScenarioDetail, 'scenario' | 'version' | 'archived'>> {
   const [, name = given, pinned] = /^(.+)@(\d{1,9})$/.exec(given) ?? [];
   const db = databaseOf(env);
   const head = await findHead(db, name);
@@ -70,14 +62,14 @@ export async function resolveScenario(
 ): Promise<{ scenario: Scenario; version: number | null }> {
   if (typeof given !== 'string')
     return { scenario: validate('The scenario', scenarioSchema, given), version: null };
-  const { scenario, version, archived } = await find(given);
+  const { scenario, version, archived } = await findScenario(given);
   if (archived && given === scenario.name)
     throw new Refusal(`${given} is archived. Restore it, or name a version, as in ${given}@${version}.`, 409);
   return { scenario, version };
 }
 
 export async function readScenario(given: string): Promise<ScenarioDetail> {
-  const found = await find(given);
+  const found = await findScenario(given);
   const { name } = found.scenario;
   return { name, ...found, versions: await listVersions(databaseOf(env), name) };
 }
@@ -128,40 +120,4 @@ export async function allScenarios(): Promise<Pick<ScenarioSummary, 'name' | 'fi
   return all
     .map(({ name, fixtures }) => ({ name, fixtures }))
     .sort((a, b) => a.name.localeCompare(b.name, 'en', { numeric: true }));
-}
-
-/** A body is a scenario, `{ scenario, basedOn }`, or a YAML file. */
-async function readSave(request: Request): Promise<{ scenario: Scenario; basedOn?: number }> {
-  if (request.headers.get('content-type')?.includes('yaml'))
-    return { scenario: parseScenarioFile(await readText(request)) };
-  const body = await readJson(request, z.looseObject({}));
-  const save = validate('The request', saveRequestSchema, 'scenario' in body ? body : { scenario: body });
-  return { ...save, scenario: validate('The scenario', scenarioSchema, save.scenario) };
-}
-
-/** Saves the request's scenario. `name` is the one in its address, if that has one. */
-export async function saveResponse(
-  request: Request,
-  author: string | undefined,
-  name?: string,
-): Promise<Response> {
-  const { scenario, basedOn } = await readSave(request);
-  if (name !== undefined && name !== scenario.name)
-    throw new Refusal(`The address names another scenario than the body, which is ${scenario.name}.`);
-  const saved = await saveScenario(databaseOf(env), scenario, { author, basedOn });
-  return Response.json(saved, { status: saved.created ? 201 : 200 });
-}
-
-export async function archiveResponse(name: string, archived: boolean): Promise<Response> {
-  const db = databaseOf(env);
-  if (!(await findHead(db, name))) {
-    const { version } = await find(name);
-    throw new Refusal(
-      version === null
-        ? `${name} is bundled with Molt. Only a saved scenario can be archived.`
-        : 'A scenario is archived with all its versions. Leave the version out.',
-    );
-  }
-  await setArchived(db, name, archived);
-  return Response.json({ name, archived });
 }

@@ -6,7 +6,7 @@ import { databaseOf } from '#db/client.ts';
 import { findRun, readDocument } from '#db/runs.ts';
 import { startTask } from '../start.ts';
 import { HubError, type HubRequest } from './client.ts';
-import { progress, readConfig, rejection, reply, type Caller, type Delivery } from './envelopes.ts';
+import { progress, readConfig, rejection, reply, type Delivery, type HubCaller } from './envelopes.ts';
 
 const REPLY_TRIES = 12;
 const REPLY_PAUSE_MS = 5_000;
@@ -99,7 +99,7 @@ export class Desk {
       const json = listed?.status === 'ended' && (await readDocument(db, run, 'receipt'));
       if (!listed) this.#sql.exec('UPDATE tasks SET due = NULL, digest = NULL WHERE run = ?', run);
       if (!json) continue;
-      const [receipt, caller] = [JSON.parse(json) as RepoReceipt, JSON.parse(row.caller) as Caller];
+      const [receipt, caller] = [JSON.parse(json) as RepoReceipt, JSON.parse(row.caller) as HubCaller];
       this.#recordEnd(receipt, caller);
       failed ||= tries === 0 && receipt.reason !== null && receipt.reason !== 'cancelled';
       let due: number | null = null;
@@ -117,7 +117,7 @@ export class Desk {
   }
 
   /** A task that failed may be sent again, and its re-run is answered for as well. */
-  #recordEnd({ id, reason, next, endedAt }: RepoReceipt, caller: Caller): void {
+  #recordEnd({ id, reason, next, endedAt }: RepoReceipt, caller: HubCaller): void {
     if (next?.relation === 'rerun') {
       const rerun = JSON.stringify({ ...caller, requestId: `${caller.requestId}-rerun` });
       this.#sql.exec(

@@ -22,14 +22,14 @@ const EXIT_CODES: Partial<Record<Reason, number>> = {
 const BAD_CONFIG = 10;
 
 /** Whom to answer, and about what. */
-export interface Caller {
+export interface HubCaller {
   address: string;
   skill: string;
   requestId: string;
 }
 
 export type Delivery = { id: string; sender: string } & (
-  | { type: 'task'; caller: Caller; config: unknown }
+  | { type: 'task'; caller: HubCaller; config: unknown }
   | { type: 'cancel'; requestId: string }
   | { type: 'other' }
 );
@@ -73,7 +73,7 @@ export function readConfig(given: unknown): TaskConfig {
   return validate('The task', taskConfigSchema, Object.fromEntries(named));
 }
 
-function publishing({ address, skill, requestId }: Caller, key: string, fields: object): HubRequest {
+function publishing({ address, skill, requestId }: HubCaller, key: string, fields: object): HubRequest {
   const to = /[:/]/.test(address) ? 'to_agent_uri' : 'to_agent_uuid';
   const message = { skill, request_id: requestId, ...fields };
   return {
@@ -83,7 +83,7 @@ function publishing({ address, skill, requestId }: Caller, key: string, fields: 
   };
 }
 
-function answer(caller: Caller, key: string, status: string, message: string, result: object): HubRequest {
+function answer(caller: HubCaller, key: string, status: string, message: string, result: object): HubRequest {
   const ok = ['completed', 'no_changes'].includes(status);
   const failure = !ok && {
     error: message,
@@ -103,7 +103,7 @@ function answer(caller: Caller, key: string, status: string, message: string, re
   });
 }
 
-export const progress = (caller: Caller, run: string): HubRequest =>
+export const progress = (caller: HubCaller, run: string): HubRequest =>
   publishing(caller, `${run}-accepted`, {
     type: 'task_status_update',
     status: 'queued',
@@ -111,13 +111,13 @@ export const progress = (caller: Caller, run: string): HubRequest =>
   });
 
 export const rejection = (
-  caller: Caller,
+  caller: HubCaller,
   run: string,
   status: 'error' | 'duplicate',
   message: string,
 ): HubRequest => answer(caller, `${run}-${status}`, status, message, { exitCode: BAD_CONFIG });
 
-export function reply(caller: Caller, { id, verdict, reason, message, repos }: RepoReceipt): HubRequest {
+export function reply(caller: HubCaller, { id, verdict, reason, message, repos }: RepoReceipt): HubRequest {
   const changed = repos.filter(({ commit }) => commit);
   const prUrls = repos.flatMap(({ pullRequest }) => pullRequest?.url ?? []);
   const success = verdict === 'PUBLISHED' ? 'completed' : 'no_changes';

@@ -1,24 +1,13 @@
 import { showExit } from '#core/figures.ts';
-import { LIMITS } from '#core/limits.ts';
 import { NOT_FOUND, type Patch } from '#core/repo-protocol.ts';
 import { Halt } from '#core/verdict.ts';
 import { toolOf } from '../commands.ts';
+import { lastWords, patchTooLarge } from '../endings.ts';
 import { agentPrompt } from '../prompts.ts';
 import { inSandbox, requireTools, runCommands } from '../sandboxed.ts';
 import type { Repo } from '../state.ts';
 import { OperationFailed, type TaskRunner } from '../task-runner.ts';
 import type { Outcome, Task } from '../task.ts';
-
-export function lastWords(output: string): string {
-  const words = output.replace(/\s+/g, ' ').trim().slice(-400).toWellFormed();
-  return words && ` It ended with: ${words}`;
-}
-
-export const patchTooLarge = ({ dir }: Repo): Halt =>
-  new Halt(
-    'change_refused',
-    `The change to ${dir} is over the limit of ${LIMITS.patchBytes / 1e6} MB. Nothing of it was pushed.`,
-  );
 
 /** Only before the first turn is a failure the repository's. After that it may be the agent's to mend. */
 async function setUp(task: Task, runner: TaskRunner): Promise<void> {

@@ -2,8 +2,8 @@ import { posix } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Halt } from '#core/verdict.ts';
 import { defaultSetup, defaultVerify, type Place } from '../commands.ts';
+import { Outage } from '../endings.ts';
 import { branchNames, folderOf } from '../naming.ts';
-import { Outage } from '../outage.ts';
 import { sandboxProblem } from '../plan.ts';
 import { githubServer, onGitHub, withoutLogins, type GitHubName, type Remote } from '../remote.ts';
 import { requireTools } from '../sandboxed.ts';
@@ -32,16 +32,6 @@ async function accessTo(
     writable: data.permissions?.push !== false,
     forkable: !data.private,
   };
-}
-
-export async function isProtected(
-  { github }: Task,
-  { github: name }: Remote,
-  branch: string,
-): Promise<boolean> {
-  if (!name) return false;
-  return (await github.ask(`show ${branch}`, ({ rest }) => rest.repos.getBranch({ ...name, branch }))).data
-    .protected;
 }
 
 /** Gives the repository a new branch, and proves that its target would take it. */
@@ -95,7 +85,7 @@ async function openRepo(task: Task, given: Remote, dir: string): Promise<Repo> {
       `requiresNonDefaultBranch is set, and ${baseBranch} is a default branch. Give another baseBranch.`,
     );
 
-  const exists = !isTrunk && !(await isProtected(task, remote, baseBranch));
+  const exists = !isTrunk && !(await task.github.isProtected(remote.github, baseBranch));
   const repo: Repo = {
     ...{ dir, remote, target: remote, baseBranch, branch: baseBranch, exists, head: '' },
     mergeInto: exists ? (trunk ?? baseBranch) : baseBranch,

@@ -3,7 +3,6 @@ import { branchNames } from '../naming.ts';
 import { openPullRequest } from '../pull-request.ts';
 import type { Change, Repo } from '../state.ts';
 import type { Outcome, Task } from '../task.ts';
-import { isProtected } from './prepare.ts';
 
 /** False when others have pushed to the branch since the commit was verified. */
 async function push(task: Task, repo: Repo, { parent, commit }: Change): Promise<boolean> {
@@ -13,7 +12,7 @@ async function push(task: Task, repo: Repo, { parent, commit }: Change): Promise
   const again = repo.patch && (await publisher.commit(repo, parent, repo.patch));
   if (typeof again !== 'object' || again?.commit !== commit) return false;
   // A token that may bypass protection would meet no refusal from GitHub.
-  if (repo.exists && (await isProtected(task, repo.target, repo.branch)))
+  if (repo.exists && (await task.github.isProtected(repo.target.github, repo.branch)))
     throw new Halt(
       'repo_unavailable',
       `${repo.branch} is now protected, so the change was not pushed. Run the task again.`,

@@ -5,13 +5,13 @@ import { NOT_FOUND, type Patch } from '#core/repo-protocol.ts';
 import type { CommandRecord } from '#core/repo-record.ts';
 import { Halt, type Reason } from '#core/verdict.ts';
 import { readDiff, testWarnings, unresolvedConflicts } from '../diff-reading.ts';
+import { lastWords, patchTooLarge } from '../endings.ts';
 import { forbiddenChanges } from '../guard.ts';
 import { commandFailure } from '../prompts.ts';
 import { inSandbox, runCommands } from '../sandboxed.ts';
 import type { Command, Repo } from '../state.ts';
 import { OperationFailed } from '../task-runner.ts';
 import type { Outcome, Task } from '../task.ts';
-import { lastWords, patchTooLarge } from './agent.ts';
 
 const SHOWN_DIFF_CHARS = 200_000;
 

@@ -1,7 +1,8 @@
 import { scenarioFilterSchema } from '#core/saved-scenario.ts';
 import { endpoint } from '#lib/server/refuse.ts';
 import { readQuery } from '#lib/server/request.ts';
-import { listScenarios, saveResponse } from '#lib/server/scenarios.ts';
+import { saveResponse } from '#lib/server/scenario-writes.ts';
+import { listScenarios } from '#lib/server/scenarios.ts';
 import type { RequestHandler } from './$types';
 
 export const GET: RequestHandler = endpoint(async ({ url }) =>

@@ -4,6 +4,7 @@ import { readableRun } from '#auth/access.ts';
 import { databaseOf } from '#db/client.ts';
 import { summaryOf } from '#db/runs.ts';
 import Standalone from '#lib/receipt/Standalone.svelte';
+import { fileResponse } from '#lib/server/download.ts';
 import { receiptJson, signatureStatus } from '#lib/server/receipts.ts';
 import { endpoint } from '#lib/server/refuse.ts';
 import styles from '../../../app.css?inline';
@@ -30,10 +31,5 @@ ${head}
 </head>
 <body>${body}</body>
 </html>`;
-  return new Response(html, {
-    headers: {
-      'content-type': 'text/html; charset=utf-8',
-      'content-disposition': `inline; filename="molt-receipt-${run.id}.html"`,
-    },
-  });
+  return fileResponse(html, `molt-receipt-${run.id}`, 'html', 'inline');
 });

@@ -4,6 +4,7 @@ import { dayOf } from '#core/days.ts';
 import { databaseOf } from '#db/client.ts';
 import { EXPORTS, type Exported } from '#db/export.ts';
 import { record } from '#lib/server/audit.ts';
+import { fileResponse } from '#lib/server/download.ts';
 import { endpoint } from '#lib/server/refuse.ts';
 import { readQuery } from '#lib/server/request.ts';
 import { exportQuerySchema } from '#lib/server/schemas.ts';
@@ -24,15 +25,12 @@ async function* jsonOf(columns: string[], pages: Pages): AsyncGenerator<string> 
   yield '\n]\n';
 }
 
-const FORMATS = {
-  csv: { write: csvOf, type: 'text/csv; charset=utf-8' },
-  json: { write: jsonOf, type: 'application/json' },
-};
+const WRITERS = { csv: csvOf, json: jsonOf };
 
 export const GET: RequestHandler = endpoint(async (event) => {
   const { table, format, ...filter } = readQuery(event.url, exportQuerySchema);
   const { columns, pages }: Exported = EXPORTS[table];
-  const pieces = FORMATS[format].write(columns, pages(databaseOf(env), filter));
+  const pieces = WRITERS[format](columns, pages(databaseOf(env), filter));
   await record(event, event.locals.caller, `Exported ${table} as ${format.toUpperCase()}`);
   // A page is read only when the client has taken the one before.
   const body = new ReadableStream<Uint8Array>({
@@ -42,10 +40,5 @@ export const GET: RequestHandler = endpoint(async (event) => {
       else controller.enqueue(new TextEncoder().encode(value));
     },
   });
-  return new Response(body, {
-    headers: {
-      'content-type': FORMATS[format].type,
-      'content-disposition': `attachment; filename="molt-${table}-${dayOf(Date.now())}.${format}"`,
-    },
-  });
+  return fileResponse(body, `molt-${table}-${dayOf(Date.now())}`, format);
 });

@@ -1,26 +1,21 @@
 import { diffLines } from '#core/diff.ts';
 import { versionedName } from '#core/saved-scenario.ts';
 import { scenarioYaml } from '#core/scenario-file.ts';
+import { fileResponse } from '#lib/server/download.ts';
 import { endpoint } from '#lib/server/refuse.ts';
 import { readJson, readQuery } from '#lib/server/request.ts';
-import { archiveResponse, readHistory, resolveScenario, saveResponse } from '#lib/server/scenarios.ts';
+import { archiveResponse, saveResponse } from '#lib/server/scenario-writes.ts';
+import { readHistory, resolveScenario } from '#lib/server/scenarios.ts';
 import { archiveSchema, scenarioQuerySchema } from '#lib/server/schemas.ts';
 import type { RequestHandler } from './$types';
 
 export const GET: RequestHandler = endpoint(async ({ params, url }) => {
   const { format, against } = readQuery(url, scenarioQuerySchema);
   const detail = await readHistory(params.name);
-  if (format !== 'yaml') {
-    const older = against ? await resolveScenario(versionedName(detail.name, against)) : undefined;
-    const diff = older && diffLines(scenarioYaml(older.scenario), scenarioYaml(detail.scenario));
-    return Response.json({ ...detail, diff });
-  }
-  return new Response(scenarioYaml(detail.scenario), {
-    headers: {
-      'content-type': 'application/yaml; charset=utf-8',
-      'content-disposition': `attachment; filename="${detail.name}.yaml"`,
-    },
-  });
+  if (format === 'yaml') return fileResponse(scenarioYaml(detail.scenario), detail.name, 'yaml');
+  const older = against ? await resolveScenario(versionedName(detail.name, against)) : undefined;
+  const diff = older && diffLines(scenarioYaml(older.scenario), scenarioYaml(detail.scenario));
+  return Response.json({ ...detail, diff });
 });
 
 export const PUT: RequestHandler = endpoint(({ params, request, locals }) =>

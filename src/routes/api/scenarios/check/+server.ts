@@ -1,6 +1,7 @@
 import { env } from 'cloudflare:workers';
 import * as z from 'zod';
 import { Refusal } from '#core/errors.ts';
+import { runRequestSchema } from '#core/run-request.ts';
 import { checkScenario, unscored } from '#heal/check/index.ts';
 import { endpoint } from '#lib/server/refuse.ts';
 import { readJson } from '#lib/server/request.ts';
@@ -8,11 +9,7 @@ import { resolveScenario } from '#lib/server/scenarios.ts';
 import { sandboxOf } from '#runs/platform.ts';
 import type { RequestHandler } from './$types';
 
-const bodySchema = z.object({
-  scenario: z.union([z.string(), z.record(z.string(), z.unknown())], {
-    error: 'must be a scenario or its name',
-  }),
-});
+const bodySchema = z.object({ scenario: runRequestSchema.shape.scenario });
 
 export const POST: RequestHandler = endpoint(async ({ request }) => {
   const body = await readJson(request, bodySchema);

@@ -1,3 +1,4 @@
+import { fileResponse } from '#lib/server/download.ts';
 import { endpoint } from '#lib/server/refuse.ts';
 import { readQuery } from '#lib/server/request.ts';
 import { managedSuite, readableSuite, readReport } from '#lib/server/suites.ts';
@@ -5,22 +6,14 @@ import { reportCsv, reportJunit } from '#suite/formats.ts';
 import { reportQuerySchema } from '#suite/request.ts';
 import type { RequestHandler } from './$types';
 
-const DOWNLOADS = {
-  csv: { write: reportCsv, type: 'text/csv', extension: 'csv' },
-  junit: { write: reportJunit, type: 'application/xml', extension: 'xml' },
-};
-
 export const GET: RequestHandler = endpoint(async ({ params, locals: { caller }, url }) => {
   const { format } = readQuery(url, reportQuerySchema);
   const report = await readReport(await readableSuite(params.id, caller), caller);
   if (format === 'json') return Response.json(report);
-  const { write, type, extension } = DOWNLOADS[format];
-  return new Response(write(report), {
-    headers: {
-      'content-type': `${type}; charset=utf-8`,
-      'content-disposition': `attachment; filename="suite-${report.id}.${extension}"`,
-    },
-  });
+  const name = `suite-${report.id}`;
+  return format === 'csv'
+    ? fileResponse(reportCsv(report), name, 'csv')
+    : fileResponse(reportJunit(report), name, 'xml');
 });
 
 export const DELETE: RequestHandler = endpoint(async (event) => {
