@@ -1,4 +1,4 @@
-import { and, gte, lte, sql, type SQL } from 'drizzle-orm';
+import { and, gte, lte, sql, type SQL, type SQLWrapper } from 'drizzle-orm';
 import { integer, sqliteTable, text } from 'drizzle-orm/sqlite-core';
 import { DAY_MS } from '#core/days.ts';
 import { showFailure } from '#core/describe.ts';
@@ -7,10 +7,13 @@ import type { RunFilter } from '#core/run-request.ts';
 import { runs } from './schema/runs.ts';
 
 /**
- * The FTS5 table, which a migration makes by hand. Filters are tokens in it, like words, so any mix
- * of them is one walk along the index in order of `seq`, which stops when the page is full.
+ * The FTS5 tables of ended runs and of the others, which migrations make by hand. Filters are tokens in
+ * them, like words, so any mix of them is one walk along an index in order of `seq`, which stops when the page is full.
  */
-export const runSearch = sqliteTable('run_search', { rowid: integer(), body: text() });
+const INDEXES = ['run_search', 'live_search'].map((name) => sqliteTable(name, { rowid: integer() }));
+
+/** A trigger moves a row of this into the index as its run ends. */
+export const searchBodies = sqliteTable('search_bodies', { runId: text('run_id'), body: text() });
 
 export interface RunQuery extends RunFilter {
   /** What a visitor may see. */
@@ -98,18 +101,24 @@ export function matching(query: RunQuery, { before, after, limit }: Span): SQL {
     ...(query.from || query.to ? [dateTerm(from, to)] : []),
     ...(query.q?.trim() ? wordTerms(query.q) : []),
   ];
-  const searched = terms.length > 0;
-  const seq = searched ? runSearch.rowid : runs.seq;
-  const conditions = and(
-    searched ? sql`${runSearch} match ${terms.join(' AND ')}` : undefined,
-    query.from ? gte(runs.createdAt, from) : undefined,
-    query.to ? lte(runs.createdAt, to) : undefined,
-    // D1 binds numbers as reals, and FTS5 seeks only to an integer.
-    before === undefined ? undefined : sql`${seq} < cast(${before} as integer)`,
-    after === undefined ? undefined : sql`${seq} > cast(${after} as integer)`,
-  );
-  // A cross join keeps the index as the outer loop.
-  const source = searched ? sql`${runSearch} cross join ${runs} on ${runs.seq} = ${seq}` : runs;
   const order = after === undefined ? sql`desc` : sql`asc`;
-  return sql`${runs.seq} in (select ${seq} from ${source} where ${conditions ?? sql`true`} order by ${seq} ${order} limit ${limit})`;
+  const walk = (source: SQLWrapper, seq: SQLWrapper, match?: SQL): SQL => {
+    const conditions = and(
+      match,
+      query.from ? gte(runs.createdAt, from) : undefined,
+      query.to ? lte(runs.createdAt, to) : undefined,
+      // D1 binds numbers as reals, and FTS5 seeks only to an integer.
+      before === undefined ? undefined : sql`${seq} < cast(${before} as integer)`,
+      after === undefined ? undefined : sql`${seq} > cast(${after} as integer)`,
+    );
+    return sql`select ${seq} from ${source} where ${conditions ?? sql`true`} order by ${seq} ${order} limit ${limit}`;
+  };
+  if (terms.length === 0) return sql`${runs.seq} in (${walk(runs, runs.seq)})`;
+
+  const found = INDEXES.map((index) => {
+    // A cross join keeps the index as the outer loop.
+    const source = sql`${index} cross join ${runs} on ${runs.seq} = ${index.rowid}`;
+    return sql`select * from (${walk(source, index.rowid, sql`${index} match ${terms.join(' AND ')}`)})`;
+  });
+  return sql`${runs.seq} in (${sql.join(found, sql` union all `)} order by 1 ${order} limit ${limit})`;
 }

@@ -4,7 +4,7 @@ import { Refusal } from '#core/errors.ts';
 import type { Receipt } from '#core/receipt.ts';
 import type { RunPage, RunSummary } from '#core/run-request.ts';
 import type { Database } from './client.ts';
-import { bodyOf, matching, runSearch, type RunQuery } from './run-search.ts';
+import { bodyOf, matching, searchBodies, type RunQuery } from './run-search.ts';
 import { runDocuments, runs } from './schema/runs.ts';
 import { suites } from './schema/suites.ts';
 
@@ -52,8 +52,8 @@ export async function endRun(db: Database, run: NewRun, receipt: Receipt, input?
   } as const;
   const parts = (name: DocumentName, document: object): (typeof runDocuments.$inferInsert)[] =>
     chunksOf(JSON.stringify(document)).map((json, part) => ({ runId: run.id, name, part, json }));
-  const seq = db.select({ seq: runs.seq }).from(runs).where(eq(runs.id, run.id));
   await db.batch([
+    db.insert(searchBodies).values({ runId: run.id, body: bodyOf(receipt) }),
     db
       .insert(runs)
       .values({ ...run, ...ending })
@@ -61,10 +61,6 @@ export async function endRun(db: Database, run: NewRun, receipt: Receipt, input?
     ...[...parts('receipt', receipt), ...(input ? parts('input', input) : [])].map((part) =>
       db.insert(runDocuments).values(part).onConflictDoNothing(),
     ),
-    db
-      .update(runSearch)
-      .set({ body: bodyOf(receipt) })
-      .where(eq(runSearch.rowid, seq)),
   ]);
 }
 

@@ -111,6 +111,19 @@ test('a task is found by its changes, saved as a file, and its input is closed t
   expect(receipt).toMatchObject({ kind: 'repo', prompt: 'Fix the answer', verdict: 'PUBLISHED' });
 });
 
+test('a run under way is found in its place among those that have ended, and once when it ends', async () => {
+  const before = await heal({ prompt: 'quokka' });
+  const asked = model.requests.length;
+  const id = await app.start({ ...brokenDouble, prompt: 'quokka PAUSE' });
+  await expect.poll(() => model.requests.length, { timeout: 30_000 }).toBe(asked + 2);
+  const after = await heal({ prompt: 'quokka' });
+  expect((await found('double')).slice(0, 3)).toEqual([after.id, id, before.id]);
+  model.resume();
+  await app.follow(id);
+  expect(await found('quokka')).toEqual([after.id, id, before.id]);
+  expect(await found('pause healed')).toEqual([id]);
+});
+
 test('a run that is deleted under way does not come back', async () => {
   const asked = model.requests.length;
   const id = await app.start({ ...brokenDouble, prompt: 'PAUSE' });
@@ -129,7 +142,11 @@ test('a deleted run leaves no trace in the tables, and a tampered receipt says s
   await app.stop();
 
   const db = openDatabase(app.cwd);
-  const tables = db.prepare("SELECT name FROM sqlite_master WHERE type = 'table' AND name LIKE 'run%'").all();
+  const tables = db
+    .prepare(
+      "SELECT name FROM sqlite_master WHERE type = 'table' AND (name LIKE 'run%' OR name LIKE '%search%')",
+    )
+    .all();
   const stored = tables
     .flatMap(({ name }) => db.prepare(`SELECT * FROM ${name}`).all().flatMap(Object.values))
     .map((value) => (value instanceof Uint8Array ? Buffer.from(value).toString('latin1') : value))

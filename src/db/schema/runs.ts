@@ -27,7 +27,7 @@ export const runs = sqliteTable(
     outputTokens: integer('output_tokens'),
     costUsd: real('cost_usd'),
   },
-  // Lists are filtered through `run_search`, an FTS5 table that triggers keep in step with this one.
+  // Lists are filtered through the FTS5 tables of ../run-search.ts, which triggers keep in step with this one.
   (table) => [
     index('runs_by_time').on(table.createdAt),
     index('runs_by_status').on(table.status),
