@@ -15,6 +15,7 @@ export class GuestProcess {
   readonly ready: Promise<void>;
   readonly exited: Promise<void>;
   alive = true;
+  jobs = 0;
 
   constructor(config: string, socket: string, options: string[]) {
     const workerd = createRequire(import.meta.url)('workerd') as { default: string };
@@ -44,6 +45,7 @@ export class GuestProcess {
   }
 
   async ask<Result>(path: string, job: object): Promise<Result> {
+    this.jobs++;
     const call = request({ socketPath: this.#socket, path, method: 'POST', agent: this.#agent });
     call.end(JSON.stringify(job));
     const [response] = (await once(call, 'response')) as [IncomingMessage];

@@ -3,7 +3,7 @@ import { LIMITS } from '#core/limits.ts';
 import { STOPS, type Stop } from '#core/outcome.ts';
 import type { Value } from '#core/value.ts';
 import type { Reason } from '#core/verdict.ts';
-import type { ChainJob, StepJob, StepResult } from './types.ts';
+import type { ChainJob, StepCode, StepJob, StepResult } from './types.ts';
 
 const STOP_REASONS: Record<Stop, Reason> = {
   steps: 'timeout',
@@ -33,14 +33,16 @@ export function outage(cause: unknown): StepResult {
 /** Passes each step's output to the next, until one fails. */
 export async function runChain(
   { steps, ...shared }: ChainJob,
-  runStep: (step: StepJob) => Promise<StepResult>,
+  runStep: (step: StepJob, next?: StepCode) => Promise<StepResult>,
 ): Promise<StepResult[]> {
   const results: StepResult[] = [];
   let previous: Value | undefined;
   let outputChars: number = LIMITS.codeOutputChars;
-  for (const step of steps) {
+  for (const [index, step] of steps.entries()) {
     const input = step.input === undefined ? previous : step.input;
-    const result = await runStep({ ...shared, ...step, input, outputChars }).catch(outage);
+    const following = steps[index + 1];
+    const next = following && { body: following.body, deadlineMs: shared.deadlineMs };
+    const result = await runStep({ ...shared, ...step, input, outputChars }, next).catch(outage);
     results.push(result);
     if ('reason' in result) break;
     previous = result.output;

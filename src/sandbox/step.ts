@@ -12,7 +12,7 @@ import { loadIsolate, stopOf, syntaxErrorIn, whenAdmitted } from './loader.ts';
 import { Family, Room } from './step-family.ts';
 import { NO_NETWORK, type StepAnswer, type StepRequest } from './step-protocol.ts';
 import { judgeReport } from './step-report.ts';
-import type { HostCallback, StepJob, StepResult } from './types.ts';
+import type { HostCallback, StepCode, StepJob, StepResult } from './types.ts';
 
 /** About what a processor gets through in an empty loop, so that the meter stops no code that would end in time. */
 const STEPS_PER_MS = 100_000;
@@ -29,11 +29,30 @@ const spawnSchema = z.object({
   capabilities: z.array(z.enum(CAPABILITY_IDS)).nullish(),
 });
 
+/** Starts a step's isolate, and none of its code. Whatever goes wrong is left for `runStep` to meet again. */
+export async function preloadStep(
+  loader: WorkerLoader,
+  { body, deadlineMs }: StepCode,
+): Promise<Entry | undefined> {
+  try {
+    const entry = loadIsolate<Entry>(loader, stepSource, [compileBody(body)], deadlineMs);
+    await entry.logs();
+    return entry;
+  } catch {
+    return undefined;
+  }
+}
+
 /** Runs a step in a fresh isolate. Its children run beside it, so they never wait for a process. */
-export async function runStep(loader: WorkerLoader, job: StepJob, host?: HostCallback): Promise<StepResult> {
+export async function runStep(
+  loader: WorkerLoader,
+  job: StepJob,
+  host?: HostCallback,
+  preloaded?: Entry,
+): Promise<StepResult> {
   const family = new Family(job.deadlineMs);
   try {
-    return await new Guest({ loader, family, host }, job, LIMITS.spawnDepth).run();
+    return await new Guest({ loader, family, host }, job, LIMITS.spawnDepth).run(preloaded);
   } finally {
     family.end();
   }
@@ -59,14 +78,14 @@ class Guest {
     this.#room = new Room(room);
   }
 
-  async run(): Promise<StepResult> {
+  async run(preloaded?: Entry): Promise<StepResult> {
     const { loader, family } = this.#around;
     const { body, input, repetition, outputChars, deadlineMs } = this.#job;
     const started = Date.now();
     const ms = (): number => Date.now() - started;
     let program: string;
     try {
-      program = compileBody(body);
+      program = preloaded ? '' : compileBody(body);
     } catch (error) {
       return syntaxFailure(messageOf(error));
     }
@@ -75,7 +94,7 @@ class Guest {
     const request: StepRequest = { input, repetition, outputChars, steps: deadlineMs * STEPS_PER_MS };
     const finish = async (): Promise<StepResult> => {
       const result = await whenAdmitted(family, () => {
-        entry = loadIsolate<Entry>(loader, stepSource, [program], deadlineMs);
+        entry = preloaded ?? loadIsolate<Entry>(loader, stepSource, [program], deadlineMs);
         return entry.run(JSON.stringify(request), (call) => this.#receive(call));
       }).then(
         (report) => judgeReport(report, this.#job, family, ms()),

@@ -62,6 +62,15 @@ export interface StepJob {
   outputChars: number;
 }
 
+/** All that it takes to load a step's isolate. */
+export type StepCode = Pick<StepJob, 'body' | 'deadlineMs'>;
+
+/** What a preloaded step waits for: its job, and the token of its host callback. */
+export interface StepOrder {
+  job: StepJob;
+  token: string;
+}
+
 export type StepResult = (StepTrace & { output: Value }) | Omit<StepFailure, 'step'>;
 
 export interface ChainJob extends Pick<StepJob, 'depth' | 'repetition' | 'deadlineMs'> {

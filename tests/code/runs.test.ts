@@ -198,6 +198,28 @@ describe("Lab's faults", () => {
     expect(await result(sleeper, { timeoutMs: 3_000 })).toBe(1);
   });
 
+  test('a step that is loaded ahead runs only in its turn, however long the one before takes or if it fails', async () => {
+    const mark = {
+      body: 'await labDo.fetch("ahead", { method: "PUT", body: input }); return input + 1',
+      capabilities: ['durableObjectFetch'],
+    };
+    const after = (body: string) =>
+      post(app, '/run/chain', { steps: [{ body }, mark, { body: 'return input * 2' }] });
+    expect(await after('return 1')).toMatchObject({ result: 4 });
+    expect(await after('await new Promise((wake) => setTimeout(wake, 200)); return 2')).toMatchObject({
+      result: 6,
+    });
+    const stored = () =>
+      result('return labDo.fetch("ahead", { method: "GET" })', { capabilities: mark.capabilities });
+    const before = await stored();
+    for (let round = 0; round < 10; round++)
+      expect(await after('throw new Error("no")')).toMatchObject({ ok: false });
+    expect(await stored()).toEqual(before);
+    expect(await chain(['return 1', 'return /(/'])).toMatchObject({
+      error: expect.stringMatching(/^guest body syntax/),
+    });
+  });
+
   test('a failed chain keeps its steps, and says where and how it failed', async () => {
     const failing = 'interface A {\n  a: number\n}\nconsole.log("at", input)\nreturn (input as any).b.c';
     const reply = await chain(['console.warn(1, "a"); return { a: 1 }', failing, 'return 3']);
