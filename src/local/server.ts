@@ -4,6 +4,7 @@ import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { createServer, isIPv6, type AddressInfo } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { setFlagsFromString } from 'node:v8';
 import { messageOf, Refusal } from '#core/errors.ts';
 import { pickSettings, readSettings } from '#core/settings.ts';
 import type { DataFolder, ServerCard } from './data-folder.ts';
@@ -42,6 +43,8 @@ export async function startServer(data: DataFolder, options: ServerOptions): Pro
   const release = data.claim();
   if (!release) return null;
 
+  // The host's garbage is short-lived, and would only fill a young generation of 50 MB.
+  setFlagsFromString('--semi-space-growth-factor=1');
   const undo: (() => unknown)[] = [release];
   const stop = async (): Promise<void> => {
     // One step that fails must not keep the others' processes alive.
@@ -76,21 +79,20 @@ export async function startServer(data: DataFolder, options: ServerOptions): Pro
     const secrets = data.secrets();
     // Loading Miniflare takes a while, which the first runner and guest process use to start.
     const { createApp } = await import('./app.ts');
-    const app = withTmpdir(scratch, () =>
-      createApp({
-        host: listenHost,
-        port,
-        statePath: data.statePath,
-        quiet: temporary,
-        variables: {
-          ...secrets,
-          ...pickSettings(environment),
-          MOLT_HOST_URL: hostUrl,
-          MOLT_HOST_SECRET: host.secret,
-          MOLT_LISTEN_HOST: listenHost,
-        },
-      }),
-    );
+    const app = createApp({
+      scratch,
+      host: listenHost,
+      port,
+      statePath: data.statePath,
+      temporary,
+      variables: {
+        ...secrets,
+        ...pickSettings(environment),
+        MOLT_HOST_URL: hostUrl,
+        MOLT_HOST_SECRET: host.secret,
+        MOLT_LISTEN_HOST: listenHost,
+      },
+    });
     // The Worker goes first, so that runs under way are interrupted and resume, and do not lose their runners.
     undo.push(() => app.dispose());
     await app.ready;
@@ -127,16 +129,5 @@ async function freePort(host: string, port: number): Promise<number> {
     );
   } finally {
     probe.close();
-  }
-}
-
-/** Miniflare picks its temporary folder as it is made. Inside ours, that goes even after `kill -9`. */
-function withTmpdir<T>(folder: string, make: () => T): T {
-  const usual = tmpdir();
-  process.env.TMPDIR = folder;
-  try {
-    return make();
-  } finally {
-    process.env.TMPDIR = usual;
   }
 }

@@ -41,7 +41,7 @@ async function route(request: Request, env: Env, context: ExecutionContext): Pro
     : withCors(request, env, async () => orNotFound(request, await pages.fetch(request, env)));
 }
 
-export default {
+const worker = {
   async fetch(request: Request, env: Env, context: ExecutionContext): Promise<Response> {
     try {
       return await route(request, env, context);
@@ -51,3 +51,6 @@ export default {
     }
   },
 };
+
+// A local server's port leads to `Direct`, and so past the three Workers with which Miniflare routes assets. SvelteKit serves those too.
+export { worker as default, worker as Direct };
