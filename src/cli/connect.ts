@@ -4,8 +4,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { request, type Connection } from '#client/http.ts';
 import { Refusal } from '#core/errors.ts';
 import type { ServerStatus } from '#core/run-request.ts';
-import { pickSettings, type SettingName } from '#core/settings.ts';
-import { sha256 } from '#core/signing.ts';
+import { settingDigests } from '#core/setting-digests.ts';
+import type { SettingName } from '#core/settings.ts';
 import type { DataFolder } from '#local/data-folder.ts';
 import { startServer } from '#local/server.ts';
 import { dataFolderOf, readEnvironment, type DataOption, type Environment } from './environment.ts';
@@ -86,8 +86,8 @@ export async function reviewSettings(server: Server, usesDefaultModel: boolean):
   if (status.agent || !usesDefaultModel) status.notices.forEach(warn);
   if (!server.joined) return status;
 
-  const lacking = Object.entries(pickSettings(server.environment))
-    .filter(([name, value]) => status.settings[name as SettingName] !== sha256(value))
+  const lacking = Object.entries(settingDigests(server.environment))
+    .filter(([name, digest]) => status.settings[name as SettingName] !== digest)
     .map(([name]) => name as SettingName);
   if (lacking.length === 0) return status;
   const these = lacking.length > 1 ? 'them' : 'it';

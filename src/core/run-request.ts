@@ -93,6 +93,6 @@ export interface ServerStatus {
   /** Null when the settings name a model that cannot be used; `notices` then says why. */
   agent: AgentInfo | null;
   notices: string[];
-  /** For admins: the SHA-256 of each setting that is set, so that a command can compare its own. */
+  /** For admins: `settingDigests`. */
   settings: Partial<Record<SettingName, string>>;
 }

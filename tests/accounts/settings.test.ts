@@ -50,6 +50,12 @@ test('a provider entered by an admin is used by the next run, and its key is nev
     expect(await (await app.api('GET', path)).text(), path).not.toContain('made-up-');
 });
 
+test("the status holds no digest of the server's own secrets, since one of them is the private key", async () => {
+  const { settings } = await app.json('GET', '/api/status');
+  expect(settings).toHaveProperty('OPENAI_BASE_URL');
+  expect(Object.keys(settings).filter((name) => /SIGNING|SECRET|ADMIN_TOKEN/.test(name))).toEqual([]);
+});
+
 test("neither a stored key nor the environment's follows a new address", async () => {
   expect((await store({ OPENAI_BASE_URL: second.url })).OPENAI_API_KEY.source).toBeNull();
   expect(await keySentTo(second)).toBeUndefined();

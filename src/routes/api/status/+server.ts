@@ -1,12 +1,10 @@
 import { env } from 'cloudflare:workers';
 import type { ServerStatus } from '#core/run-request.ts';
-import { pickSettings } from '#core/settings.ts';
-import { sha256 } from '#core/signing.ts';
-import { mapFields } from '#core/value.ts';
+import { settingDigests } from '#core/setting-digests.ts';
 import { defaultAgent } from '#lib/server/status.ts';
 import type { RequestHandler } from './$types';
 
 export const GET: RequestHandler = async ({ locals }) => {
-  const settings = locals.caller?.role === 'admin' ? mapFields(pickSettings(env), sha256) : {};
+  const settings = locals.caller?.role === 'admin' ? settingDigests(env) : {};
   return Response.json({ ...(await defaultAgent()), settings } satisfies ServerStatus);
 };
