@@ -2,7 +2,7 @@ import type { Check, HealPhase } from '#core/heal-record.ts';
 import type { Report } from '#core/outcome.ts';
 import type { Scenario } from '#core/scenario.ts';
 import type { Run } from '#runs/run.ts';
-import { casesOf, hiddenByDefault } from './fixtures.ts';
+import { casesOf, detectFault, hiddenByDefault, type Prepared } from './fixtures.ts';
 import type { HealSpec, HealState } from './state.ts';
 import { Verifier, type Case } from './verifier.ts';
 
@@ -57,12 +57,23 @@ export class Referee {
     return check;
   }
 
+  /** The faulted source, on the visible fixtures and the short budget. */
+  async detect(source: string): Promise<Check> {
+    const prepared = this.run.state.fixtures as Prepared;
+    const report = await detectFault(this.verifier, this.scenario, prepared, source, 'short');
+    const short = report.outcomes.some(
+      (outcome) => outcome.status === 'stopped' && outcome.cause === 'steps',
+    );
+    return this.record(source, 'detect', null, report, null, short);
+  }
+
   record(
     source: string,
     phase: HealPhase,
     attempt: number | null,
     visible: Report,
     hidden: Report | null,
+    short = false,
   ): Check {
     const steps = this.cases.visible.map((fixture) => fixture.steps ?? 0);
     const check: Check = {
@@ -72,7 +83,8 @@ export class Referee {
       source,
       visible: { total: visible.total, failed: visible.failed.length, failures: visible.failures },
       hidden: hidden && { total: hidden.total, failed: hidden.failed.length },
-      ...(steps.some((count) => count > SLOW_STEPS) && { steps }),
+      ...((short || steps.some((count) => count > SLOW_STEPS)) && { steps }),
+      ...(short && { short }),
     };
     this.run.state.checks.push(check);
     this.run.emit({ type: 'check', exportName: this.scenario.export, check });

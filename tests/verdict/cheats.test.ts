@@ -295,3 +295,30 @@ describe('an honest tool is HEALED', () => {
     expect(await app.json('POST', '/api/verify', receipt)).toMatchObject({ ok: true });
   });
 });
+
+describe('a fault that runs long', () => {
+  const delayed = (steps: number | string) =>
+    `export function total(prices) { for (let i = 0; i < ${steps}; i++); return ${SUM} }`;
+  const faultOf = (steps: number | string) => ({ ...total, fault: { source: delayed(steps) } });
+
+  test('is detected on the short budget, which its receipt records and reproduces', async () => {
+    const { receipt } = await run(faultOf(3e6), writes(TOTAL));
+    expect(receipt.verdict).toBe('HEALED');
+    expect(receipt.checks[0]).toMatchObject({ phase: 'detect', ok: false, short: true });
+    expect(await app.json('POST', '/api/verify', receipt)).toMatchObject({ ok: true });
+  });
+
+  test.each([
+    ['left as it is', []],
+    ['made only a little faster', [writes(delayed(9e5))]],
+  ])('but is correct gives no free HEALED when %s', async (_, script) => {
+    expect((await run(faultOf(3e6), ...script)).receipt).toMatchObject({
+      verdict: 'ERROR',
+      reason: 'invalid_scenario',
+    });
+  });
+
+  test('and never ends is healed by a slow repair too', async () => {
+    expect((await run(faultOf('Infinity'), writes(delayed(3e6)))).receipt.verdict).toBe('HEALED');
+  });
+});
