@@ -43,3 +43,6 @@ export async function openBrowser(bench: Bench, server: Connection): Promise<Bro
     },
   };
 }
+
+/** What a run's page says once it has this verdict. The verdict alone could be an earlier run's, in a list. */
+export const endedAs = (verdict: string): RegExp => new RegExp(`^(?=[^]*${verdict})[^]*Open the receipt`);

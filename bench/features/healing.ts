@@ -6,6 +6,7 @@ import type { SuiteReport } from '#suite/report.ts';
 import type { Counts } from '#suite/types.ts';
 import { assertAllHealed, assertHealed, assertScored, heal, readPage, runSuite } from '../support/runs.ts';
 import { SIZES, suiteFiles, type Task } from '../support/tasks.ts';
+import { endedAs } from './browser.ts';
 import type { Feature, Sample } from './feature.ts';
 
 export const FIXTURES = { small: SIZES.small.fixtures, large: SIZES.large.fixtures, of: 'fixtures' };
@@ -57,7 +58,7 @@ export const HEALING: Feature[] = [
       await visit(`/editor?name=${(await saved(sample)).name}`);
       await says(/The fixtures catch/);
       await press('Run…', /Run/);
-      return () => press('Start the run', /HEALED[^]*Open the receipt|Open the receipt[^]*HEALED/);
+      return () => press('Start the run', endedAs('HEALED'));
     },
   },
   {

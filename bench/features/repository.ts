@@ -3,6 +3,7 @@ import type { RepoReceipt } from '#core/repo-record.ts';
 import { bareRepo, branchesOf, git } from '../../tests/repo/git.ts';
 import { FIX, PROJECT, taskFor } from '../../tests/repo/tasks.ts';
 import { generateTask } from '../support/tasks.ts';
+import { endedAs } from './browser.ts';
 import type { Feature, Sample } from './feature.ts';
 
 const VERIFY = 'sh check.sh';
@@ -52,6 +53,6 @@ export const REPOSITORY_TASK: Feature = {
     await page.getByRole('textbox', { name: 'Repositories' }).fill(remote);
     await page.getByRole('textbox', { name: 'Prompt' }).fill('Fix the answer');
     await page.getByLabel('Verify with').fill(VERIFY);
-    return () => press('Start the task', /PUBLISHED/).then(() => assertPushed(remote));
+    return () => press('Start the task', endedAs('PUBLISHED')).then(() => assertPushed(remote));
   },
 };
