@@ -7,6 +7,16 @@ import { Workspace } from './workspace.ts';
 /** A referee that has not come by then went down in between. */
 const CONNECT_MS = 20_000;
 
+/** Does ahead what would otherwise delay a run's first output. Node loads much of its HTTP client on first use. */
+async function warmUp(port: number): Promise<void> {
+  await preloadAgents();
+  const { get } = await import('node:http');
+  get({ host: '127.0.0.1', port, path: '/health', agent: false }, (reply) => reply.resume()).on(
+    'error',
+    () => {},
+  );
+}
+
 async function main(): Promise<void> {
   const { values: options } = parseArgs({
     options: {
@@ -28,7 +38,7 @@ async function main(): Promise<void> {
   server.listen(Number(options.port), options.host, () => {
     const { port } = server.address() as AddressInfo;
     console.log(JSON.stringify({ port }));
-    if (options.warm) void preloadAgents();
+    if (options.warm) void warmUp(port);
   });
 
   if (options['exit-with-stdin']) {

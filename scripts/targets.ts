@@ -33,9 +33,8 @@ const forNode: BuildOptions = {
 };
 
 /** One plain script that needs only Node's own modules, which is what a start-up snapshot is made from. */
-export const HEAL_RUNNER: BuildOptions = {
+export const forRunners: BuildOptions = {
   ...forNode,
-  entryPoints: ['container/main.ts'],
   alias: { openai: './container/pi/chat-client.ts' },
   supported: { 'dynamic-import': false },
   format: 'iife',
@@ -75,15 +74,11 @@ export const TARGETS: Record<string, () => Promise<unknown>> = {
     writeFileSync(built('guest', 'sql.capnp'), sqlConfig());
   },
   runner: () =>
-    Promise.all([
-      build({ ...HEAL_RUNNER, outfile: built('runner.js') }),
-      build({
-        ...forNode,
-        minify: true,
-        entryPoints: ['container/repo/main.ts'],
-        outfile: built('repo-runner.js'),
-      }),
-    ]),
+    build({
+      ...forRunners,
+      entryPoints: { runner: 'container/main.ts', 'repo-runner': 'container/repo/main.ts' },
+      outdir: built(),
+    }),
   async pages() {
     const vite = await import('vite');
     await (await vite.createBuilder({ root: ROOT, logLevel: 'warn' })).buildApp();

@@ -58,7 +58,7 @@ async function post(
 }
 
 /**
- * What pi uses of the `openai` package, whose place this takes in a heal runner's bundle. It talks
+ * What pi uses of the `openai` package, whose place this takes in the runners' bundles. It talks
  * only to Molt's proxy. The package and the `fetch` under it cost a runner more than all else that it does.
  */
 export default class ChatClient {

@@ -28,6 +28,7 @@ export function showTally(check: Check): string {
   return [part(check.visible, 'visible'), ...(check.hidden ? [part(check.hidden, 'hidden')] : [])].join(', ');
 }
 
+/** A whole number. Not by `toLocaleString`, whose first call would cost each runner 10 ms. */
 export function showCount(count: number): string {
-  return count.toLocaleString('en');
+  return String(count).replace(/\B(?=(\d{3})+$)/g, ',');
 }

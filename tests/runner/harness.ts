@@ -12,7 +12,7 @@ import {
   type RunnerMessage,
   type RunnerSetup,
 } from '#core/runner-protocol.ts';
-import { HEAL_RUNNER } from '../../scripts/targets.ts';
+import { forRunners } from '../../scripts/targets.ts';
 import { startProxy, type ProxyOptions } from '../inference/harness.ts';
 import type { Script } from '../support/model-server.ts';
 
@@ -24,7 +24,7 @@ const scratch = realpathSync(mkdtempSync(join(tmpdir(), 'molt-runner-test-')));
 const bundle = join(scratch, 'runner.mjs');
 
 // A bundle of its own, so that these tests neither need a build nor disturb one.
-beforeAll(() => build({ ...HEAL_RUNNER, outfile: bundle }));
+beforeAll(() => build({ ...forRunners, entryPoints: ['container/main.ts'], outfile: bundle }));
 afterAll(() => rmSync(scratch, { recursive: true }));
 
 export async function spawnRunner(...flags: string[]) {

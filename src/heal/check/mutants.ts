@@ -9,6 +9,8 @@ import type { Case, Verifier } from '../verifier.ts';
 const MOST_CHARS = 8_000_000;
 /** These catch most mutants, so that a long list of fixtures is run on only a few. */
 const FIRST_FIXTURES = 32;
+/** Cloudflare allows a request four isolates at a time, and the search for a fault takes one. */
+const BATCHES_AT_ONCE = 3;
 
 export function sampleOf(mutants: Mutant[], reference: string): Mutant[] {
   const sample = new Set(shuffled(mutants, seededRandom(1)).slice(0, MOST_CHARS / reference.length));
@@ -19,13 +21,17 @@ export async function survivorsOf(verifier: Verifier, mutants: Mutant[], cases: 
   let alive = mutants;
   for (const some of [cases.slice(0, FIRST_FIXTURES), cases.slice(FIRST_FIXTURES)]) {
     if (some.length === 0) break;
-    const passing: Mutant[] = [];
-    for (const batch of batchesOf(alive, LIMITS.candidatesPerBatch)) {
-      const sources = batch.map(({ source }) => source);
-      const reports = await verifier.screen(sources, some);
-      passing.push(...batch.filter((_, at) => reports[at]?.failed.length === 0));
-    }
-    alive = passing;
+    const batches = batchesOf(alive, LIMITS.candidatesPerBatch);
+    const passing = new Set<Mutant>();
+    const screen = async (): Promise<void> => {
+      for (const batch of batches) {
+        const sources = batch.map(({ source }) => source);
+        const reports = await verifier.screen(sources, some);
+        batch.forEach((mutant, at) => reports[at]?.failed.length === 0 && passing.add(mutant));
+      }
+    };
+    await Promise.all(Array.from({ length: BATCHES_AT_ONCE }, screen));
+    alive = alive.filter((mutant) => passing.has(mutant));
   }
   return alive;
 }
