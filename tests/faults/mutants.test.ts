@@ -43,6 +43,13 @@ describe('mutantsOf', () => {
     }
   });
 
+  it('shows a change at the end of a long expression', () => {
+    const source = 'export const count = (text) => text.trim().split(SEPARATOR).filter(Boolean).length;';
+    expect(mutantsOf(source).map(({ description }) => description)).toContain(
+      '`…(Boolean).length` became `…(Boolean).length + 1`',
+    );
+  });
+
   it('makes every kind of fault', () => {
     expect(new Set(mutantsOf(AWKWARD).map(({ kind }) => kind))).toEqual(new Set(FAULT_KIND_NAMES));
   });

@@ -34,12 +34,22 @@ export function applySplices(source: string, splices: readonly Splice[]): string
     .join('');
 }
 
+const QUOTED_CHARS = 40;
+/** How much of what two long quotes have in common stays in front of their difference. */
+const LEAD_CHARS = 16;
+
 /** Code on one short line, for a description. */
 export function quote(code: string): string {
   const line = code.slice(0, 200).replace(/\s+/g, ' ');
-  return `\`${line.length > 40 ? `${line.slice(0, 39).toWellFormed()}…` : line}\``;
+  return `\`${line.length > QUOTED_CHARS ? `${line.slice(0, QUOTED_CHARS - 1).toWellFormed()}…` : line}\``;
 }
 
 export function became(before: string, after: string): string {
-  return `${quote(before)} became ${quote(after)}`;
+  let same = 0;
+  while (same < before.length && before[same] === after[same]) same++;
+  const cut = Math.max(before.length, after.length) > QUOTED_CHARS ? same - LEAD_CHARS : 0;
+  const [from, to] = [before, after].map((code) =>
+    quote(cut > 1 ? `…${code.slice(cut).toWellFormed()}` : code),
+  );
+  return `${from} became ${to}`;
 }
