@@ -5,6 +5,12 @@ import globals from 'globals';
 import { fileURLToPath } from 'node:url';
 import ts from 'typescript-eslint';
 
+const mayNotImport = (files, regex, ignores = []) => ({
+  files,
+  ignores,
+  rules: { 'no-restricted-imports': ['error', { patterns: [{ regex }] }] },
+});
+
 export default defineConfig(
   includeIgnoreFile(fileURLToPath(new URL('.gitignore', import.meta.url))),
   js.configs.recommended,
@@ -25,6 +31,10 @@ export default defineConfig(
       '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
     },
   },
+  // Imports point one way: routes and lib, then the feature folders, then core.
+  mayNotImport(['src/*/**/*.ts'], '^#lib/', ['src/{lib,routes}/**']),
+  mayNotImport(['src/core/**'], '^(#|\\.\\./)'),
+  mayNotImport(['container/**/*.ts'], '^#(auth|code|db|lib|repo|runs|suite|worker|heal(?!/mutate))/'),
   {
     files: ['tests/**'],
     rules: {
