@@ -108,7 +108,8 @@ export function settingNotices(inference: Inference): string[] {
     if (set.length === 0) return null;
     const subject = `${set.join(' and ')} ${set.length > 1 ? 'are' : 'is'} set but unused`;
     const choose = `set CODEMODE_PROVIDER=${provider}, or pass --model ${provider}/ID for one run`;
-    if (lacking.length === 0) return `${subject}. To use that provider, ${choose}.`;
+    if (lacking.length === 0)
+      return `${subject}. To use that provider, make it the default under Admin, Providers; or ${choose}.`;
     const automatic = provider === 'cloudflare-workers-ai' && !chosen;
     return `${subject}. To use ${provider}, also set ${lacking.join(' and ')}${automatic ? '' : `, then ${choose}`}.`;
   });

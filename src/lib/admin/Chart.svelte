@@ -1,7 +1,6 @@
 <script lang="ts">
   import { scaleBand, scaleLinear } from 'd3-scale';
   import { stack } from 'd3-shape';
-  import { tick } from 'svelte';
   import type { Period } from '#core/dashboard.ts';
   import { galleryLink } from '#lib/page/links.ts';
   import { showDay } from './format.ts';

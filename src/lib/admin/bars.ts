@@ -1,7 +1,9 @@
 import type { Breakdown, Dashboard } from '#core/dashboard.ts';
 import { plural } from '#core/describe.ts';
 import { showCount, showRate, showUsd } from '#core/figures.ts';
+import type { RunKind } from '#core/receipt.ts';
 import { REASONS, type Reason } from '#core/verdict.ts';
+import { KIND_NAMES } from '#lib/page/format.ts';
 import { galleryLink } from '#lib/page/links.ts';
 import { showMs } from './format.ts';
 
@@ -38,7 +40,12 @@ export function rateBars(
         ? [{ text: `${showCount(count)} ${verdict}`, href: galleryLink({ ...filter, verdict }) }]
         : [];
     return {
-      label: facet === 'model' && value === 'none' ? 'baseline, no model' : value,
+      label:
+        facet === 'kind'
+          ? KIND_NAMES[value as RunKind]
+          : facet === 'model' && value === 'none'
+            ? 'baseline, no model'
+            : value,
       href: galleryLink(filter),
       share: rate ?? 0,
       figure: showRate(rate),

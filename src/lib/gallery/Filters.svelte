@@ -1,8 +1,10 @@
 <script lang="ts">
   import { goto } from '$app/navigation';
   import { FAULT_KIND_NAMES } from '#core/faults.ts';
+  import type { RunKind } from '#core/receipt.ts';
   import { RUN_KINDS, type RunFilter } from '#core/run-request.ts';
   import { REASONS, VERDICTS } from '#core/verdict.ts';
+  import { KIND_NAMES } from '#lib/page/format.ts';
   import { withQuery, type Via } from '#lib/page/links.ts';
 
   interface Props {
@@ -72,7 +74,9 @@
         {:else}
           <select {...field} {value} onchange={apply}>
             <option value="">Any</option>
-            {#each choices[name] as option (option)}<option>{option}</option>{/each}
+            {#each choices[name] as option (option)}<option value={option}>
+                {name === 'kind' ? KIND_NAMES[option as RunKind] : option}
+              </option>{/each}
           </select>
         {/if}
       </div>

@@ -4,7 +4,7 @@
   import { showDuration } from '#core/figures.ts';
   import type { RunSummary } from '#core/run-request.ts';
   import VerdictBadge from '#lib/components/VerdictBadge.svelte';
-  import { showAgent, showTime } from '#lib/page/format.ts';
+  import { KIND_NAMES, showAgent, showTime } from '#lib/page/format.ts';
   import { runLink, type ListPlace } from '#lib/page/links.ts';
   import Tick from './Tick.svelte';
 
@@ -37,7 +37,7 @@
           >
             {inert(run.title)}
           </a>
-          <span class="tag">{run.fault ?? run.kind}</span>
+          <span class="tag">{run.fault ?? KIND_NAMES[run.kind]}</span>
           {#if run.shared}<span class="tag bg-accent-soft text-accent">shared</span>{/if}
           <span class="text-muted flex flex-wrap gap-x-3 text-xs tabular-nums max-md:w-full md:ml-auto">
             {#if run.kind !== 'code'}<span class="wrap-anywhere">{showAgent(run)}</span>{/if}

@@ -1,6 +1,7 @@
 import type { Usage } from '#core/agent.ts';
 import { clip, showCall, showExpectation } from '#core/describe.ts';
 import { showCount } from '#core/figures.ts';
+import type { RunKind } from '#core/receipt.ts';
 import type { Fixture } from '#core/scenario.ts';
 
 /** In UTC, so that the server and the browser write the same. */
@@ -16,6 +17,8 @@ export function showTokens({ inputTokens, outputTokens }: Usage): string {
 export function showFixture(name: string, fixture: Fixture): string {
   return `${clip(showCall(name, fixture.args), 300)} → ${clip(showExpectation(fixture), 300)}`;
 }
+
+export const KIND_NAMES: Record<RunKind, string> = { heal: 'heal run', code: 'code run', repo: 'task' };
 
 export function showAgent({ agent, model }: { agent: string; model: string | null }): string {
   return `${agent}, ${model ?? 'no model'}`;

@@ -49,10 +49,10 @@
       />
     {/if}
     {#if ending}
-      <a href="/receipts/{id}" class="button button-primary ml-auto">Open the receipt</a>
+      <a href="/receipts/{id}" class="button button-primary sm:ml-auto">Open the receipt</a>
     {:else if canCancel}
       <button
-        class="button button-danger ml-auto"
+        class="button button-danger sm:ml-auto"
         aria-disabled={action.busy}
         onclick={() => action.run(() => call('POST', `/api/runs/${id}/cancel`))}
       >

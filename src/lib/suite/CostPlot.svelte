@@ -1,6 +1,5 @@
 <script lang="ts">
   import { scaleLinear } from 'd3-scale';
-  import { tick } from 'svelte';
   import { showCount, showRate, showUsd } from '#core/figures.ts';
   import type { SuiteReport } from '#suite/report.ts';
 

@@ -7,7 +7,7 @@
   import PageHeading from '#lib/components/PageHeading.svelte';
   import Section from '#lib/components/Section.svelte';
   import { call } from '#lib/page/api.ts';
-  import { showAgent, showTime } from '#lib/page/format.ts';
+  import { KIND_NAMES, showAgent, showTime } from '#lib/page/format.ts';
   import { poll, POLL_MS } from '#lib/page/poll.svelte.ts';
   import type { PageProps } from './$types';
 
@@ -33,7 +33,7 @@
       <Row
         name={title}
         href="/runs/{id}"
-        tag={kind}
+        tag={KIND_NAMES[kind]}
         detail={[showAgent({ agent, model }), owner, showTime(createdAt)].filter(Boolean).join(' · ')}
       >
         <ActionButton label="Cancel" subject={title} work={() => cancel(id)} />
