@@ -15,7 +15,7 @@ interface Runner {
 }
 
 /** Lets a run get its first output out before the next spare competes for the processor. */
-const SPARE_DELAY_MS = 30;
+const SPARE_DELAY_MS = 60;
 
 /** Local runners: each a process of its own, with no environment, that can touch only a throwaway folder. */
 export class RunnerProcesses {
