@@ -81,7 +81,11 @@ export const TARGETS: Record<string, () => Promise<unknown>> = {
     }),
   async pages() {
     const vite = await import('vite');
-    await (await vite.createBuilder({ root: ROOT, logLevel: 'warn' })).buildApp();
+    const builder = await vite.createBuilder({ root: ROOT, logLevel: 'warn' });
+    // SvelteKit ends by advising `npm run preview`, which Molt does not have.
+    const { log } = console;
+    console.log = () => {};
+    await builder.buildApp().finally(() => (console.log = log));
   },
   worker: () =>
     build({

@@ -15,7 +15,7 @@ export type { FailedStep, StepRecord } from '#core/code-result.ts';
 export type { Catalog, ChainPayload, GeneratePayload, RunPayload, RunResult, SavedResult, StepPayload };
 export type { HealReceipt, Receipt, RunEvent, RunRequest, RunSummary };
 
-const LONGEST_POLL_MS = 1_000;
+const POLL_PAUSE_MS = 250;
 
 export type ClientOptions = Connection;
 
@@ -86,8 +86,8 @@ export function createClient(options: ClientOptions): Client {
     getRun: (id) => request(connection, 'GET', runPath(id)),
     async getReceipt(id) {
       // One long request would outlast the time that most HTTP clients wait.
-      for (let polls = 1; (await client.getRun(id)).status !== 'ended'; polls++)
-        await new Promise((resolve) => setTimeout(resolve, Math.min(15 * polls, LONGEST_POLL_MS)));
+      while ((await request<RunSummary>(connection, 'GET', `${runPath(id)}?wait=1`)).status !== 'ended')
+        await new Promise((resolve) => setTimeout(resolve, POLL_PAUSE_MS));
       return request(connection, 'GET', `/receipts/${encodeURIComponent(id)}.json`);
     },
     followRun: (id, onEvent) => followRun(connection, id, onEvent),

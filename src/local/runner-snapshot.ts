@@ -20,12 +20,12 @@ export class RunnerSnapshot {
   make(): Promise<void> {
     if (this.#making) return this.#making.ended;
     const file = join(this.#folder, 'runner.snapshot');
-    const { promise: ended, resolve } = Promise.withResolvers<void>();
+    const { promise: ended, resolve } = Promise.withResolvers<undefined>();
     const args = ['--snapshot-blob', file, '--build-snapshot', built('runner.js')];
     const child = execFile(process.execPath, args, { cwd: this.#folder, env: {} }, (error) => {
       if (!error) this.file = file;
       else if (!child.killed) logError('Runners will start slowly, since Node made no snapshot', error);
-      resolve();
+      resolve(undefined);
     });
     this.#making = { stop: () => child.kill('SIGKILL'), ended };
     return ended;

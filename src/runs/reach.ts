@@ -23,7 +23,7 @@ export async function reachRun<T>(
   }
 }
 
-/** Resolves once the run's receipt can be read. */
-export function runEnded(env: Env, id: string): Promise<void> {
-  return reachRun(env, id, (run) => run.ended());
+/** Resolves once the run's receipt can be read, or after `mostMs`. */
+export function runEnded(env: Env, id: string, mostMs?: number): Promise<void> {
+  return reachRun(env, id, (run) => run.ended(mostMs));
 }

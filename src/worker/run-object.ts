@@ -94,9 +94,13 @@ export class RunObject extends DurableObject<Env> implements LedgerPort {
     if (!this.#starting) this.#work(order, false);
   }
 
-  /** Resolves once the receipt can be read. */
-  async ended(): Promise<void> {
-    if (this.#store.exists() && !this.#store.isOver()) await this.#ended.promise;
+  /** Resolves once the receipt can be read, or after `mostMs`. */
+  async ended(mostMs?: number): Promise<void> {
+    if (!this.#store.exists() || this.#store.isOver()) return;
+    const { promise: late, resolve } = Promise.withResolvers();
+    const timer = mostMs === undefined ? undefined : setTimeout(resolve, mostMs);
+    await Promise.race([this.#ended.promise, late]);
+    clearTimeout(timer);
   }
 
   async cancel(): Promise<void> {

@@ -118,8 +118,10 @@ test('a run under way is found in its place among those that have ended, and onc
   await expect.poll(() => model.requests.length, { timeout: 30_000 }).toBe(asked + 2);
   const after = await heal({ prompt: 'quokka' });
   expect((await found('double')).slice(0, 3)).toEqual([after.id, id, before.id]);
+  const waited = app.json('GET', `/api/runs/${id}?wait=1`);
+  expect(await app.json('GET', `/api/runs/${id}`)).toMatchObject({ status: 'running' });
   model.resume();
-  await app.follow(id);
+  expect(await waited).toMatchObject({ status: 'ended', verdict: 'HEALED' });
   expect(await found('quokka')).toEqual([after.id, id, before.id]);
   expect(await found('pause healed')).toEqual([id]);
 });

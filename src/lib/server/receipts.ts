@@ -7,6 +7,7 @@ import { readDocument } from '#db/runs.ts';
 import type { SignatureStatus } from '#lib/receipt/signature.ts';
 import { settingsOf } from '#runs/platform.ts';
 import { runEnded } from '#runs/reach.ts';
+import { asksToWait } from './request.ts';
 
 /** The receipt exactly as it was stored. */
 export async function receiptJson(id: string): Promise<string> {
@@ -20,8 +21,8 @@ export async function receiptResponse(id: string): Promise<Response> {
 }
 
 /** The answer to a request that has started a run: its id, or with `?wait=1` its receipt. */
-export async function startedResponse(id: string, { searchParams }: URL): Promise<Response> {
-  if (!['1', 'true'].includes(searchParams.get('wait') ?? '')) return Response.json({ id }, { status: 202 });
+export async function startedResponse(id: string, url: URL): Promise<Response> {
+  if (!asksToWait(url)) return Response.json({ id }, { status: 202 });
   await runEnded(env, id);
   return receiptResponse(id);
 }

@@ -31,3 +31,7 @@ export function readQuery<Schema extends z.ZodType>({ searchParams }: URL, schem
     Object.fromEntries([...searchParams].filter(([, value]) => value !== '')),
   );
 }
+
+export function asksToWait({ searchParams }: URL): boolean {
+  return ['1', 'true'].includes(searchParams.get('wait') ?? '');
+}

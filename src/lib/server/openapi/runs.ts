@@ -29,7 +29,13 @@ export const RUNS: Operations = {
   'GET /api/runs': { summary: 'List runs', query: runFilterSchema, replies: { 200: reply.runPage } },
   'POST /api/runs': { summary: 'Start a heal run', body: runRequestSchema.extend({ scenario }), ...waits },
   'POST /api/tasks': { summary: 'Start a repository task', body: taskConfigSchema, ...waits },
-  'GET /api/runs/[id]': { summary: "Read a run's status", replies: { 200: reply.run } },
+  'GET /api/runs/[id]': {
+    summary: "Read a run's status",
+    query: z.object({
+      wait: z.enum(['1', 'true']).optional().describe('Answer when the run ends, or after 20 s'),
+    }),
+    replies: { 200: reply.run },
+  },
   'DELETE /api/runs/[id]': { summary: 'Delete a run and its receipt', replies: { 200: reply.named } },
   'POST /api/runs/[id]/again': {
     summary: 'Repeat a task, or a heal run with the same seed',

@@ -1,14 +1,23 @@
 import { env } from 'cloudflare:workers';
 import { readableRun } from '#auth/access.ts';
 import { databaseOf } from '#db/client.ts';
-import { deleteRun, summaryOf } from '#db/runs.ts';
+import { deleteRun, summaryOf, type RunRow } from '#db/runs.ts';
 import { endpoint } from '#lib/server/refuse.ts';
+import { asksToWait } from '#lib/server/request.ts';
 import { managedRun, objectOf } from '#lib/server/runs.ts';
+import { runEnded } from '#runs/reach.ts';
 import type { RequestHandler } from './$types';
 
-export const GET: RequestHandler = endpoint(async ({ params, locals }) =>
-  Response.json(summaryOf(await readableRun(databaseOf(env), params.id, locals.caller))),
-);
+/** Under the time after which clients and proxies give up on a request. */
+const LONGEST_WAIT_MS = 20_000;
+
+export const GET: RequestHandler = endpoint(async ({ params, locals, url }) => {
+  const read = (): Promise<RunRow> => readableRun(databaseOf(env), params.id, locals.caller);
+  const run = await read();
+  if (run.status === 'ended' || !asksToWait(url)) return Response.json(summaryOf(run));
+  await runEnded(env, run.id, LONGEST_WAIT_MS);
+  return Response.json(summaryOf(await read()));
+});
 
 export const DELETE: RequestHandler = endpoint(async ({ params, locals }) => {
   const run = await managedRun(params.id, locals.caller);
