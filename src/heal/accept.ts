@@ -41,9 +41,8 @@ export async function accept(referee: Referee, source: string, uncaught: () => H
 
   const detected = run.state.checks.find(({ phase }) => phase === 'detect') as Check;
   // A fault that is only slow is no fault if the repair is about as slow.
-  if (detected.short && !isQuick(visible, shown.steps)) {
-    if ((await verifier.check(detected.source, visible)).failed.length === 0) throw uncaught();
-  }
+  if (detected.short && !isQuick(visible, shown.steps) && !(await referee.confirmFault(detected.source)))
+    throw uncaught();
   const fault = { source: detected.source, failing: detected.visible.failures.map(({ args }) => args) };
   const background = {
     correct: run.state.sources.built as string,

@@ -67,6 +67,12 @@ export class Referee {
     return this.record(source, 'detect', null, report, null, short);
   }
 
+  /** Whether the fault is caught on the full budget too, as `molt check` would find. It spares no fixture. */
+  async confirmFault(source: string): Promise<boolean> {
+    const prepared = structuredClone(this.run.state.fixtures as Prepared);
+    return (await detectFault(this.verifier, this.scenario, prepared, source, 'full')).failed.length > 0;
+  }
+
   record(
     source: string,
     phase: HealPhase,

@@ -318,6 +318,17 @@ describe('a fault that runs long', () => {
     });
   });
 
+  test('and is wrong only on a fixture that is hidden by default is healed by a slow repair', async () => {
+    const source = `export function total(prices) { for (let i = 0; i < 3e6; i++); return Math.abs(${SUM}) }`;
+    const fixtures = [[1, 2], [3], [-4, 1], [5, 6, 7]].map((prices) => ({
+      args: [prices],
+      expect: prices.reduce((a, b) => a + b),
+    }));
+    const { receipt } = await run({ ...total, fixtures, fault: { source } }, writes(delayed(3e6)));
+    expect(receipt).toMatchObject({ verdict: 'HEALED', scenario: { hidden: { count: 1 } } });
+    expect(await app.json('POST', '/api/verify', receipt)).toMatchObject({ ok: true });
+  });
+
   test('and never ends is healed by a slow repair too', async () => {
     expect((await run(faultOf('Infinity'), writes(delayed(3e6)))).receipt.verdict).toBe('HEALED');
   });

@@ -16,7 +16,7 @@ const nameOf = ({ phase, attempt }: Check): string =>
 const rerun = (verifier: Verifier, { phase, source, short }: Check, cases: Case[]): Promise<Report> =>
   phase === 'accept'
     ? checkBothWays(verifier, source, cases)
-    : verifier.check(source, cases, short && 'short');
+    : verifier.check(source, cases, short ? 'short' : 'full');
 
 function conclude(subject: Finding['subject'], problems: string[], success: string): Finding[] {
   return problems.length > 0
