@@ -5,6 +5,7 @@ import { Agent, request, type IncomingMessage } from 'node:http';
 import { createRequire } from 'node:module';
 import type { Readable } from 'node:stream';
 import { json } from 'node:stream/consumers';
+import { complaintsOf } from './complaints.ts';
 
 /** One workerd process that does guests' work, one piece at a time. */
 export class GuestProcess {
@@ -29,9 +30,7 @@ export class GuestProcess {
         stdio: ['ignore', 'ignore', 'pipe', 'pipe'],
       },
     );
-    let errors = '';
-    this.#child.stderr?.on('data', (chunk: Buffer) => (errors = (errors + chunk.toString()).slice(-2_000)));
-    this.#child.on('error', (error) => (errors = error.message));
+    const complaints = complaintsOf(this.#child.stderr, this.#child);
     this.exited = new Promise<void>((resolve) => this.#child.once('close', () => resolve())).then(() => {
       this.alive = false;
       this.#agent.destroy();
@@ -39,7 +38,7 @@ export class GuestProcess {
     });
     this.ready = new Promise((resolve, reject) => {
       (this.#child.stdio[3] as Readable).once('data', () => resolve());
-      void this.exited.then(() => reject(new Error(`A guest process did not start: ${errors}`)));
+      void this.exited.then(() => reject(new Error(`A guest process did not start: ${complaints()}`)));
     });
     this.ready.catch(() => {});
   }

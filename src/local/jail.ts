@@ -8,6 +8,7 @@ import { pipeline, type Duplex } from 'node:stream';
 import { promisify } from 'node:util';
 import { randomId } from '#core/random.ts';
 import type { RunnerLease, RunnerRequest } from '#core/runner-lease.ts';
+import { complaintsOf } from './complaints.ts';
 import { egressServer } from './egress.ts';
 import { findProgram, type jailView } from './jail-view.ts';
 import { built } from './paths.ts';
@@ -110,10 +111,7 @@ export function startJail(request: RunnerRequest, { scratch, view, proxyUrl }: J
     },
   );
   const [, stdout, stderr, channel] = child.stdio as unknown as [null, Duplex, Duplex, Duplex];
-  let errors = '';
-  for (const source of [child, egress, channel])
-    source.on('error', ({ message }: Error) => (errors += message));
-  stderr.on('data', (chunk: Buffer) => (errors = (errors + chunk.toString()).slice(-2_000)));
+  const complaints = complaintsOf(stderr, child, egress, channel);
 
   // The sandbox has no address, so the referee's one connection is carried in.
   const door = createServer({ noDelay: true }, (referee) => {
@@ -128,7 +126,7 @@ export function startJail(request: RunnerRequest, { scratch, view, proxyUrl }: J
     await execute('/bin/chmod', ['-R', 'u+rwX', folder]).catch(() => {});
     await rm(folder, { recursive: true, force: true, maxRetries: 3 });
   });
-  const failed = gone.then(() => Promise.reject(new Error(`The runner did not start: ${errors}`)));
+  const failed = gone.then(() => Promise.reject(new Error(`The runner did not start: ${complaints()}`)));
   const lease = Promise.race([Promise.all([once(stdout, 'data'), once(door, 'listening')]), failed]).then(
     () => ({
       id,

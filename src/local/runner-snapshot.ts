@@ -31,6 +31,13 @@ export class RunnerSnapshot {
     return ended;
   }
 
+  /** For when a runner could not start from it: the system has cleaned its temporary folder, or Node was upgraded. */
+  renew(): void {
+    if (!this.file) return;
+    this.file = this.#making = null;
+    void this.make();
+  }
+
   async close(): Promise<void> {
     this.#making?.stop();
     await this.#making?.ended;

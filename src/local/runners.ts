@@ -2,15 +2,20 @@ import { spawn } from 'node:child_process';
 import { mkdtempSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { RunnerLease } from '#core/runner-lease.ts';
+import { logError } from '#core/log.ts';
 import { randomId } from '#core/random.ts';
+import type { RunnerLease } from '#core/runner-lease.ts';
+import { complaintsOf } from './complaints.ts';
 import { built } from './paths.ts';
 import { RunnerSnapshot } from './runner-snapshot.ts';
 
+type Lease = Omit<RunnerLease, 'proxyUrl'>;
+
 interface Runner {
-  ready: Promise<Omit<RunnerLease, 'proxyUrl'>>;
   id: string;
-  handOver(): void;
+  fromSnapshot: boolean;
+  /** Resolves once it listens. */
+  handOver(): Promise<Lease>;
   destroy(): Promise<void>;
 }
 
@@ -36,16 +41,19 @@ export class RunnerProcesses {
     if (expectsMany) void this.#snapshot.make();
   }
 
-  async lease(): Runner['ready'] {
+  async lease(): Promise<Lease> {
     const spare = this.#spare && this.#all.has(this.#spare.id) ? this.#spare : null;
     this.#spare = null;
     if (this.#expectsMore && !spare) await this.#snapshot.make();
     if (this.#closed) throw new Error('The server is stopping.');
     const runner = spare ?? this.#spawn();
-    if (this.#expectsMore) setTimeout(() => this.#closed || (this.#spare ??= this.#spawn()), SPARE_DELAY_MS);
+    if (this.#expectsMore) setTimeout(() => this.#keepSpare(), SPARE_DELAY_MS);
     this.#expectsMore = true;
-    runner.handOver();
-    return runner.ready;
+    return runner.handOver().catch((error) => {
+      if (!runner.fromSnapshot || this.#closed) throw error;
+      this.#snapshot.renew();
+      return this.#spawn(null).handOver();
+    });
   }
 
   async destroy(id: string): Promise<void> {
@@ -57,7 +65,16 @@ export class RunnerProcesses {
     await Promise.all([this.#snapshot.close(), ...[...this.#all.values()].map((runner) => runner.destroy())]);
   }
 
-  #spawn(): Runner {
+  /** On a timer, where an error such as a full disk would end the server. */
+  #keepSpare(): void {
+    try {
+      if (!this.#closed) this.#spare ??= this.#spawn();
+    } catch (error) {
+      logError('A spare runner did not start', error);
+    }
+  }
+
+  #spawn(snapshot = this.#snapshot.file): Runner {
     const [id, secret] = [randomId(), randomId()];
     const workspace = mkdtempSync(join(this.#parentFolder, 'runner-'));
     const bundle = built('runner.js');
@@ -67,34 +84,31 @@ export class RunnerProcesses {
       `--allow-fs-read=${workspace}`,
       `--allow-fs-write=${workspace}`,
     ];
-    const { file } = this.#snapshot;
-    const start = file ? ['--snapshot-blob', file] : [];
+    const start = snapshot ? ['--snapshot-blob', snapshot] : [];
     const child = spawn(process.execPath, [...permissions, ...start, bundle, '--exit-with-stdin', '--warm'], {
       cwd: workspace,
       env: { RUNNER_SECRET: secret },
       // Out of reach of Ctrl-C, or the referee could see its runner die and end a run that should resume.
       detached: true,
     });
-    let errors = '';
-    child.stderr.on('data', (chunk: Buffer) => (errors = (errors + chunk.toString()).slice(-2_000)));
-    child.on('error', (error) => (errors = error.message));
+    const complaints = complaintsOf(child.stderr, child);
     const gone = new Promise((resolve) => child.once('close', resolve)).then(() => {
       this.#all.delete(id);
       return rm(workspace, { recursive: true, force: true });
     });
-    const ready: Runner['ready'] = new Promise((resolve, reject) => {
+    const ready = new Promise<Lease>((resolve, reject) => {
       child.stdout.once('data', (line: Buffer) => {
         const { port } = JSON.parse(line.toString()) as { port: number };
         resolve({ id, secret, url: `http://127.0.0.1:${port}/` });
       });
-      void gone.then(() => reject(new Error(`The runner did not start: ${errors}`)));
+      void gone.then(() => reject(new Error(`The runner did not start: ${complaints()}`)));
     });
     ready.catch(() => {});
     child.stdin.on('error', () => {});
     const runner = {
       id,
-      ready,
-      handOver: () => void child.stdin.write('\n'),
+      fromSnapshot: snapshot !== null,
+      handOver: () => (child.stdin.write('\n'), ready),
       destroy: () => (child.kill('SIGKILL'), gone),
     };
     this.#all.set(id, runner);

@@ -1,5 +1,6 @@
 import { once } from 'node:events';
-import { expect, onTestFinished, test } from 'vitest';
+import { existsSync, rmSync } from 'node:fs';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import NodeSocket from 'ws';
 import * as z from 'zod';
 import { RunnerProcesses } from '#local/runners.ts';
@@ -50,6 +51,22 @@ test('a run that a crash kept off the list is listed when its suite starts it ag
     db.close();
   });
   await expect.poll(() => listed(app), WAIT).toMatchObject([{ id, status: 'queued' }]);
+});
+
+test("runs go on when the system removes the runners' snapshot, which is then made again", async () => {
+  const app = await serve();
+  onTestFinished(() => app.stop());
+  const snapshotInUse = async () => {
+    expect(await app.heal(brokenDouble)).toMatchObject({ verdict: 'HEALED' });
+    const commands = runnersOf(app.child.pid).map(({ command }) => command);
+    return /--snapshot-blob (\S+)/.exec(commands.join('\n'))?.[1];
+  };
+  const snapshot = await vi.waitUntil(snapshotInUse, WAIT);
+  rmSync(snapshot);
+  const receipts = await Promise.all([1, 2, 3].map(() => app.heal(brokenDouble)));
+  expect(receipts.map(({ verdict }) => verdict)).toEqual(['HEALED', 'HEALED', 'HEALED']);
+  await expect.poll(() => existsSync(snapshot), WAIT).toBe(true);
+  expect(await vi.waitUntil(snapshotInUse, WAIT)).toBe(snapshot);
 });
 
 test('a runner that cannot be greeted is ended', async () => {
