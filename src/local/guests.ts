@@ -53,8 +53,8 @@ export class GuestPool implements Sandbox, ChainSandbox {
     this.#supply = new GuestSupply(this.#folder, this.#callbacks.socket);
   }
 
-  async run(job: GuestJob, host?: HostCallback): Promise<GuestResult> {
-    const result = await this.#attempt<GuestResult>('calls', job, host);
+  async run(job: GuestJob): Promise<GuestResult> {
+    const result = await this.#attempt<GuestResult>('calls', job);
     return typeof result === 'string' ? { ok: false, cause: result } : result;
   }
 

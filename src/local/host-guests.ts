@@ -10,10 +10,7 @@ export function guestRoutes(guests: Sandbox & ChainSandbox): HostRoutes {
   const replies = new Map<string, (reply: HostReply) => void>();
 
   /** The guest's calls travel back down the response, so that the Worker answers them in the request that made the guest. */
-  async function runWithHost(
-    run: (host: HostCallback) => Promise<object>,
-    response: ServerResponse,
-  ): Promise<void> {
+  async function runWithHost(job: ChainJob, response: ServerResponse): Promise<void> {
     const send = (event: GuestEvent<object>): void =>
       void response.write(`data: ${JSON.stringify(event)}\n\n`);
     const abandoned = once(response, 'close').then((): HostReply => ({ error: 'The caller has gone.' }));
@@ -25,19 +22,15 @@ export function guestRoutes(guests: Sandbox & ChainSandbox): HostRoutes {
       if ('error' in reply) throw new Error(reply.error);
       return reply.value;
     };
-    send({ result: await run(callback) });
+    send({ result: await guests.runChain(job, callback) });
   }
 
-  const route =
-    <Job>(run: (job: Job, host?: HostCallback) => Promise<object>): HostRoutes[string] =>
-    async (id, request, response) => {
-      const job = (await json(request)) as Job;
-      return id === 'with-host' ? runWithHost((host) => run(job, host), response) : run(job);
-    };
-
   return {
-    'POST guests': route<GuestJob>((job, host) => guests.run(job, host)),
-    'POST chains': route<ChainJob>((job, host) => guests.runChain(job, host)),
+    'POST guests': async (_, request) => guests.run((await json(request)) as GuestJob),
+    async 'POST chains'(id, request, response) {
+      const job = (await json(request)) as ChainJob;
+      return id === 'with-host' ? runWithHost(job, response) : guests.runChain(job);
+    },
     'POST replies': async (id, request) => replies.get(id)?.((await json(request)) as HostReply),
   };
 }

@@ -25,7 +25,7 @@ export function hostSandbox(host: Host): Sandbox & ChainSandbox {
     throw new Error('The sandbox ended without a result.');
   }
   return {
-    run: (job, callback) => send('/guests', job, callback),
+    run: (job) => send('/guests', job),
     runChain: (job, callback) => send('/chains', job, callback),
   };
 }

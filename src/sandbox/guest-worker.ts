@@ -22,8 +22,8 @@ function hostOf({ HOST }: Env, token: string | undefined): HostCallback | undefi
 
 async function perform(request: Request, env: Env): Promise<object> {
   const [, kind, token] = new URL(request.url).pathname.split('/');
+  if (kind === 'calls') return loaderSandbox(env.LOADER).run(await request.json());
   const host = hostOf(env, token);
-  if (kind === 'calls') return loaderSandbox(env.LOADER).run(await request.json(), host);
   if (kind === 'step') return runStep(env.LOADER, await request.json(), host);
   // An isolate belongs to the request that loaded it, so this request waits for the step's turn.
   const preloaded = await preloadStep(env.LOADER, await request.json());

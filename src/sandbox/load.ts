@@ -3,18 +3,17 @@ import isolateSource from '#built/isolate.js';
 import { messageOf } from '#core/errors.ts';
 import { LIMITS } from '#core/limits.ts';
 import { outcomeSchema } from '#core/outcome.ts';
-import { valueSchema } from '#core/value-schema.ts';
 import { runChain } from './chain.ts';
 import { compileModule } from './compile.ts';
 import { loadIsolate, stopOf, syntaxErrorIn, whenAdmitted } from './loader.ts';
 import { Family } from './step-family.ts';
 import { runStep } from './step.ts';
-import type { ChainSandbox, GuestJob, GuestResult, HostCallback, Observation, Sandbox } from './types.ts';
+import type { ChainSandbox, GuestJob, GuestResult, Observation, Sandbox } from './types.ts';
 
 /** Cloudflare limits only processor time, so a guest that waits is ended after this many deadlines. */
 const IDLE_DEADLINES = 10;
 
-type Guest = { run(request: string, host?: (call: string) => Promise<string>): Promise<unknown> };
+type Guest = { run(request: string): Promise<unknown> };
 
 const resultsSchema = z.array(
   z.array(
@@ -25,17 +24,16 @@ const resultsSchema = z.array(
     }),
   ),
 );
-const hostCallSchema = z.object({ method: z.string(), args: z.array(valueSchema) });
 
 /** Runs guests in fresh isolates of a Worker Loader: on Cloudflare, and inside each local guest process. */
 export function loaderSandbox(loader: WorkerLoader): Sandbox & ChainSandbox {
   return {
-    run: (job, host) => runJob(loader, job, host),
+    run: (job) => runJob(loader, job),
     runChain: (job, host) => runChain(job, (step) => runStep(loader, step, host)),
   };
 }
 
-async function runJob(loader: WorkerLoader, job: GuestJob, host?: HostCallback): Promise<GuestResult> {
+async function runJob(loader: WorkerLoader, job: GuestJob): Promise<GuestResult> {
   const invalid = (message: string): Observation[] =>
     job.calls.map(() => ({ outcome: { status: 'invalid', message }, steps: 0 }));
   const compiled = job.sources.map((source) => {
@@ -55,7 +53,6 @@ async function runJob(loader: WorkerLoader, job: GuestJob, host?: HostCallback):
       const run = whenAdmitted(family, () =>
         loadIsolate<Guest>(loader, isolateSource, programs, job.deadlineMs).run(
           JSON.stringify({ ...job, sources: [] }),
-          host && ((call) => family.waitFor(answer(host, call))),
         ),
       );
       output = await Promise.race([run, family.expired]);
@@ -79,11 +76,6 @@ async function runJob(loader: WorkerLoader, job: GuestJob, host?: HostCallback):
     ok: true,
     observations: compiled.map((item) => (typeof item === 'string' ? (results.pop() ?? []) : item)),
   };
-}
-
-async function answer(host: HostCallback, call: string): Promise<string> {
-  const { method, args } = hostCallSchema.parse(JSON.parse(call));
-  return JSON.stringify(await host(method, args));
 }
 
 /** Null unless the output has exactly the shape that the job calls for. */

@@ -21,7 +21,7 @@ export interface GuestJob {
   stopAtRunaway: boolean;
   /** Keeps what each call writes to the console. */
   logs: boolean;
-  /** The backstop for work that steps cannot see. Waiting for a process or for the host is not counted. */
+  /** The backstop for work that steps cannot see. Waiting for a process is not counted. */
   deadlineMs: number;
 }
 
@@ -37,15 +37,9 @@ export type GuestResult =
   /** The isolate as a whole was stopped, so no call can be blamed. */
   | { ok: false; cause: Stop };
 
-/**
- * A guest's only way out: a module sees it as the global `host(method, ...args)`, and a step as its
- * capabilities. It runs in the caller.
- */
-export type HostCallback = (method: string, args: Value[]) => Promise<Value>;
-
 /** The seam at which guest code runs. It rejects only when the sandbox itself is out of order. */
 export interface Sandbox {
-  run(job: GuestJob, host?: HostCallback): Promise<GuestResult>;
+  run(job: GuestJob): Promise<GuestResult>;
 }
 
 /** One function body for one fresh isolate, with real time and chance. */
@@ -77,6 +71,9 @@ export interface ChainJob extends Pick<StepJob, 'depth' | 'repetition' | 'deadli
   /** A step with no input gets the previous one's output. */
   steps: Pick<StepJob, 'body' | 'capabilities' | 'input'>[];
 }
+
+/** A step's only way out, which it sees as its capabilities. It runs in the caller. */
+export type HostCallback = (method: string, args: Value[]) => Promise<Value>;
 
 /** The same seam, for code runs. */
 export interface ChainSandbox {

@@ -51,7 +51,7 @@ export class RunDrive implements Run<RunSpec, unknown> {
     this.inference = { settings: parts.settings, ai: parts.env.AI };
     this.ledger = parts.ledger;
     // Work that a cancelled run leaves behind ends at its next check.
-    this.sandbox = { run: (job, host) => this.#unlessOver(() => sandbox.run(job, host)) };
+    this.sandbox = { run: (job) => this.#unlessOver(() => sandbox.run(job)) };
     this.runners = { ...runners, start: (request) => this.#unlessOver(() => runners.start(request)) };
   }
 

@@ -134,22 +134,22 @@ test('a batch full of sources that hang costs a bounded number of isolates', asy
   expect(deadlines).toHaveLength(26);
 });
 
-test('a guest reaches its caller through the host callback, and waiting is not counted', async () => {
+test('a step reaches its caller through the host callback, and waiting is not counted', async () => {
   const host = new Host(guestRoutes(pool));
   const { url } = await host.listen();
   const sandbox = hostSandbox(hostOf({ MOLT_HOST_URL: url, MOLT_HOST_SECRET: host.secret } as Env));
-  const source =
-    'export const f = () => Promise.all([host("echo", 1n), host("other").catch((e) => e.message)])';
-  const result = await sandbox.run(job(source, 300), async (method, args) => {
-    if (method !== 'echo') throw new Error('not granted');
-    return sleep(900, args);
-  });
+  const body = 'return Promise.all([kv.get("a"), kv.list().catch((error) => error.message)])';
+  const steps = [{ body, capabilities: ['kvRead' as const] }];
+  const results = await sandbox.runChain(
+    { steps, depth: 0, repetition: 1, deadlineMs: 300 },
+    async (method, args) => {
+      if (method !== 'kv.get') throw new Error('refused');
+      return sleep(900, args);
+    },
+  );
   expect((await fetch(`${url}/guests`, { method: 'POST' })).status).toBe(401);
   host.close();
-  expect(result).toMatchObject({
-    observations: [[{ outcome: returned([[{ $bigint: '1' }], 'not granted']) }]],
-  });
-  expect(await outcome('export const f = () => typeof host')).toEqual(returned('undefined'));
+  expect(results).toMatchObject([{ output: [['a'], 'refused'] }]);
 });
 
 test('metering never changes a result', async () => {

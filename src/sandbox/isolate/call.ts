@@ -34,13 +34,7 @@ async function evaluate(program: Program, call: Call, step: () => void): Promise
   return { status: 'returned', value: encode(result) };
 }
 
-/** `hostCalls` holds the guest's unanswered calls to the host, which it may wait for. */
-export async function observe(
-  program: Program,
-  call: Call,
-  world: World,
-  hostCalls: ReadonlySet<Promise<unknown>>,
-): Promise<Observation> {
+export async function observe(program: Program, call: Call, world: World): Promise<Observation> {
   let left = call.steps;
   // Once spent, every later step throws too, so catching the error gains nothing.
   const step = (): void => {
@@ -62,11 +56,6 @@ export async function observe(
   for (let idle = 0; !outcome && left >= 0 && idle < IDLE_TURNS; idle++) {
     await turn();
     if (outcome) break;
-    if (hostCalls.size > 0) {
-      await Promise.race([settled, ...hostCalls]);
-      idle = 0;
-      continue;
-    }
     try {
       if (!world.advance()) continue;
     } catch (error) {

@@ -1,6 +1,5 @@
 import { WorkerEntrypoint } from 'cloudflare:workers';
 import programs from 'guest:programs';
-import { decode, encode } from '#core/value.ts';
 import type { GuestJob, Observation } from '../types.ts';
 import { observe } from './call.ts';
 import { showLogged } from './thrown.ts';
@@ -13,21 +12,10 @@ const SKIPPED: Observation = { outcome: { status: 'stopped', cause: 'skipped' },
 const { parse, stringify } = JSON;
 
 export default class Guest extends WorkerEntrypoint {
-  async run(request: string, host?: (call: string) => Promise<string>): Promise<string> {
+  async run(request: string): Promise<string> {
     const { calls, seed, stopAtRunaway, logs } = parse(request) as GuestJob;
     let world = new World(seed);
     installWorld(() => world, logs ? showLogged : null);
-
-    const hostCalls = new Set<Promise<unknown>>();
-    if (host) {
-      const call = async (method: string, ...args: unknown[]): Promise<unknown> => {
-        const reply = Promise.resolve(host(stringify({ method, args: args.map(encode) })));
-        const answered: Promise<unknown> = reply.catch(() => null).then(() => hostCalls.delete(answered));
-        hostCalls.add(answered);
-        return decode(parse(await reply));
-      };
-      Object.assign(globalThis, { host: call });
-    }
 
     const results: Observation[][] = [];
     for (const program of programs) {
@@ -35,7 +23,7 @@ export default class Guest extends WorkerEntrypoint {
       let ranAway = false;
       for (const call of calls) {
         world = new World(seed);
-        const observation: Observation = ranAway ? SKIPPED : await observe(program, call, world, hostCalls);
+        const observation: Observation = ranAway ? SKIPPED : await observe(program, call, world);
         const { outcome } = observation;
         ranAway ||= stopAtRunaway && outcome.status === 'stopped' && outcome.cause === 'steps';
         observations.push(observation);
