@@ -1,5 +1,4 @@
 import { DurableObject } from 'cloudflare:workers';
-import { endingToShow } from '#auth/access.ts';
 import { NO_USAGE } from '#core/agent.ts';
 import { clip } from '#core/describe.ts';
 import { messageOf } from '#core/errors.ts';
@@ -9,7 +8,7 @@ import { logError, logInfo, rootCause } from '#core/log.ts';
 import type { Settings } from '#core/settings.ts';
 import { Halt, type Ending } from '#core/verdict.ts';
 import { databaseOf } from '#db/client.ts';
-import { deleteRun, endRun, recordRun, type NewRun } from '#db/runs.ts';
+import { deleteRun } from '#db/runs.ts';
 import { forgetConfiguration } from '#db/settings.ts';
 import {
   Ledger,
@@ -22,12 +21,13 @@ import {
 import { NO_TOKENS } from '#inference/usage.ts';
 import { KINDS } from '#runs/kinds.ts';
 import { settingsOf } from '#runs/platform.ts';
-import { seal } from '#runs/seal.ts';
 import { cappedLedger, capReached } from '#runs/spending.ts';
 import type { RunOrder } from '#runs/start.ts';
 import { queueOf } from './queue.ts';
 import { RunDrive } from './run-drive.ts';
+import { listRun, storeReceipt } from './run-record.ts';
 import { RunStore, type Progress } from './run-store.ts';
+import { RunViewers } from './run-viewers.ts';
 
 /** While a run is under way an alarm is always due, and picks it up again after any interruption. */
 const HEARTBEAT_MS = 2_000;
@@ -38,7 +38,7 @@ const QUEUED_HEARTBEAT_MS = 30_000;
 export class RunObject extends DurableObject<Env> implements LedgerPort {
   readonly #store = new RunStore(this.ctx.storage);
   readonly #ended = Promise.withResolvers<undefined>();
-  readonly #viewers = new Set<WebSocket>();
+  readonly #viewers = new RunViewers();
   #working: Promise<void> | null = null;
   #drive: RunDrive | null = null;
   #ledger: Ledger | null = null;
@@ -51,8 +51,7 @@ export class RunObject extends DurableObject<Env> implements LedgerPort {
     const order = JSON.parse(json) as RunOrder;
     if (this.#store.exists()) {
       // A restart may have come before the first call had listed the run.
-      if (!this.#working && !this.#store.isOver())
-        await recordRun(databaseOf(this.env), this.#row(order, 'queued'));
+      if (!this.#working && !this.#store.isOver()) await listRun(this.env, order, 'queued');
       return true;
     }
     const kind = KINDS[order.spec.kind];
@@ -66,7 +65,7 @@ export class RunObject extends DurableObject<Env> implements LedgerPort {
     try {
       const place = await queueOf(this.env).enter(order.id);
       if (place === 'full') return await this.ctx.storage.deleteAll().then(() => false);
-      await recordRun(databaseOf(this.env), this.#row(order, place));
+      await listRun(this.env, order, place);
       logInfo('A run was accepted', { run: order.id });
       if (place === 'running') this.#work(order, true);
       else this.#emit({ type: 'note', text: 'Waiting for other runs to end (MOLT_CONCURRENCY).' });
@@ -130,17 +129,12 @@ export class RunObject extends DurableObject<Env> implements LedgerPort {
     if (order) await this.#forget(order.id);
   }
 
-  /** A viewer's socket, output only. It gets every event after `after`, exactly once, and is closed after the verdict. */
+  /** A viewer's socket. It gets every event after `after`, exactly once, and is closed after the verdict. */
   override async fetch(request: Request): Promise<Response> {
     const after = Number(new URL(request.url).searchParams.get('after'));
-    const { 0: client, 1: socket } = new WebSocketPair();
-    // Not hibernatable: the object is awake while its run lasts, and such sockets linger after closing.
-    socket.accept();
-    this.#viewers.add(socket);
-    socket.addEventListener('close', () => this.#viewers.delete(socket));
-    for (const event of this.#store.eventsAfter(after)) socket.send(event);
-    if (this.#store.isOver()) socket.close(1000);
-    return new Response(null, { status: 101, webSocket: client });
+    const response = this.#viewers.admit(this.#store.eventsAfter(after));
+    if (this.#store.isOver()) this.#viewers.close();
+    return response;
   }
 
   async reserve(request: ReserveRequest): Promise<ReserveResult> {
@@ -182,7 +176,7 @@ export class RunObject extends DurableObject<Env> implements LedgerPort {
           await this.ctx.storage.setAlarm(Date.now() + QUEUED_HEARTBEAT_MS);
         return;
       }
-      await recordRun(databaseOf(this.env), this.#row(order, 'running'));
+      await listRun(this.env, order, 'running');
     }
     const settings = await settingsOf(this.env);
     const capped = await capReached(this.env, order.spec.model);
@@ -229,20 +223,15 @@ export class RunObject extends DurableObject<Env> implements LedgerPort {
     this.#store.write('progress', progress);
   }
 
-  async #publish(order: RunOrder, { state, phases, ending }: Progress, settings: Settings): Promise<void> {
-    const { at, ...found } = ending as NonNullable<Progress['ending']>;
-    const verdict = endingToShow(order, found);
+  async #publish(order: RunOrder, progress: Progress, settings: Settings): Promise<void> {
     this.#ledger?.close();
     const usage = this.#ledger?.usage() ?? NO_USAGE;
     const events = this.#store.eventsAfter(0).map((json) => JSON.parse(json) as RunEvent);
-    const { details, input } = KINDS[order.spec.kind].record(order.spec, state, events);
-    const times = { createdAt: new Date(order.createdAt).toISOString(), endedAt: new Date(at).toISOString() };
-    const receipt = seal({ id: order.id, ...verdict, ...times, usage, phases }, details, settings);
-    await endRun(databaseOf(this.env), this.#row(order, 'ended'), receipt, input);
+    const verdict = await storeReceipt(this.env, order, { progress, events, usage, settings });
 
     logInfo('A run ended', { run: order.id, verdict: verdict.verdict, reason: verdict.reason });
     this.#emit({ type: 'verdict', ...verdict });
-    for (const socket of this.#viewers) socket.close(1000);
+    this.#viewers.close();
     this.#ended.resolve(undefined);
     await queueOf(this.env).leave(order.id);
     await this.ctx.storage.deleteAlarm();
@@ -265,25 +254,7 @@ export class RunObject extends DurableObject<Env> implements LedgerPort {
     return this.#store.read('progress') as Progress;
   }
 
-  #row({ id, ownerId, suiteId, createdAt, spec }: RunOrder, status: NewRun['status']): NewRun {
-    const { title, agent } = KINDS[spec.kind].heading(spec);
-    return {
-      id,
-      ownerId,
-      suiteId,
-      createdAt,
-      status,
-      title,
-      kind: spec.kind,
-      agent: agent.name,
-      model: agent.model,
-    };
-  }
-
   #emit(body: EventBody): void {
-    const event = this.#store.append(body);
-    for (const socket of this.#viewers) {
-      if (socket.readyState === WebSocket.OPEN) socket.send(event);
-    }
+    this.#viewers.send(this.#store.append(body));
   }
 }
