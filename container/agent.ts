@@ -21,7 +21,12 @@ export interface AgentContext {
   tool: ToolFile;
 }
 
+export interface TurnResult {
+  end: TurnEnd;
+  detail: string;
+}
+
 export interface Agent {
   /** Works on one prompt. Reports failures in its result, and ends as `aborted` soon after the signal. */
-  turn(prompt: string, signal: AbortSignal): Promise<{ end: TurnEnd; detail: string }>;
+  turn(prompt: string, signal: AbortSignal): Promise<TurnResult>;
 }

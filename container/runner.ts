@@ -7,7 +7,7 @@ import type { Workspace } from './workspace.ts';
 
 type CreateAgent = (context: AgentContext, workspace: Workspace) => Agent;
 
-/** Loaded on demand, so that a run pays only for the agent that it uses. */
+/** Loaded on demand, so that a runner which is not warm pays only for the agent that it uses. */
 const AGENTS: Record<AgentName, () => Promise<CreateAgent>> = {
   pi: async () => (await import('./pi/index.ts')).createPiAgent,
   baseline: async () => (await import('./baseline/index.ts')).createBaselineAgent,

@@ -1,9 +1,7 @@
 import { plural } from '#core/describe.ts';
 import { messageOf } from '#core/errors.ts';
-import type { Agent, AgentContext } from '../agent.ts';
+import type { Agent, AgentContext, TurnResult } from '../agent.ts';
 import { Search, type Step } from './search.ts';
-
-type TurnResult = Awaited<ReturnType<Agent['turn']>>;
 
 /** A search lasts across turns: a further turn takes its next repair of the same faulted source. */
 interface Work {

@@ -1,52 +1,16 @@
-import {
-  Agent as Pi,
-  type AgentEvent,
-  type AgentTool,
-  type AgentToolResult,
-} from '@earendil-works/pi-agent-core';
-import { AssistantMessageEventStream } from '@earendil-works/pi-ai/utils/event-stream';
+import type { AgentTool } from '@earendil-works/pi-agent-core';
 import { plural } from '#core/describe.ts';
-import type { Activity } from '#core/runner-protocol.ts';
-import type { Agent, AgentContext } from '../agent.ts';
+import type { Agent, AgentContext, TurnResult } from '../agent.ts';
 import { currentTools } from '../tools/registry.ts';
-import type { Tool } from '../tools/tool.ts';
 import type { Workspace } from '../workspace.ts';
-import { askModel, piModel } from './model.ts';
+import { createPi, piTool } from './create.ts';
 import { systemPrompt } from './system-prompt.ts';
-import { tidyReply } from './tidy-reply.ts';
-
-type Ending = Awaited<ReturnType<Agent['turn']>>;
-
-export function piTool({ name, description, parameters, prepare, run }: Tool): AgentTool {
-  return {
-    name,
-    label: name,
-    description,
-    parameters,
-    prepareArguments: prepare as AgentTool['prepareArguments'],
-    execute: async (_id, args) => ({
-      content: [{ type: 'text', text: await run(args as never) }],
-      details: undefined,
-    }),
-  };
-}
-
-export function activityOf(event: AgentEvent): Activity | null {
-  if (event.type === 'tool_execution_start') {
-    return { type: 'tool_call', name: event.toolName, input: JSON.stringify(event.args ?? {}) };
-  }
-  if (event.type !== 'tool_execution_end') return null;
-  const { content } = event.result as AgentToolResult;
-  const text = content.map((block) => (block.type === 'text' ? block.text : '')).join('');
-  return { type: 'tool_result', name: event.toolName, ok: !event.isError, text };
-}
 
 export function createPiAgent(context: AgentContext, workspace: Workspace): Agent {
   const { setup, referee } = context;
   const { model, maxToolCalls } = setup;
-  if (!model) throw new Error('The pi agent needs a model.');
   let calls = 0;
-  let ending: Ending | null = null;
+  let ending: TurnResult | null = null;
   let tools: AgentTool[] = [];
 
   function refreshTools(): AgentTool[] {
@@ -54,20 +18,17 @@ export function createPiAgent(context: AgentContext, workspace: Workspace): Agen
     tools = currentTools({ ...context, workspace, giveUp }).map(piTool);
     return tools;
   }
-  const toolNames = (): string[] => tools.map(({ name }) => name);
 
-  const pi = new Pi({
-    initialState: { systemPrompt: systemPrompt(setup), model: piModel(model), tools: refreshTools() },
-    identity: { attribution: null },
-    toolExecution: 'sequential',
-    async streamFn(_model, transcript, options = {}) {
-      const reply = await askModel(model, transcript, options, referee);
-      const stream = new AssistantMessageEventStream();
-      stream.end(tidyReply(reply, toolNames(), maxToolCalls - calls));
-      return stream;
-    },
+  const parts = {
+    model,
+    referee,
+    systemPrompt: systemPrompt(setup),
+    tools: () => tools,
+    callsLeft: () => maxToolCalls - calls,
+  };
+  refreshTools();
+  const pi = createPi(parts, {
     beforeToolCall: async () => (ending ? { block: true, reason: 'You have given up.' } : undefined),
-    missingToolError: ({ name }) => `There is no tool ${name}. The tools are ${toolNames().join(', ')}.`,
     prepareNextTurnWithContext: (turn) => ({ context: { ...turn.context, tools: refreshTools() } }),
     // Counted here because calls to unknown tools, and malformed ones, never reach beforeToolCall.
     finishTurn({ toolResults }, signal) {
@@ -80,10 +41,6 @@ export function createPiAgent(context: AgentContext, workspace: Workspace): Agen
       }
       return ending || signal?.aborted ? { action: 'end' } : undefined;
     },
-  });
-  pi.subscribe((event) => {
-    const activity = activityOf(event);
-    if (activity) referee.report(activity);
   });
 
   return {

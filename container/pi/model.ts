@@ -10,9 +10,9 @@ import type { RunnerSetup } from '#core/runner-protocol.ts';
 import { ASK_AGAIN, MOST_RETRIES } from '#inference/retry.ts';
 import type { Referee } from '../agent.ts';
 
-type RunModel = NonNullable<RunnerSetup['model']>;
+export type RunModel = NonNullable<RunnerSetup['model']>;
 
-/** Each brings its provider's SDK, so only the one in use is loaded. */
+/** Anthropic's brings its SDK, so it is loaded only when it is used. */
 const CLIENTS: Record<RunModel['api'], () => Promise<{ stream: unknown }>> = {
   'openai-completions': () => import('@earendil-works/pi-ai/api/openai-completions'),
   'anthropic-messages': () => import('@earendil-works/pi-ai/api/anthropic-messages'),

@@ -1,5 +1,6 @@
 import { clip } from '#core/describe.ts';
 import { messageOf } from '#core/errors.ts';
+import { showCount } from '#core/figures.ts';
 import { parseModule, walk } from '#sandbox/syntax.ts';
 import { mutantsOf } from './mutate/index.ts';
 
@@ -11,8 +12,7 @@ export function obstacleToEditing(source: string, mostNodes = Infinity): string 
   try {
     let nodes = 0;
     walk(parseModule(source, { typescript: true }), () => ++nodes <= mostNodes);
-    if (nodes > mostNodes)
-      return `is too large to edit, with over ${mostNodes.toLocaleString('en')} syntax nodes`;
+    if (nodes > mostNodes) return `is too large to edit, with over ${showCount(mostNodes)} syntax nodes`;
     mutantsOf(source);
     return null;
   } catch (error) {

@@ -23,7 +23,7 @@ const ASSUMED_STEPS = 50_000;
 const CHECK_DEADLINE_MS = 10_000;
 const SCREEN_DEADLINE_MS = 1_000;
 /** A slow rate, by which deadlines grow with the work that a correct program does. */
-const STEPS_PER_MS = 5_000;
+export const STEPS_PER_MS = 5_000;
 const MOST_EXTRA_MS = 110_000;
 const REPORTED_CHARS = 5_000;
 const FAILURES_IN_DETAIL = 10;

@@ -1,4 +1,5 @@
 import { messageOf } from '#core/errors.ts';
+import { showCount } from '#core/figures.ts';
 import { LIMITS } from '#core/limits.ts';
 import { STOPS, type Stop } from '#core/outcome.ts';
 import type { Value } from '#core/value.ts';
@@ -19,7 +20,7 @@ const STOP_REASONS: Record<Stop, Reason> = {
 export function stopped(cause: Stop, ms: number): StepResult {
   const error =
     cause === 'output'
-      ? `The output is too large: a run's steps may return ${LIMITS.codeOutputChars.toLocaleString('en')} characters in all`
+      ? `The output is too large: a run's steps may return ${showCount(LIMITS.codeOutputChars)} characters in all`
       : `The code ${STOPS[cause]}`;
   return { reason: STOP_REASONS[cause], error, ms };
 }

@@ -4,12 +4,16 @@ import { transform } from 'sucrase';
 import { meter } from './meter.ts';
 import { parseModule, rangeOf, walk } from './syntax.ts';
 
-/** Strips the types and adds the meter. Every line stays where it was. */
+/** Every line stays where it was. */
+export function stripTypes(source: string): string {
+  return transform(source, { transforms: ['typescript'], disableESTransforms: true }).code;
+}
+
 function metered(
   source: string,
   functionBody = false,
 ): { program: Program; code: MagicString; step: string } {
-  const script = transform(source, { transforms: ['typescript'], disableESTransforms: true }).code;
+  const script = stripTypes(source);
   const program = parseModule(script, { functionBody });
   const code = new MagicString(script);
   const step = meter(program, code);

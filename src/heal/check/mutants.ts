@@ -1,3 +1,4 @@
+import { eachAtOnce } from '#core/at-once.ts';
 import { LIMITS } from '#core/limits.ts';
 import { seededRandom, shuffled } from '#core/random.ts';
 import type { Survivor } from '#core/scenario-check.ts';
@@ -21,16 +22,12 @@ export async function survivorsOf(verifier: Verifier, mutants: Mutant[], cases: 
   let alive = mutants;
   for (const some of [cases.slice(0, FIRST_FIXTURES), cases.slice(FIRST_FIXTURES)]) {
     if (some.length === 0) break;
-    const batches = batchesOf(alive, LIMITS.candidatesPerBatch);
     const passing = new Set<Mutant>();
-    const screen = async (): Promise<void> => {
-      for (const batch of batches) {
-        const sources = batch.map(({ source }) => source);
-        const reports = await verifier.screen(sources, some);
-        batch.forEach((mutant, at) => reports[at]?.failed.length === 0 && passing.add(mutant));
-      }
-    };
-    await Promise.all(Array.from({ length: BATCHES_AT_ONCE }, screen));
+    await eachAtOnce([...batchesOf(alive, LIMITS.candidatesPerBatch)], BATCHES_AT_ONCE, async (batch) => {
+      const sources = batch.map(({ source }) => source);
+      const reports = await verifier.screen(sources, some);
+      batch.forEach((mutant, at) => reports[at]?.failed.length === 0 && passing.add(mutant));
+    });
     alive = alive.filter((mutant) => passing.has(mutant));
   }
   return alive;

@@ -1,13 +1,12 @@
 import type { Outcome } from '#core/outcome.ts';
 import type { Value } from '#core/value.ts';
-import type { Case, Verifier } from '../verifier.ts';
+import { STEPS_PER_MS, type Case, type Verifier } from '../verifier.ts';
 
 const STEPS = { floor: 20_000, factor: 4 };
 /** What one program may spend on all the fresh inputs of one job. A slow program gets fewer of them. */
 const TOTAL_STEPS = 100_000_000;
 const FEWEST_INPUTS = 12;
 const DEADLINE_MS = 3_000;
-const STEPS_PER_MS = 5_000;
 
 /** The steps that a program gets for a fresh input, given what it took on the fixtures. */
 export function allowanceFor(cases: readonly Pick<Case, 'steps'>[]): number {

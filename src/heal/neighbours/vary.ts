@@ -1,7 +1,7 @@
+import { DAY_MS } from '#core/days.ts';
 import { isFields, tagOf, type Fields, type Value } from '#core/value.ts';
 import { visitParts } from './traits.ts';
 
-const DAY_MS = 86_400_000;
 const ALPHABETS = ['abcdefghijklmnopqrstuvwxyz', 'ABCDEFGHIJKLMNOPQRSTUVWXYZ', '0123456789'];
 
 /** Makes small random changes to arguments, out of the material that the examples have in the same place. */

@@ -1,11 +1,11 @@
 import type { Node } from '@babel/types';
-import { transform } from 'sucrase';
+import { stripTypes } from '#sandbox/compile.ts';
 import { parseModule, walk } from '#sandbox/syntax.ts';
 
 /** The source as the sandbox reads it, and its literals. */
 export function literalsOf(source: string): { script: string; literals: { node: Node; value: string }[] } {
   try {
-    const script = transform(source, { transforms: ['typescript'], disableESTransforms: true }).code;
+    const script = stripTypes(source);
     const literals: { node: Node; value: string }[] = [];
     walk(parseModule(script), (node) => {
       if (node.type === 'NumericLiteral' || node.type === 'StringLiteral' || node.type === 'BigIntLiteral')
