@@ -34,6 +34,7 @@ export default defineConfig(
   // Imports point one way: routes and lib, then the feature folders, then core.
   mayNotImport(['src/*/**/*.ts'], '^#lib/', ['src/{lib,routes}/**']),
   mayNotImport(['src/core/**'], '^(#|\\.\\./)'),
+  mayNotImport(['src/db/**'], '^#(?!core/)'),
   mayNotImport(['container/**/*.ts'], '^#(auth|code|db|lib|repo|runs|suite|worker|heal(?!/mutate))/'),
   {
     files: ['tests/**'],

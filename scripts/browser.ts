@@ -3,6 +3,7 @@ import { spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { ROOT } from '#local/paths.ts';
+import { installAsRoot } from './apt.ts';
 
 const NAMES = ['chromium', 'chromium-browser', 'google-chrome'];
 
@@ -15,19 +16,9 @@ export function findBrowser(): string | undefined {
 
 /** A Chromium for the tests: MOLT_BROWSER, one that is installed, the system's package, or Playwright's download. */
 export function ensureBrowser(): string {
-  const installers = [
-    ...(process.getuid?.() === 0
-      ? [['sh', '-c', 'apt-get update -qq && apt-get install -y -qq chromium']]
-      : []),
-    [join(ROOT, 'node_modules', '.bin', 'playwright'), 'install', 'chromium'],
-  ];
-  for (const [command = '', ...args] of installers) {
-    if (!findBrowser())
-      spawnSync(command, args, {
-        stdio: 'inherit',
-        env: { ...process.env, DEBIAN_FRONTEND: 'noninteractive' },
-      });
-  }
+  const playwright = join(ROOT, 'node_modules', '.bin', 'playwright');
+  if (!findBrowser()) installAsRoot(['chromium']);
+  if (!findBrowser()) spawnSync(playwright, ['install', 'chromium'], { stdio: 'inherit' });
   const browser = findBrowser();
   if (!browser) throw new Error('The tests need Chromium. Install it, or set MOLT_BROWSER to its path.');
   return browser;

@@ -1,5 +1,5 @@
-import { spawnSync } from 'node:child_process';
 import { findProgram } from '#local/jail-view.ts';
+import { installAsRoot } from './apt.ts';
 
 /** Each program that the tests of repository tasks run, and its Debian package. */
 const NEEDED = { bwrap: 'bubblewrap', git: 'git', curl: 'curl' };
@@ -8,10 +8,9 @@ const missing = (): string[] =>
   Object.entries(NEEDED).flatMap(([program, name]) => (findProgram(program) ? [] : name));
 
 export function ensureSandbox(): void {
-  const install = `apt-get install -y -qq ${missing().join(' ')}`;
-  if (missing().length > 0 && process.getuid?.() === 0) {
-    const env = { ...process.env, DEBIAN_FRONTEND: 'noninteractive' };
-    spawnSync('sh', ['-c', `apt-get update -qq && ${install}`], { stdio: 'inherit', env });
-  }
-  if (missing().length > 0) throw new Error(`The tests of repository tasks need Linux, and: sudo ${install}`);
+  if (missing().length > 0) installAsRoot(missing());
+  if (missing().length > 0)
+    throw new Error(
+      `The tests of repository tasks need Linux, and: sudo apt-get install ${missing().join(' ')}`,
+    );
 }

@@ -1,6 +1,5 @@
 import { and, desc, eq, inArray, lt, ne } from 'drizzle-orm';
 import type { BatchItem } from 'drizzle-orm/batch';
-import type { Progress, SuiteSummary } from '#suite/types.ts';
 import type { Database } from './client.ts';
 import { sharesReceipts } from './runs.ts';
 import { runs } from './schema/runs.ts';
@@ -8,6 +7,12 @@ import { suites } from './schema/suites.ts';
 
 export type SuiteRow = typeof suites.$inferSelect;
 export type Sharing = SuiteRow['sharing'];
+type Standing = Pick<SuiteRow, 'status' | 'total' | 'healed' | 'failed' | 'errors' | 'costUsd'>;
+
+export interface SuiteSummary extends Standing, Pick<SuiteRow, 'id' | 'name' | 'contenders'> {
+  shared: boolean;
+  createdAt: string;
+}
 
 const PAGE_SIZE = 50;
 const RUNS_BEHIND_AN_ESTIMATE = 200;
@@ -28,8 +33,8 @@ function markReceipts(db: Database, id: string, shared: boolean): BatchItem<'sql
     .where(and(sharesReceipts(db, id), eq(runs.suiteId, id), eq(runs.shared, !shared)));
 }
 
-export async function recordSuite(db: Database, id: string, progress: Progress): Promise<void> {
-  const { status, total, healed, failed, errors, costUsd } = progress;
+export async function recordSuite(db: Database, id: string, standing: Standing): Promise<void> {
+  const { status, total, healed, failed, errors, costUsd } = standing;
   await db.update(suites).set({ status, total, healed, failed, errors, costUsd }).where(eq(suites.id, id));
 }
 

@@ -79,13 +79,3 @@ export interface SuiteRecord extends SuitePlan {
   trials: Trial[];
   history: SuiteEvent[];
 }
-
-export interface SuiteSummary extends Counts {
-  id: string;
-  name: string;
-  status: SuiteStatus;
-  contenders: string[];
-  costUsd: number | null;
-  shared: boolean;
-  createdAt: string;
-}

@@ -1,8 +1,9 @@
 import * as z from 'zod';
 import { CONVERSATIONS, EDIT_FORMATS } from '#core/agent.ts';
+import type { SuiteSummary } from '#db/suites.ts';
 import type { Estimate } from '#suite/estimate.ts';
 import type { SuiteReport } from '#suite/report.ts';
-import type { Progress, SuiteSummary } from '#suite/types.ts';
+import type { Progress } from '#suite/types.ts';
 import { agent, next, reason, shared, time, usage, usd, verdict } from './common.ts';
 
 const counts = z.object({ total: z.int(), healed: z.int(), failed: z.int(), errors: z.int() });
