@@ -45,9 +45,9 @@ export async function migrate(statePath: string, open: () => Promise<D1Database>
   ]);
   for (const name of migrations) {
     if (listed?.results.some((row) => row.name === name)) continue;
-    const statements = readFileSync(join(FOLDER, name), 'utf8').split('--> statement-breakpoint');
     await db.batch([
-      ...statements.map((sql) => db.prepare(sql)),
+      // Local D1 takes a whole file as one statement, and each `prepare` is a round trip to workerd.
+      db.prepare(readFileSync(join(FOLDER, name), 'utf8').trim()),
       db.prepare('INSERT INTO migrations VALUES (?)').bind(name),
     ]);
   }
