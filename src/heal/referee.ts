@@ -4,7 +4,7 @@ import type { Scenario } from '#core/scenario.ts';
 import type { Run } from '#runs/run.ts';
 import { casesOf, detectFault, hiddenByDefault, type Prepared } from './fixtures.ts';
 import type { HealSpec, HealState } from './state.ts';
-import { Verifier, type Case } from './verifier.ts';
+import { Verifier, wasStopped, type Budget, type Case, type Measured } from './verifier.ts';
 
 export type HealRun = Run<HealSpec, HealState>;
 
@@ -57,14 +57,16 @@ export class Referee {
     return check;
   }
 
-  /** The faulted source, on the visible fixtures and the short budget. */
+  /** The faulted source, on the visible fixtures. The short budget decides only where the full one would take long. */
   async detect(source: string): Promise<Check> {
     const prepared = this.run.state.fixtures as Prepared;
-    const report = await detectFault(this.verifier, this.scenario, prepared, source, 'short');
-    const short = report.outcomes.some(
-      (outcome) => outcome.status === 'stopped' && outcome.cause === 'steps',
-    );
-    return this.record(source, 'detect', null, report, null, short);
+    const detect = (budget: Budget): Promise<Measured> =>
+      detectFault(this.verifier, this.scenario, prepared, source, budget);
+    const short = await detect('short');
+    if (!wasStopped(short, 'steps')) return this.record(source, 'detect', null, short, null);
+    const full = await this.verifier.checkBriefly(source, this.cases.visible);
+    if (!full) return this.record(source, 'detect', null, short, null, true);
+    return this.record(source, 'detect', null, full.failed.length > 0 ? full : await detect('full'), null);
   }
 
   /** Whether the fault is caught on the full budget too, as `molt check` would find. It spares no fixture. */

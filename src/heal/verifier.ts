@@ -12,7 +12,7 @@ export type Case = Fixture & { steps?: number };
 
 /** A verdict's budget is generous, so that a slow but correct tool passes. */
 const CHECK_STEPS = { floor: 100_000_000, factor: 20 };
-/** An endless loop of slow steps takes seconds to spend that, so a run takes a fault that needs this many as caught. */
+/** An endless loop of slow steps takes many seconds to spend that, so a run first tries a fault on this. */
 const SHORT_STEPS = { floor: 1_000_000, factor: 100 };
 /** Screening meets many runaways, and decides no verdict. */
 const SCREEN_STEPS = { floor: 3_000, factor: 20 };
@@ -69,6 +69,10 @@ function callsFor(cases: readonly Case[], { floor, factor }: typeof CHECK_STEPS)
 /** Whether a source that took `steps` on each case is far from spending the short budget on any. */
 export function isQuick(cases: readonly Case[], steps: number[]): boolean {
   return shortCalls(cases).every((call, at) => 10 * (steps[at] ?? 0) <= call.steps);
+}
+
+export function wasStopped({ outcomes }: Measured, cause: Stop): boolean {
+  return outcomes.some((outcome) => outcome.status === 'stopped' && outcome.cause === cause);
 }
 
 function shortCalls(cases: readonly Case[]): Call[] {
@@ -157,6 +161,17 @@ export class Verifier {
   async check(source: string, cases: readonly Case[], budget: Budget = 'full'): Promise<Measured> {
     const calls = budget === 'full' ? callsFor(cases, CHECK_STEPS) : shortCalls(cases);
     return this.#check(source, cases, calls, CHECK_DEADLINE_MS + extraMs(cases));
+  }
+
+  /** Like `check`, but null if that takes over a second. */
+  async checkBriefly(source: string, cases: readonly Case[]): Promise<Measured | null> {
+    const report = await this.#check(
+      source,
+      cases,
+      callsFor(cases, CHECK_STEPS),
+      SCREEN_DEADLINE_MS + extraMs(cases),
+    );
+    return wasStopped(report, 'timeout') ? null : report;
   }
 
   /** Like `check`, for the author's reference, whose steps set the budget for everything after it. */
