@@ -26,13 +26,15 @@ export class GuestSupply {
   readonly #waiting: ((guest: GuestProcess) => void)[] = [];
   readonly #upkeep = setInterval(() => this.#resize(), GROW_AFTER_MS).unref();
   #started = 0;
+  #starting = 0;
 
   constructor(folder: string, hostSocket: string) {
     this.#folder = folder;
     this.#hostSocket = hostSocket;
-    this.release(this.#start());
+    this.#start();
   }
 
+  /** Whichever is first: a process that comes free, or one that has been started meanwhile. */
   async acquire(): Promise<GuestProcess> {
     if (this.closed) throw new Error('The sandbox is closed.');
     return this.spare() ?? new Promise((resolve) => this.#waiting.push(resolve));
@@ -42,16 +44,15 @@ export class GuestSupply {
   spare(): GuestProcess | null {
     if (this.closed) return null;
     for (let idle = this.#idle.pop(); idle; idle = this.#idle.pop()) if (idle.guest.alive) return idle.guest;
-    return this.#all.size < CORES ? this.#start() : null;
+    if (this.#starting <= this.#waiting.length && this.#alive() < CORES) this.#start();
+    return null;
   }
 
   release(used: GuestProcess): void {
     if (this.closed) return;
     if (used.jobs >= RETIRE_AFTER_JOBS) void used.kill();
-    const guest = used.alive ? used : this.#start();
-    const next = this.#waiting.shift();
-    if (next) next(guest);
-    else this.#idle.push({ guest, since: performance.now() });
+    if (used.alive) this.#offer(used);
+    else this.#start();
   }
 
   async close(): Promise<void> {
@@ -60,7 +61,17 @@ export class GuestSupply {
     await Promise.all([...this.#all].map((guest) => guest.kill()));
   }
 
-  #start(): GuestProcess {
+  #alive(): number {
+    return [...this.#all].filter((guest) => guest.alive).length;
+  }
+
+  #offer(guest: GuestProcess): void {
+    const next = this.#waiting.shift();
+    if (next) next(guest);
+    else this.#idle.push({ guest, since: performance.now() });
+  }
+
+  #start(): void {
     const socket = join(this.#folder, String(++this.#started));
     const guest = new GuestProcess(built('guest', 'guest.capnp'), socket, [
       '--external-addr',
@@ -68,7 +79,9 @@ export class GuestSupply {
     ]);
     this.#all.add(guest);
     void guest.exited.then(() => this.#all.delete(guest));
-    return guest;
+    this.#starting++;
+    // One that fails to start is offered too, so that whoever waits learns why.
+    void Promise.allSettled([guest.ready]).then(() => (this.#starting--, this.#offer(guest)));
   }
 
   #resize(): void {
@@ -78,8 +91,7 @@ export class GuestSupply {
     // On a machine that is merely busy, another process would cost memory and gain nothing.
     const lingering = running.filter((guest) => guest.resting || guest.usedMs > GROW_AFTER_MS).length;
     const stuck = this.#waiting.length > 0 && lingering >= this.#all.size;
-    if (stuck && this.#all.size < MOST_PROCESSES + Math.min(resting, MOST_RESTING))
-      this.release(this.#start());
+    if (stuck && this.#all.size < MOST_PROCESSES + Math.min(resting, MOST_RESTING)) this.#start();
     const oldest = this.#idle[0];
     if (oldest && this.#all.size > 1 && now - oldest.since > RETIRE_AFTER_MS)
       void this.#idle.shift()?.guest.kill();
