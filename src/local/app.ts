@@ -1,10 +1,14 @@
-import { Miniflare } from 'miniflare';
+import type * as miniflare from 'miniflare';
 import { readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { tmpdir } from 'node:os';
 import { COMPATIBILITY_FLAGS, SHARED_BINDINGS } from '#core/bindings.ts';
 import { COMPATIBILITY_DATE } from '#core/platform.ts';
 import { mapFields } from '#core/value.ts';
 import { built } from './paths.ts';
+
+// To import it, Node would parse its 5 MB twice more: for its format, and for its exports.
+const { Miniflare } = createRequire(import.meta.url)('miniflare') as typeof miniflare;
 
 const NAME = 'molt';
 /** V8 would let a busy server's heaps fill with hundreds of megabytes of garbage before it collects any. */
@@ -24,7 +28,14 @@ export interface AppOptions {
 }
 
 /** Runs the built Worker in workerd. */
-export function createApp({ host, port, statePath, variables, scratch, temporary }: AppOptions): Miniflare {
+export function createApp({
+  host,
+  port,
+  statePath,
+  variables,
+  scratch,
+  temporary,
+}: AppOptions): miniflare.Miniflare {
   const contents = readFileSync(built('worker', 'worker.js'), 'utf8');
   process.env.MINIFLARE_WORKERD_V8_FLAGS = temporary ? '' : SMALL_HEAPS;
   return withTmpdir(
