@@ -18,7 +18,7 @@
   let { data }: PageProps = $props();
 
   /** A large report is slow to fetch, so it is fetched less often. */
-  const REFRESH_MS = { least: 1_000, perRun: 0.5 };
+  const REFRESH_MS = { least: 400, perRun: 0.5 };
 
   let report = $derived(data.report);
 
