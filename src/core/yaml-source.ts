@@ -32,7 +32,8 @@ export function checkEncoding(text: string, subject: string): void {
 /** Reads YAML or JSON, and refuses whatever would come out as something other than what was written. */
 export function readYaml(text: string, subject: string, firstLine = 1): YamlSource {
   const lines = new LineCounter();
-  const document = parseDocument(text.replace(/\r\n?/g, '\n'), {
+  const yaml = text.replace(/\r\n?/g, '\n');
+  const document = parseDocument(yaml, {
     lineCounter: lines,
     prettyErrors: false,
     stringKeys: true,
@@ -40,15 +41,17 @@ export function readYaml(text: string, subject: string, firstLine = 1): YamlSour
   });
   const lineAt = (offset = 0): number => lines.linePos(offset).line + firstLine - 1;
   const problems: Problem[] = [];
-  const report = (message: string, offset?: number): void =>
-    void problems.push({ field: '', message, line: lineAt(offset) });
+  const report = (message: string, offset?: number): void => {
+    const [line, last] = [lineAt(offset), problems.at(-1)];
+    if (last?.line !== line || last.message !== message) problems.push({ field: '', message, line });
+  };
 
   // A warning, such as an unknown tag, means that a value would be read as something else.
   const complaints = [...document.errors, ...document.warnings];
   // The parser gives up on each of the levels past its limit, and then misses their closing brackets.
   const tooDeep = complaints.find(({ code }) => code === 'RESOURCE_EXHAUSTION');
   if (tooDeep) report(`is nested more than ${LIMITS.valueDepth} levels deep`, tooDeep.pos[0]);
-  else for (const { message, pos } of complaints) report(message, pos[0]);
+  else for (const { message, pos } of complaints) report(pastedAt(yaml, pos[0]) ?? message, pos[0]);
   if (problems.length > 0) throw refuseProblems(subject, problems);
 
   visit(document, {
@@ -78,6 +81,14 @@ export function readYaml(text: string, subject: string, firstLine = 1): YamlSour
   } catch (error) {
     throw refuseProblems(subject, [{ field: '', message: messageOf(error) }]);
   }
+}
+
+/** What pasting from a web page or a chat has left on the line, which the parser's own words would not name. */
+function pastedAt(source: string, offset: number): string | undefined {
+  const [line = ''] = source.slice(source.lastIndexOf('\n', offset) + 1, offset + 200).split('\n', 1);
+  if (line.startsWith('```')) return 'is a Markdown fence. Remove it';
+  if (/(^ *-?|:)\u00a0/.test(line))
+    return 'has a no-break space (U+00A0). Type an ordinary space in its place';
 }
 
 /** Where the field starts, or its nearest parent when the field is missing. */

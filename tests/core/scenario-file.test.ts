@@ -60,6 +60,13 @@ test('an empty file and a missing field are named', () => {
   expect(() => parseScenarioFile(FILE.replace('prompt: Add one.\n', ''))).toThrow('prompt: is required');
 });
 
+test('what pasting leaves behind is named', () => {
+  expect(() => parseScenarioFile(FILE.replace('name: ', 'name:\u00a0'))).toThrow(
+    'line 1: has a no-break space',
+  );
+  expect(() => parseScenarioFile(`\`\`\`yaml\n${FILE}\`\`\`\n`)).toThrow('line 1: is a Markdown fence');
+});
+
 test('aliases cannot blow a small file up', () => {
   const levels = Array.from({ length: 12 }, (_, n) => `x${n + 1}: &x${n + 1} [${Array(9).fill(`*x${n}`)}]`);
   expect(() => parseScenarioFile(['x0: &x0 [1]', ...levels].join('\n'))).toThrow(/alias/i);
