@@ -1,6 +1,6 @@
 import { expect } from '@playwright/test';
 import { serve } from '../support/molt.ts';
-import { audit } from './audit.ts';
+import { audit, ready } from './audit.ts';
 import { test } from './test.ts';
 
 test('a new user signs in, watches wordcount heal, and finds the receipt after a restart', async ({
@@ -18,10 +18,12 @@ test('a new user signs in, watches wordcount heal, and finds the receipt after a
     await expect(page.locator('.xterm-rows')).toContainText(/build.*fault.*detect.*heal.*accept.*HEALED/s);
 
     await page.getByRole('link', { name: 'Open the receipt' }).click();
+    await page.waitForURL(/\/receipts\//);
     await expect(page.getByRole('heading', { name: 'What the agent changed' })).toBeVisible();
     await app.stop('SIGINT');
     app = await serve({}, app);
     await page.reload();
+    await ready(page);
     await expect(page.getByText('HEALED', { exact: true }).first()).toBeVisible();
   } finally {
     await app.stop();
