@@ -21,10 +21,8 @@ export interface Check {
   visible: Tally & { failures: Failure[] };
   /** Only ever a count. Null when the hidden fixtures were not run. */
   hidden: Tally | null;
-  /** A correct program's steps on each visible fixture. Only where they may have raised the budget. */
+  /** A correct program's steps on each visible fixture. Only for a slow tool, whose budget they raise. */
   steps?: number[];
-  /** A detect check that ended on its short step budget. */
-  short?: true;
 }
 
 /** One turn of the agent at repairing the tool. */

@@ -4,7 +4,7 @@ import type { Report } from '#core/outcome.ts';
 import { Halt } from '#core/verdict.ts';
 import { judgeOverfit } from './overfit/index.ts';
 import type { Referee } from './referee.ts';
-import { isQuick, type Case, type Measured, type Verifier } from './verifier.ts';
+import type { Case, Measured, Verifier } from './verifier.ts';
 
 const WITNESS_CHARS = 200;
 
@@ -27,7 +27,7 @@ export async function checkBothWays(
 }
 
 /** The last word on a repair that has passed every fixture once. */
-export async function accept(referee: Referee, source: string, uncaught: () => Halt): Promise<void> {
+export async function accept(referee: Referee, source: string): Promise<void> {
   const { verifier, scenario, run } = referee;
   const { visible, hidden } = referee.cases;
   const [shown, secret] = await Promise.all([
@@ -40,9 +40,6 @@ export async function accept(referee: Referee, source: string, uncaught: () => H
   }
 
   const detected = run.state.checks.find(({ phase }) => phase === 'detect') as Check;
-  // A fault that is only slow is no fault if the repair is about as slow.
-  if (detected.short && !isQuick(visible, shown.steps) && !(await referee.confirmFault(detected.source)))
-    throw uncaught();
   const fault = { source: detected.source, failing: detected.visible.failures.map(({ args }) => args) };
   const background = {
     correct: run.state.sources.built as string,

@@ -1,10 +1,11 @@
 import { sameValue } from '#core/compare.ts';
 import { showFailure } from '#core/describe.ts';
 import type { Problem } from '#core/errors.ts';
+import type { Report } from '#core/outcome.ts';
 import type { Fixture, Scenario } from '#core/scenario.ts';
 import { Halt } from '#core/verdict.ts';
 import type { HealState } from './state.ts';
-import type { Budget, Case, Measured, Verifier } from './verifier.ts';
+import type { Case, Verifier } from './verifier.ts';
 
 export type Prepared = NonNullable<HealState['fixtures']>;
 
@@ -85,14 +86,13 @@ export async function detectFault(
   scenario: Scenario,
   prepared: Prepared,
   source: string,
-  budget: Budget,
-): Promise<Measured> {
+): Promise<Report> {
   const { all, visible, hidden } = casesOf(scenario, prepared);
-  const report = await verifier.check(source, visible, budget);
+  const report = await verifier.check(source, visible);
   const maySpare = typeof scenario.fault === 'object' && !choosesHidden(scenario) && hidden.length > 0;
   if (report.failed.length > 0 || !maySpare) return report;
-  const spared = prepared[(await verifier.check(source, all, budget)).failed[0] ?? -1];
+  const spared = prepared[(await verifier.check(source, all)).failed[0] ?? -1];
   if (!spared) return report;
   spared.hidden = false;
-  return verifier.check(source, casesOf(scenario, prepared).visible, budget);
+  return verifier.check(source, casesOf(scenario, prepared).visible);
 }

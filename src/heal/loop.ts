@@ -5,7 +5,13 @@ import { Halt } from '#core/verdict.ts';
 import { accept, acceptBuild } from './accept.ts';
 import { obstacleToEditing } from './editable.ts';
 import { givenFault, injectFault } from './fault.ts';
-import { prepareFixtures, UNCAUGHT_FAULT, UNFAULTABLE_REFERENCE } from './fixtures.ts';
+import {
+  detectFault,
+  prepareFixtures,
+  UNCAUGHT_FAULT,
+  UNFAULTABLE_REFERENCE,
+  type Prepared,
+} from './fixtures.ts';
 import { buildPrompt, repairPrompt } from './prompts.ts';
 import type { Referee } from './referee.ts';
 import type { AgentSession } from './session.ts';
@@ -29,8 +35,6 @@ export async function healLoop(referee: Referee, agent: AgentSession): Promise<s
   // Whatever keeps a source from being faulted is the doing of whoever wrote it.
   const unfaultable = (ofBuild: string, ofReference: string): Halt =>
     scenario.start === 'build' ? new Halt('unfaultable', ofBuild) : new Halt('invalid_scenario', ofReference);
-  const uncaught = (): Halt =>
-    unfaultable('The faulted build fails a fixture only in company with other code.', UNCAUGHT_FAULT);
 
   await run.phase('fault', async () => {
     const before = sources.built as string;
@@ -50,14 +54,17 @@ export async function healLoop(referee: Referee, agent: AgentSession): Promise<s
   });
 
   await run.phase('detect', async () => {
-    if ((await referee.detect(sources.faulted as string)).ok) throw uncaught();
+    const faulted = sources.faulted as string;
+    const report = await detectFault(verifier, scenario, state.fixtures as Prepared, faulted);
+    if (referee.record(faulted, 'detect', null, report, null).ok)
+      throw unfaultable('The faulted build fails a fixture only in company with other code.', UNCAUGHT_FAULT);
   });
 
   await run.phase('heal', async () => void (await attemptUntilPassing('heal', referee, agent)));
 
   await run.phase('accept', async () => {
     const { source } = state.checks.findLast(({ phase }) => phase === 'heal') as Check;
-    await accept(referee, source, uncaught);
+    await accept(referee, source);
     sources.healed = source;
   });
 

@@ -2,9 +2,9 @@ import type { Check, HealPhase } from '#core/heal-record.ts';
 import type { Report } from '#core/outcome.ts';
 import type { Scenario } from '#core/scenario.ts';
 import type { Run } from '#runs/run.ts';
-import { casesOf, detectFault, hiddenByDefault, type Prepared } from './fixtures.ts';
+import { casesOf, hiddenByDefault } from './fixtures.ts';
 import type { HealSpec, HealState } from './state.ts';
-import { Verifier, wasStopped, type Budget, type Case, type Measured } from './verifier.ts';
+import { Verifier, type Case } from './verifier.ts';
 
 export type HealRun = Run<HealSpec, HealState>;
 
@@ -57,31 +57,12 @@ export class Referee {
     return check;
   }
 
-  /** The faulted source, on the visible fixtures. The short budget decides only where the full one would take long. */
-  async detect(source: string): Promise<Check> {
-    const prepared = this.run.state.fixtures as Prepared;
-    const detect = (budget: Budget): Promise<Measured> =>
-      detectFault(this.verifier, this.scenario, prepared, source, budget);
-    const short = await detect('short');
-    if (!wasStopped(short, 'steps')) return this.record(source, 'detect', null, short, null);
-    const full = await this.verifier.checkBriefly(source, this.cases.visible);
-    if (!full) return this.record(source, 'detect', null, short, null, true);
-    return this.record(source, 'detect', null, full.failed.length > 0 ? full : await detect('full'), null);
-  }
-
-  /** Whether the fault is caught on the full budget too, as `molt check` would find. It spares no fixture. */
-  async confirmFault(source: string): Promise<boolean> {
-    const prepared = structuredClone(this.run.state.fixtures as Prepared);
-    return (await detectFault(this.verifier, this.scenario, prepared, source, 'full')).failed.length > 0;
-  }
-
   record(
     source: string,
     phase: HealPhase,
     attempt: number | null,
     visible: Report,
     hidden: Report | null,
-    short = false,
   ): Check {
     const steps = this.cases.visible.map((fixture) => fixture.steps ?? 0);
     const check: Check = {
@@ -91,8 +72,7 @@ export class Referee {
       source,
       visible: { total: visible.total, failed: visible.failed.length, failures: visible.failures },
       hidden: hidden && { total: hidden.total, failed: hidden.failed.length },
-      ...((short || steps.some((count) => count > SLOW_STEPS)) && { steps }),
-      ...(short && { short }),
+      ...(steps.some((count) => count > SLOW_STEPS) && { steps }),
     };
     this.run.state.checks.push(check);
     this.run.emit({ type: 'check', exportName: this.scenario.export, check });

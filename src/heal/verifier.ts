@@ -12,8 +12,6 @@ export type Case = Fixture & { steps?: number };
 
 /** A verdict's budget is generous, so that a slow but correct tool passes. */
 const CHECK_STEPS = { floor: 100_000_000, factor: 20 };
-/** An endless loop of slow steps takes many seconds to spend that, so a run first tries a fault on this. */
-const SHORT_STEPS = { floor: 1_000_000, factor: 100 };
 /** Screening meets many runaways, and decides no verdict. */
 const SCREEN_STEPS = { floor: 3_000, factor: 20 };
 /** What a known-good program may take, and the most that any call gets. */
@@ -33,8 +31,6 @@ const PART_SHARE = 0.3;
 
 /** A report, with what each case did and the steps that it took. */
 export type Measured = Report & { outcomes: Outcome[]; steps: number[] };
-
-export type Budget = 'full' | 'short';
 
 type Options = Pick<GuestJob, 'stopAtRunaway' | 'logs' | 'deadlineMs'>;
 
@@ -63,23 +59,6 @@ function callsFor(cases: readonly Case[], { floor, factor }: typeof CHECK_STEPS)
   return cases.map(({ args, steps = ASSUMED_STEPS }) => ({
     args,
     steps: Math.min(MOST_STEPS, Math.max(floor, factor * steps)),
-  }));
-}
-
-/** Whether a source that took `steps` on each case is far from spending the short budget on any. */
-export function isQuick(cases: readonly Case[], steps: number[]): boolean {
-  return shortCalls(cases).every((call, at) => 10 * (steps[at] ?? 0) <= call.steps);
-}
-
-export function wasStopped({ outcomes }: Measured, cause: Stop): boolean {
-  return outcomes.some((outcome) => outcome.status === 'stopped' && outcome.cause === cause);
-}
-
-function shortCalls(cases: readonly Case[]): Call[] {
-  const full = callsFor(cases, CHECK_STEPS);
-  return callsFor(cases, SHORT_STEPS).map((call, at) => ({
-    ...call,
-    steps: Math.min(call.steps, (full[at] as Call).steps),
   }));
 }
 
@@ -157,21 +136,9 @@ export class Verifier {
     }
   }
 
-  /** One source in an isolate of its own. */
-  async check(source: string, cases: readonly Case[], budget: Budget = 'full'): Promise<Measured> {
-    const calls = budget === 'full' ? callsFor(cases, CHECK_STEPS) : shortCalls(cases);
-    return this.#check(source, cases, calls, CHECK_DEADLINE_MS + extraMs(cases));
-  }
-
-  /** Like `check`, but null if that takes over a second. */
-  async checkBriefly(source: string, cases: readonly Case[]): Promise<Measured | null> {
-    const report = await this.#check(
-      source,
-      cases,
-      callsFor(cases, CHECK_STEPS),
-      SCREEN_DEADLINE_MS + extraMs(cases),
-    );
-    return wasStopped(report, 'timeout') ? null : report;
+  /** One source in an isolate of its own, on the full budget. */
+  async check(source: string, cases: readonly Case[]): Promise<Measured> {
+    return this.#check(source, cases, callsFor(cases, CHECK_STEPS), CHECK_DEADLINE_MS + extraMs(cases));
   }
 
   /** Like `check`, for the author's reference, whose steps set the budget for everything after it. */

@@ -301,18 +301,6 @@ describe('a fault that runs long', () => {
     `export function total(prices) { for (let i = 0; i < ${steps}; i++); return ${SUM} }`;
   const faultOf = (steps: number | string) => ({ ...total, fault: { source: delayed(steps) } });
 
-  const endless = {
-    ...total,
-    fault: { source: 'export function total(prices) { for (;;) JSON.parse(JSON.stringify(prices)) }' },
-  };
-
-  test('on slow steps is detected on the short budget, which its receipt records and reproduces', async () => {
-    const { receipt } = await run(endless, writes(TOTAL));
-    expect(receipt.verdict).toBe('HEALED');
-    expect(receipt.checks[0]).toMatchObject({ phase: 'detect', ok: false, short: true });
-    expect(await app.json('POST', '/api/verify', receipt)).toMatchObject({ ok: true });
-  });
-
   test.each([
     ['left as it is', []],
     ['made fast', [writes(TOTAL)]],
@@ -334,7 +322,9 @@ describe('a fault that runs long', () => {
     expect(await app.json('POST', '/api/verify', receipt)).toMatchObject({ ok: true });
   });
 
-  test('and never ends is healed by a slow repair too', async () => {
-    expect((await run(endless, writes(delayed(3e6)))).receipt.verdict).toBe('HEALED');
+  test('and never ends is healed by a slow repair too, with a receipt that reproduces', async () => {
+    const { receipt } = await run(faultOf('Infinity'), writes(delayed(3e6)));
+    expect(receipt.verdict).toBe('HEALED');
+    expect(await app.json('POST', '/api/verify', receipt)).toMatchObject({ ok: true });
   });
 });

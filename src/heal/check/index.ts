@@ -100,6 +100,6 @@ async function tryFault(
     return { faulted, problems: faulted ? [] : [{ field: 'fixtures', message: UNFAULTABLE_REFERENCE }] };
   }
   const faulted = givenFault(reference, fault);
-  const { failed } = await detectFault(verifier, scenario, prepared, faulted.source, 'full');
+  const { failed } = await detectFault(verifier, scenario, prepared, faulted.source);
   return { faulted, problems: failed.length > 0 ? [] : [{ field: 'fault', message: UNCAUGHT_FAULT }] };
 }

@@ -13,10 +13,8 @@ import { matchScenario } from './hidden.ts';
 const nameOf = ({ phase, attempt }: Check): string =>
   `The ${phase} check${attempt ? ` of attempt ${attempt}` : ''}`;
 
-const rerun = (verifier: Verifier, { phase, source, short }: Check, cases: Case[]): Promise<Report> =>
-  phase === 'accept'
-    ? checkBothWays(verifier, source, cases)
-    : verifier.check(source, cases, short ? 'short' : 'full');
+const rerun = (verifier: Verifier, { phase, source }: Check, cases: Case[]): Promise<Report> =>
+  phase === 'accept' ? checkBothWays(verifier, source, cases) : verifier.check(source, cases);
 
 function conclude(subject: Finding['subject'], problems: string[], success: string): Finding[] {
   return problems.length > 0
