@@ -8,9 +8,28 @@ import { shell } from './processes.ts';
 /** What installs and test runs leave behind in a repository that does not ignore it. */
 const BY_PRODUCTS = ['node_modules/', '__pycache__/', '.pytest_cache/', '.venv/'];
 
-async function exclude(dir: string, patterns: string[]): Promise<void> {
+const UNTRACKED = ['ls-files', '-z', '--others', '--exclude-standard'];
+
+/** A pattern that matches only this path. */
+const patternFor = (path: string): string => `/${path.replace(/[\\*?[ ]/g, '\\$&')}`;
+
+async function addRules(dir: string, file: 'exclude' | 'attributes', lines: string[]): Promise<void> {
   await mkdir(join(dir, '.git', 'info'), { recursive: true });
-  await appendFile(join(dir, '.git', 'info', 'exclude'), patterns.map((line) => `${line}\n`).join(''));
+  await appendFile(join(dir, '.git', 'info', file), lines.map((line) => `${line}\n`).join(''));
+}
+
+/** A file that was committed with CRLF before .gitattributes called it text would look changed from the start. */
+async function keepLineEnds(dir: string, commit: string): Promise<void> {
+  await git(dir, ['read-tree', commit]);
+  const converted = ['text', 'eol=lf', 'eol=crlf'].map((attribute) => `:(attr:${attribute})`);
+  const entries = await gitList(dir, ['ls-files', '-z', '--eol', '--', ...converted]);
+  await git(dir, ['read-tree', '--empty']);
+  const paths = entries.flatMap((entry) => /^i\/(?:crlf|mixed) [^\t]*\t(.*)/s.exec(entry)?.[1] ?? []);
+  await addRules(
+    dir,
+    'attributes',
+    paths.map((path) => `${JSON.stringify(patternFor(path))} -text`),
+  );
 }
 
 async function commitPatch(dir: string, { base, data }: Patch): Promise<string> {
@@ -35,7 +54,8 @@ export const workspaceOperations: Operations<'writeBundle' | 'checkout' | 'shell
       await git(dir, ['config', 'user.email', 'molt@localhost']);
       await git(dir, ['bundle', 'unbundle', BUNDLE]);
       await rm(BUNDLE);
-      await exclude(dir, BY_PRODUCTS);
+      await addRules(dir, 'exclude', BY_PRODUCTS);
+      await keepLineEnds(dir, commit);
       const change = patch && (await commitPatch(dir, patch));
       await git(dir, ['checkout', '--quiet', '-B', branch, commit]);
       if (!change) return [];
@@ -54,16 +74,16 @@ export const workspaceOperations: Operations<'writeBundle' | 'checkout' | 'shell
 
     /** Keeps what `setup` made or changed out of the patch. */
     async forgetSetup({ dir }) {
-      const made = await gitList(dir, ['ls-files', '-z', '--others', '--exclude-standard', '--directory']);
-      await exclude(
-        dir,
-        made.map((path) => `/${path.replace(/[\\*?[ ]/g, '\\$&')}`),
-      );
+      const made = await gitList(dir, [...UNTRACKED, '--directory', '--no-empty-directory']);
+      await addRules(dir, 'exclude', made.map(patternFor));
       await git(dir, ['checkout-index', '--all', '--force']);
       return null;
     },
 
     async diff({ dir, base }) {
+      // Scaffolding tools run `git init`. Git would add such a folder as a link to a commit that nobody else has.
+      for (const path of await gitList(dir, UNTRACKED))
+        if (path.endsWith('/')) await rm(join(dir, path, '.git'), { recursive: true, force: true });
       await git(dir, ['add', '--all']);
       try {
         const args = ['diff', '--cached', '--binary', '--full-index', '--unified=3', ...PLAIN_DIFF, base];

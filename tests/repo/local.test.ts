@@ -91,6 +91,23 @@ describe.concurrent('a remote that is not on GitHub', { timeout: 120_000 }, () =
     expect(branchesOf(remote)).toEqual(['main']);
   });
 
+  test('line ends that a later .gitattributes disagrees with are not taken for a change', async () => {
+    const remote = bareRepo({ ...PROJECT, 'my [1].bat': 'a\r\nb\r\n', 'mixed.bat': 'a\r\nb\n' });
+    const work = tempFolder();
+    git(work, 'clone', remote, '.');
+    writeFileSync(join(work, '.gitattributes'), '*.bat text eol=crlf\n');
+    git(work, 'add', '.gitattributes');
+    git(work, 'commit', '-m', 'Set line ends');
+    git(work, 'push');
+    expect(endingOf(await runTask(app, remote, 'touch *.bat'))).toMatch(/^NO_CHANGES/);
+
+    const agent = `if grep -q 40 answer.txt; then ${FIX}; else echo 40 > answer.txt; printf 'c\\r\\n' > new.bat; fi`;
+    const receipt = await runTask(app, remote, agent, { verify });
+    expect(endingOf(receipt)).toMatch(/^PUBLISHED/);
+    expect(receipt.repos[0]!.files.map(({ path }) => path)).toEqual(['answer.txt', 'new.bat']);
+    expect(git(remote, 'cat-file', '-s', `${BRANCH}:new.bat`)).toBe('2');
+  });
+
   test("the lockfile's install and the test script run in targetSubdir, and a failure goes back to the agent", async () => {
     const dependencies = { answer: '1.0.0' };
     const remote = bareRepo({
@@ -118,6 +135,15 @@ describe.concurrent('a remote that is not on GitHub', { timeout: 120_000 }, () =
     });
     expect(promptsOf(receipt)[1]).toMatch(/Fix the answer.*`npm test` exited with 1.*40/s);
     expect(git(remote, 'show', `${BRANCH}:app/answer.txt`)).toBe('42');
+  });
+
+  test("the agent's files are kept in a folder that setup left empty, and in one with a .git of its own", async () => {
+    const scaffold = 'git init -q lib; cd lib; echo x > index.js; git add .';
+    const commit = 'git -c user.name=A -c user.email=a@localhost commit -qm first';
+    const agent = `echo x > migrations/1.sql; ${scaffold}; ${commit}`;
+    const setup = 'mkdir migrations built; touch built/out.js';
+    const receipt = await runTask(app, bareRepo(PROJECT), `touch built/more.js; ${agent}`, { setup });
+    expect(receipt.repos[0]!.files.map(({ path }) => path)).toEqual(['lib/index.js', 'migrations/1.sql']);
   });
 
   test('verification sees only the patch, and nothing is pushed when it fails', async () => {
