@@ -90,6 +90,36 @@ test.each([
         'const t = {};\nt.end = "!";\nconst f = (s) => s.toUpperCase() + t.end;\nexport { f as shout };',
     },
   ],
+  [
+    'a table that calls it back',
+    {
+      'a.js':
+        'const by = new Map();\nby.set("a", () => shout("A") + "!");\nexport const shout = (s) => by.get(s)?.() ?? s.toUpperCase();',
+    },
+  ],
+  [
+    'a property of its own',
+    { 'a.js': 'export function shout(s) { return s.toUpperCase() + shout.end; }\nshout.end = "!";' },
+  ],
+  [
+    'checks of its own',
+    {
+      'a.js':
+        'import assert from "node:assert";\nconst ends = ["!"];\nexport const shout = (s) => s.toUpperCase() + ends[0];\nends.forEach((end) => assert(shout(end)));',
+    },
+  ],
+  ['a later assignment', { 'a.js': 'export let shout;\nshout = (s) => s.toUpperCase() + "!";' }],
+  [
+    'a line that starts with a semicolon',
+    {
+      'a.js':
+        'const t = {}\nconst unused = 1\n;["end"].forEach((key) => (t[key] = "!"))\nexport const shout = (s) => s.toUpperCase() + t.end',
+    },
+  ],
+  [
+    'a comment that only sounds like CommonJS',
+    { 'a.js': '// This script exports nothing.\nconst shout = (s) => s.toUpperCase() + "!";' },
+  ],
 ])('it finds an untyped function behind %s', async (_, files) => {
   expect((await created(files, 'shout')).scenario?.fixtures).toContainEqual({ args: ['a'], expect: 'A!' });
 });

@@ -87,7 +87,8 @@ export async function bundleFunction(file: string, source: string, name: string)
   }
   const local = localNameOf(pieces, name);
   const isCommonJs =
-    pieces.every(({ node }) => !/^(Import|Export)/.test(node.type)) && /\b(require\(|exports\b)/.test(source);
+    pieces.every(({ node }) => !/^(Import|Export)/.test(node.type)) &&
+    pieces.some(({ mentions }) => ['require', 'module', 'exports'].some((word) => mentions.has(word)));
   if (!local || isCommonJs) {
     const path = JSON.stringify(`./${basename(file)}`);
     const entry = isCommonJs

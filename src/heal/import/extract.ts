@@ -1,5 +1,6 @@
 import type { Node, Statement } from '@babel/types';
 import { parseModule, rangeOf, walk } from '#sandbox/syntax.ts';
+import { propertyName } from '../mutate/sites.ts';
 
 /** A statement at the top of a module, with the comments and blank lines before it. */
 export interface Piece {
@@ -64,9 +65,30 @@ export function localNameOf(pieces: Piece[], name: string): string | null {
   return own(name) ? name : null;
 }
 
+const FILLING_METHODS = new Set(['set', 'add', 'push', 'unshift']);
+
+/** The variable that a statement such as `table.key = …` or `table.set(…)` may change. */
+function changedBy(node: Node): string | null {
+  switch (node.type) {
+    case 'ExpressionStatement':
+    case 'TSAsExpression':
+    case 'TSNonNullExpression':
+      return changedBy(node.expression);
+    case 'AssignmentExpression':
+      return changedBy(node.left);
+    case 'CallExpression':
+      return FILLING_METHODS.has(propertyName(node.callee) ?? '') ? changedBy(node.callee) : null;
+    case 'MemberExpression':
+      return changedBy(node.object);
+    default:
+      return node.type === 'Identifier' ? node.name : null;
+  }
+}
+
 /**
  * The pieces that `local` needs, in their order. A statement that declares nothing may fill a table
- * that the function reads, so it stays, unless it uses the function or only exports something.
+ * that the function reads, so it stays, unless it only exports something, or uses the function
+ * and changes nothing that the function needs.
  */
 export function piecesFor(pieces: Piece[], local: string): Piece[] {
   const kept = new Set<Piece>();
@@ -80,10 +102,20 @@ export function piecesFor(pieces: Piece[], local: string): Piece[] {
   for (const name of users)
     for (const { declares, mentions } of pieces)
       if (mentions.has(name)) declares.forEach((user) => users.add(user));
+  pieces.filter(({ declares }) => declares.includes(local)).forEach(keep);
+  // A set's iterator also visits what is added meanwhile.
+  for (const { node, declares } of kept)
+    if (node.type !== 'ImportDeclaration')
+      pieces.filter((piece) => declares.includes(changedBy(piece.node) ?? '')).forEach(keep);
   for (const piece of pieces) {
     const { node, declares, mentions } = piece;
     const acts = declares.length === 0 && !node.type.startsWith('Export') && users.isDisjointFrom(mentions);
-    if (acts || declares.includes(local)) keep(piece);
+    if (acts) keep(piece);
   }
-  return pieces.filter((piece) => kept.has(piece));
+  return pieces.flatMap((piece, index) => {
+    if (!kept.has(piece)) return [];
+    // The semicolon that starts a line belongs to the statement before, and would go with it.
+    const cutOff = index > 0 && !kept.has(pieces[index - 1] as Piece) && /^[([`+/-]/.test(piece.text);
+    return cutOff ? { ...piece, text: `\n;${piece.text}` } : piece;
+  });
 }
