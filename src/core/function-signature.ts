@@ -48,6 +48,11 @@ function typeOf(node: Node | null | undefined): ValueType | null {
   }
 }
 
+/** TypeScript declares the type of `this` like a parameter, but no call passes it. */
+export function withoutThis(parameters: Node[]): Node[] {
+  return parameters.filter((node) => node.type !== 'Identifier' || node.name !== 'this');
+}
+
 function parameterOf(node: Node, index: number): FunctionSignature['parameters'][number] {
   const rest = node.type === 'RestElement';
   const fallback = node.type === 'AssignmentPattern' ? node.right : null;
@@ -73,7 +78,10 @@ export function signaturesOf(source: string): Map<string, FunctionSignature> {
   const signatures = new Map<string, FunctionSignature>();
   const add = (id: Node | null | undefined, { params, returnType }: FunctionNode): void => {
     if (id?.type === 'Identifier')
-      signatures.set(id.name, { parameters: params.map(parameterOf), returns: typeOf(returnType) });
+      signatures.set(id.name, {
+        parameters: withoutThis(params).map(parameterOf),
+        returns: typeOf(returnType),
+      });
   };
   for (const node of [...exported, ...statements]) {
     if (node?.type === 'FunctionDeclaration') add(node.id, node);

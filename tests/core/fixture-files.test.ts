@@ -54,6 +54,11 @@ test('without declared types, a heading or the fixtures at hand say which column
   );
 });
 
+test('the type of `this` takes no column', () => {
+  const twice = { export: 'twice', reference: 'export function twice(this: void, n: number): number {}' };
+  expect(parseFixtures('n,expect\n2,4', twice).fixtures).toEqual([{ args: [2], expect: 4 }]);
+});
+
 test('a parameter may be called like a column', () => {
   const greet = { export: 'greet', reference: 'export function greet(name: string): string {}' };
   expect(parseFixtures('name,expect\n42,Hi 42', greet).fixtures).toEqual([{ args: ['42'], expect: 'Hi 42' }]);

@@ -70,6 +70,14 @@ test('without examples it makes arguments up from the types, and replaces no fil
   expect(parseScenarioFile(read(cwd, 'total.yaml'))).toEqual(scenario);
 });
 
+test('made-up arguments follow literal types, and leave out `this`', async () => {
+  const source = 'export function f(this: void, a: 1n | -2n, b: -1, c: `x`) { return `${a} ${b} ${c}`; }';
+  expect((await created({ 'a.ts': source }, 'f')).scenario?.fixtures).toEqual([
+    { args: [{ $bigint: '1' }, -1, 'x'], expect: '1 -1 x' },
+    { args: [{ $bigint: '-2' }, -1, 'x'], expect: '-2 -1 x' },
+  ]);
+});
+
 test.each([
   [
     'CommonJS',

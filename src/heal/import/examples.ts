@@ -1,4 +1,5 @@
 import type { Function as FunctionNode, Node } from '@babel/types';
+import { withoutThis } from '#core/function-signature.ts';
 import type { Value } from '#core/value.ts';
 import { rangeOf } from '#sandbox/syntax.ts';
 import { localNameOf, piecesOf, unwrapped, type Piece } from './extract.ts';
@@ -21,6 +22,17 @@ function rowsOf(columns: Value[][]): Value[][] {
   return Array.from({ length: CALLS }, (_, turn) =>
     columns.map((values, index) => pick(values, turn + index)),
   );
+}
+
+/** The one value of a literal type. Null for a template with gaps. */
+function literalOf(node: Node, sign = ''): [Value] | null {
+  if (node.type === 'UnaryExpression') return literalOf(node.argument, node.operator);
+  if (node.type === 'BigIntLiteral') return [{ $bigint: `${sign}${node.value}` }];
+  if (node.type === 'NumericLiteral') return [Number(`${sign}${node.value}`)];
+  if (node.type === 'StringLiteral' || node.type === 'BooleanLiteral') return [node.value];
+  return node.type === 'TemplateLiteral' && node.quasis.length === 1
+    ? [node.quasis[0]?.value.cooked ?? '']
+    : null;
 }
 
 function samplesOf(node: Node | null | undefined, pieces: Piece[], unknown: Value[], depth = 0): Value[] {
@@ -60,7 +72,7 @@ function samplesOf(node: Node | null | undefined, pieces: Piece[], unknown: Valu
     case 'TSUndefinedKeyword':
       return [{ $undefined: true }];
     case 'TSLiteralType':
-      return 'value' in node.literal ? [node.literal.value as Value] : NUMBERS;
+      return literalOf(node.literal) ?? TEXTS;
     case 'TSUnionType':
       return rowsOf(node.types.map(inner)).flat();
     case 'TSArrayType':
@@ -105,7 +117,8 @@ function findFunction(pieces: Piece[], name: string): { piece: Piece; node: Func
 /** Sets of example calls made up from the function's types, with one set for each guess at those it does not declare. */
 export function guessCalls(source: string, name: string): Value[][][] {
   const pieces = piecesOf(source);
-  const parameters = findFunction(pieces, name)?.node.params ?? [null];
+  const found = findFunction(pieces, name);
+  const parameters = found ? withoutThis(found.node.params) : [null];
   const sets = ANY_KIND.flatMap((first) =>
     [first, NUMBERS].map((rest) =>
       rowsOf(parameters.map((parameter, index) => samplesOf(parameter, pieces, index === 0 ? first : rest))),
