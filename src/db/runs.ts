@@ -1,4 +1,4 @@
-import { and, desc, eq, exists, ne, type SQL } from 'drizzle-orm';
+import { and, desc, eq, exists, type SQL } from 'drizzle-orm';
 import { chunksOf } from '#core/chunks.ts';
 import { Refusal } from '#core/errors.ts';
 import type { Receipt } from '#core/receipt.ts';
@@ -27,14 +27,18 @@ export function sharesReceipts(db: Database, suiteId: string): SQL {
 }
 
 /**
- * Lists a run, or updates the status of one that has not ended. It takes its suite's sharing only
+ * Lists a run, or updates the status of one that is still queued. It takes its suite's sharing only
  * when it is first listed, so that nothing later undoes an Unshare.
  */
 export async function recordRun(db: Database, run: NewRun): Promise<void> {
   await db
     .insert(runs)
     .values({ ...run, shared: run.suiteId ? sharesReceipts(db, run.suiteId) : run.shared })
-    .onConflictDoUpdate({ target: runs.id, set: { status: run.status }, setWhere: ne(runs.status, 'ended') });
+    .onConflictDoUpdate({
+      target: runs.id,
+      set: { status: run.status },
+      setWhere: eq(runs.status, 'queued'),
+    });
 }
 
 /** Stores the receipt and the verdict together, or neither. Doing it again changes nothing. */

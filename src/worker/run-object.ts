@@ -51,7 +51,7 @@ export class RunObject extends DurableObject<Env> implements LedgerPort {
     const order = JSON.parse(json) as RunOrder;
     if (this.#store.exists()) {
       // A restart may have come before the first call had listed the run.
-      if (!this.#working && !this.#store.isOver()) await listRun(this.env, order, 'queued');
+      if (!this.#store.isOver()) await listRun(this.env, order, 'queued');
       return true;
     }
     const kind = KINDS[order.spec.kind];

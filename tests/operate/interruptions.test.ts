@@ -1,5 +1,6 @@
 import { once } from 'node:events';
 import { existsSync, rmSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import NodeSocket from 'ws';
 import * as z from 'zod';
@@ -22,9 +23,9 @@ async function occupied() {
   onTestFinished(async () => void (await Promise.all([app.stop(), model.close()])));
   const id = await app.start(brokenDouble);
   await expect.poll(() => model.requests.length, WAIT).toBe(1);
-  async function restart(signal: NodeJS.Signals, whileDown = () => {}) {
+  async function restart(signal: NodeJS.Signals, whileDown = async () => {}) {
     await app.stop(signal);
-    whileDown();
+    await whileDown();
     return (app = await serve(env, app));
   }
   return { app, id, restart };
@@ -45,10 +46,12 @@ test('a run that a crash kept off the list is listed when its suite starts it ag
   await expect.poll(() => listed(before), WAIT).toHaveLength(1);
   const [{ id }] = await listed(before);
 
-  const app = await restart('SIGTERM', () => {
+  const app = await restart('SIGTERM', async () => {
     const db = openDatabase(before.cwd);
     db.prepare('DELETE FROM runs WHERE id = ?').run(id);
     db.close();
+    // Past a heartbeat, so that the run's own alarm and its suite's go off together.
+    await sleep(2_500);
   });
   await expect.poll(() => listed(app), WAIT).toMatchObject([{ id, status: 'queued' }]);
 });
