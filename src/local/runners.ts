@@ -1,5 +1,5 @@
 import { spawn } from 'node:child_process';
-import { mkdtempSync } from 'node:fs';
+import { existsSync, mkdtempSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { logError } from '#core/log.ts';
@@ -13,6 +13,7 @@ type Lease = Omit<RunnerLease, 'proxyUrl'>;
 
 interface Runner {
   id: string;
+  workspace: string;
   fromSnapshot: boolean;
   /** Resolves once it listens. */
   handOver(): Promise<Lease>;
@@ -42,8 +43,7 @@ export class RunnerProcesses {
   }
 
   async lease(): Promise<Lease> {
-    const spare = this.#spare && this.#all.has(this.#spare.id) ? this.#spare : null;
-    this.#spare = null;
+    const spare = this.#takeSpare();
     if (this.#expectsMore && !spare) await this.#snapshot.make();
     if (this.#closed) throw new Error('The server is stopping.');
     const runner = spare ?? this.#spawn();
@@ -63,6 +63,16 @@ export class RunnerProcesses {
   async close(): Promise<void> {
     this.#closed = true;
     await Promise.all([this.#snapshot.close(), ...[...this.#all.values()].map((runner) => runner.destroy())]);
+  }
+
+  /** Null if it has died, or has waited so long that the system has cleaned its empty folder away. */
+  #takeSpare(): Runner | null {
+    const spare = this.#spare;
+    this.#spare = null;
+    if (!spare || !this.#all.has(spare.id)) return null;
+    if (existsSync(spare.workspace)) return spare;
+    void spare.destroy();
+    return null;
   }
 
   /** On a timer, where an error such as a full disk would end the server. */
@@ -107,6 +117,7 @@ export class RunnerProcesses {
     child.stdin.on('error', () => {});
     const runner = {
       id,
+      workspace,
       fromSnapshot: snapshot !== null,
       handOver: () => (child.stdin.write('\n'), ready),
       destroy: () => (child.kill('SIGKILL'), gone),

@@ -72,6 +72,15 @@ test("runs go on when the system removes the runners' snapshot, which is then ma
   expect(await vi.waitUntil(snapshotInUse, WAIT)).toBe(snapshot);
 });
 
+test("a run does not suffer when the system has removed the spare runner's folder", async () => {
+  const app = await serve();
+  onTestFinished(() => app.stop());
+  const [spare] = runnersOf(app.child.pid);
+  rmSync(/--allow-fs-write=(\S+)/.exec(spare!.command)![1]!, { recursive: true });
+  expect(await app.heal(brokenDouble)).toMatchObject({ verdict: 'HEALED' });
+  expect(runnersOf(app.child.pid)).not.toContainEqual(spare);
+});
+
 test('a runner that cannot be greeted is ended', async () => {
   const processes = new RunnerProcesses(tempFolder(), false);
   onTestFinished(() => processes.close());
