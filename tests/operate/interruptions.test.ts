@@ -1,5 +1,6 @@
 import { once } from 'node:events';
-import { existsSync, rmSync } from 'node:fs';
+import { existsSync, mkdirSync, rmSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import NodeSocket from 'ws';
@@ -10,7 +11,7 @@ import { RunnerLink } from '#runs/runner-link.ts';
 import { openDatabase } from '../support/history.ts';
 import { startModelServer } from '../support/model-server.ts';
 import { serve, tempFolder } from '../support/molt.ts';
-import { runnersOf } from '../support/processes.ts';
+import { childrenOf, runnersOf } from '../support/processes.ts';
 import { brokenDouble } from '../support/scenarios.ts';
 
 const WAIT = { timeout: 40_000 };
@@ -79,6 +80,49 @@ test("a run does not suffer when the system has removed the spare runner's folde
   rmSync(/--allow-fs-write=(\S+)/.exec(spare!.command)![1]!, { recursive: true });
   expect(await app.heal(brokenDouble)).toMatchObject({ verdict: 'HEALED' });
   expect(runnersOf(app.child.pid)).not.toContainEqual(spare);
+});
+
+test('a spare runner that cannot start is logged, and the next run gets a runner all the same', async () => {
+  const folder = join(tempFolder(), 'runners');
+  mkdirSync(folder);
+  const processes = new RunnerProcesses(folder, true);
+  const logged = vi.spyOn(console, 'error').mockImplementation(() => {});
+  onTestFinished(() => (logged.mockRestore(), processes.close()));
+  // The next spare is due a moment after this, and finds no folder to start in.
+  const first = processes.lease();
+  rmSync(folder, { recursive: true });
+  await Promise.allSettled([first]);
+  await expect.poll(() => logged.mock.calls.join(), WAIT).toContain('A spare runner did not start');
+
+  mkdirSync(folder);
+  const { url } = await processes.lease();
+  expect((await fetch(`${url}health`)).status).toBe(200);
+});
+
+test('a cancel that arrives while an interrupted run is cleaned up is not lost', async () => {
+  const app = await serve({ MOLT_CONCURRENCY: '1' });
+  onTestFinished(() => app.stop());
+  await app.heal(brokenDouble);
+  // Cleaning up waits for the runner, which this holds still.
+  const spare = await vi.waitUntil(async () => (await sleep(500), runnersOf(app.child.pid)[0]), WAIT);
+  process.kill(spare.pid, 'SIGSTOP');
+  // With no folder for their sockets no guest process can start, which interrupts the run.
+  const guests = () => childrenOf(app.child.pid).filter(({ command }) => command.includes('guest.capnp'));
+  const sockets = dirname(/http=unix:(\S+)/.exec(guests()[0]!.command)![1]!);
+  rmSync(sockets, { recursive: true });
+  for (const { pid } of guests()) process.kill(pid, 'SIGKILL');
+
+  const id = await app.start(brokenDouble);
+  await sleep(1_500);
+  const cancelling = app.json('POST', `/api/runs/${id}/cancel`);
+  await sleep(500);
+  mkdirSync(sockets);
+  process.kill(spare.pid, 'SIGCONT');
+  await cancelling;
+
+  expect(await app.json('GET', `/api/runs/${id}`)).toMatchObject({ status: 'ended', reason: 'cancelled' });
+  expect(runnersOf(app.child.pid)).not.toContainEqual(spare);
+  expect(await app.heal(brokenDouble)).toMatchObject({ verdict: 'HEALED' });
 });
 
 test('a runner that cannot be greeted is ended', async () => {
