@@ -1,3 +1,6 @@
+/** How long a local runner may take to listen, and then to accept its referee, before it counts as frozen. */
+export const RUNNER_START_MS = 30_000;
+
 /** The local host's reply to `POST /runners`. `DELETE /runners/:id` ends the runner. */
 export interface RunnerLease {
   id: string;

@@ -4,7 +4,7 @@ import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { logError } from '#core/log.ts';
 import { randomId } from '#core/random.ts';
-import type { RunnerLease } from '#core/runner-lease.ts';
+import { RUNNER_START_MS, type RunnerLease } from '#core/runner-lease.ts';
 import { complaintsOf } from './complaints.ts';
 import { built } from './paths.ts';
 import { RunnerSnapshot } from './runner-snapshot.ts';
@@ -102,24 +102,30 @@ export class RunnerProcesses {
       detached: true,
     });
     const complaints = complaintsOf(child.stderr, child);
-    const gone = new Promise((resolve) => child.once('close', resolve)).then(() => {
+    const gone = new Promise((closed) => child.once('close', closed)).then(() => {
       this.#all.delete(id);
       return rm(workspace, { recursive: true, force: true });
     });
-    const ready = new Promise<Lease>((resolve, reject) => {
-      child.stdout.once('data', (line: Buffer) => {
-        const { port } = JSON.parse(line.toString()) as { port: number };
-        resolve({ id, secret, url: `http://127.0.0.1:${port}/` });
-      });
-      void gone.then(() => reject(new Error(`The runner did not start: ${complaints()}`)));
+    const { promise: ready, resolve, reject } = Promise.withResolvers<Lease>();
+    child.stdout.once('data', (line: Buffer) => {
+      const { port } = JSON.parse(line.toString()) as { port: number };
+      resolve({ id, secret, url: `http://127.0.0.1:${port}/` });
     });
+    void gone.then(() => reject(new Error(`The runner did not start: ${complaints()}`)));
     ready.catch(() => {});
     child.stdin.on('error', () => {});
     const runner = {
       id,
       workspace,
       fromSnapshot: snapshot !== null,
-      handOver: () => (child.stdin.write('\n'), ready),
+      handOver() {
+        child.stdin.write('\n');
+        const frozen = setTimeout(() => {
+          reject(new Error('The runner did not start in time.'));
+          child.kill('SIGKILL');
+        }, RUNNER_START_MS);
+        return ready.finally(() => clearTimeout(frozen));
+      },
       destroy: () => (child.kill('SIGKILL'), gone),
     };
     this.#all.set(id, runner);

@@ -1,4 +1,4 @@
-import type { RunnerLease, TaskSupport } from '#core/runner-lease.ts';
+import { RUNNER_START_MS, type RunnerLease, type TaskSupport } from '#core/runner-lease.ts';
 import type { Host } from './host-client.ts';
 import type { Runners } from './run.ts';
 
@@ -9,6 +9,7 @@ export function hostRunners(host: Host): Runners {
       const path = request ? '/jails' : '/runners';
       const { id, url, secret, proxyUrl } = await (await host('POST', path, request)).json<RunnerLease>();
       const destroy = async (): Promise<void> => void (await host('DELETE', `${path}/${id}`));
+      const frozen = setTimeout(() => destroy().catch(() => {}), RUNNER_START_MS);
       try {
         const { webSocket } = await fetch(url, {
           headers: { upgrade: 'websocket', authorization: `Bearer ${secret}` },
@@ -19,6 +20,8 @@ export function hostRunners(host: Host): Runners {
       } catch (error) {
         await destroy();
         throw error;
+      } finally {
+        clearTimeout(frozen);
       }
     },
   };

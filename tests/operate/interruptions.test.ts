@@ -125,6 +125,18 @@ test('a cancel that arrives while an interrupted run is cleaned up is not lost',
   expect(await app.heal(brokenDouble)).toMatchObject({ verdict: 'HEALED' });
 });
 
+test('a runner that freezes while it starts is ended, so that its run does not wait for ever', async () => {
+  const processes = new RunnerProcesses(tempFolder(), false);
+  onTestFinished(() => processes.close());
+  vi.useFakeTimers({ toFake: ['setTimeout'] });
+  process.kill(runnersOf(process.pid)[0]!.pid, 'SIGSTOP');
+  const lease = processes.lease();
+  vi.runOnlyPendingTimers();
+  vi.useRealTimers();
+  await expect(lease).rejects.toThrow('The runner did not start in time');
+  await expect.poll(() => runnersOf(process.pid), WAIT).toEqual([]);
+});
+
 test('a runner that cannot be greeted is ended', async () => {
   const processes = new RunnerProcesses(tempFolder(), false);
   onTestFinished(() => processes.close());
