@@ -1,5 +1,5 @@
 import { mkdir, writeFile } from 'node:fs/promises';
-import { homedir } from 'node:os';
+import { homedir, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { Harness } from '#core/agent.ts';
 import type { AgentOrder } from '#core/repo-protocol.ts';
@@ -16,6 +16,9 @@ interface Launch {
 }
 
 type Launcher = (order: AgentOrder, images: string[]) => Promise<Launch>;
+
+/** Linux's limit on one argument. */
+const ARGUMENT_BYTES = 128 * 1024;
 
 /** Anthropic's clients add the /v1 themselves. */
 const withoutVersion = (baseUrl: string): string => baseUrl.replace(/\/v1$/, '');
@@ -120,9 +123,14 @@ export const LAUNCHES: Record<Harness, Launcher> = {
     };
   },
 
-  auggie: async ({ command, prompt, login }) => ({
-    program: command ?? '',
-    args: ['--print', '--quiet', prompt],
-    env: { AUGMENT_SESSION_AUTH: login, AUGMENT_DISABLE_AUTO_UPDATE: '1' },
-  }),
+  async auggie({ command, prompt, login }) {
+    const fits = Buffer.byteLength(prompt) < ARGUMENT_BYTES && !prompt.includes('\0');
+    const file = join(tmpdir(), 'molt-prompt.txt');
+    if (!fits) await writeFile(file, prompt);
+    return {
+      program: command ?? '',
+      args: ['--print', '--quiet', ...(fits ? [prompt] : ['--instruction-file', file])],
+      env: { AUGMENT_SESSION_AUTH: login, AUGMENT_DISABLE_AUTO_UPDATE: '1' },
+    };
+  },
 };

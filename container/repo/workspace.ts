@@ -32,6 +32,23 @@ async function keepLineEnds(dir: string, commit: string): Promise<void> {
   );
 }
 
+/** Scaffolding tools run `git init`. Git adds such a folder as a link to a commit that nobody else has. */
+async function dissolveNestedRepositories(dir: string, base: string): Promise<void> {
+  const staged = await git(dir, ['diff-index', '--cached', '-z', '--diff-filter=AT', base]);
+  const links = [...staged.matchAll(/:\d+ 160000 [^\0]+\0([^\0]+\0)/g)].map(([, path]) => path);
+  if (links.length > 0)
+    await git(dir, ['update-index', '--force-remove', '-z', '--stdin'], { input: links.join('') });
+  // Each round may bring to light those that are nested deeper.
+  for (const seen = new Set<string>(); ;) {
+    const folders = (await gitList(dir, UNTRACKED)).filter((path) => path.endsWith('/') && !seen.has(path));
+    if (folders.length === 0) return;
+    for (const path of folders) {
+      seen.add(path);
+      await rm(join(dir, path, '.git'), { recursive: true, force: true });
+    }
+  }
+}
+
 async function commitPatch(dir: string, { base, data }: Patch): Promise<string> {
   await git(dir, ['read-tree', base]);
   await git(dir, ['apply', '--cached', '--whitespace=nowarn'], { input: Buffer.from(data, 'base64') });
@@ -81,9 +98,7 @@ export const workspaceOperations: Operations<'writeBundle' | 'checkout' | 'shell
     },
 
     async diff({ dir, base }) {
-      // Scaffolding tools run `git init`. Git would add such a folder as a link to a commit that nobody else has.
-      for (const path of await gitList(dir, UNTRACKED))
-        if (path.endsWith('/')) await rm(join(dir, path, '.git'), { recursive: true, force: true });
+      await dissolveNestedRepositories(dir, base);
       await git(dir, ['add', '--all']);
       try {
         const args = ['diff', '--cached', '--binary', '--full-index', '--unified=3', ...PLAIN_DIFF, base];

@@ -91,6 +91,13 @@ test("auggie gets its vendor's login, which stays out of the receipt", async () 
   ]);
 });
 
+test('auggie gets a prompt that is too long for an argument as a file', async () => {
+  install('auggie', `[[ $3 == --instruction-file ]] && grep -q 'Fix the answer' "$4" && ${FIX}`);
+  const prompt = `Fix the answer. ${'答'.repeat(49_000)}`;
+  const receipt = await runTask(app, bareRepo(PROJECT), '', { agentHarness: 'auggie', prompt });
+  expect(endingOf(receipt)).toMatch(/^PUBLISHED/);
+});
+
 test('a program that is not installed is an ERROR', async () => {
   expect(
     endingOf(await runTask(app, bareRepo(PROJECT), '/no/such/codex', { agentHarness: 'codex' })),

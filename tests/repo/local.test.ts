@@ -146,6 +146,14 @@ describe.concurrent('a remote that is not on GitHub', { timeout: 120_000 }, () =
     expect(receipt.repos[0]!.files.map(({ path }) => path)).toEqual(['lib/index.js', 'migrations/1.sql']);
   });
 
+  test('the files of a nested repository are kept when the agent has committed it as a link', async () => {
+    const commit = 'git add . && git -c user.name=A -c user.email=a@localhost commit -qm first';
+    const nested = (folder: string) => `(git init -q ${folder}; cd ${folder}; echo x > index.js; ${commit})`;
+    const agent = `${nested('lib/inner')}; ${nested('lib')}; ${commit}`;
+    const receipt = await runTask(app, bareRepo(PROJECT), agent);
+    expect(receipt.repos[0]!.files.map(({ path }) => path)).toEqual(['lib/index.js', 'lib/inner/index.js']);
+  });
+
   test('verification sees only the patch, and nothing is pushed when it fails', async () => {
     const remote = bareRepo({ ...PROJECT, '.gitignore': 'ignored\n' });
     const receipt = await runTask(app, remote, 'touch ignored; date +%N >> answer.txt', {
