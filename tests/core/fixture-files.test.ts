@@ -54,6 +54,16 @@ test('without declared types, a heading or the fixtures at hand say which column
   );
 });
 
+test('a result that reads like a heading does not make its row the header', () => {
+  const level = { export: 'level', reference: 'export function level(status: number): string {}' };
+  expect(parseFixtures('404\terror\n200\tok', level).fixtures).toEqual([
+    { args: [404], expect: 'error' },
+    { args: [200], expect: 'ok' },
+  ]);
+  expect(() => parseFixtures('200,ok\n404,error\n301,moved', level)).toThrow('no header row');
+  expect(parseFixtures('1,expect\n200,ok', level).fixtures).toEqual([{ args: [200], expect: 'ok' }]);
+});
+
 test('the type of `this` takes no column', () => {
   const twice = { export: 'twice', reference: 'export function twice(this: void, n: number): number {}' };
   expect(parseFixtures('n,expect\n2,4', twice).fixtures).toEqual([{ args: [2], expect: 4 }]);

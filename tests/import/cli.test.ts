@@ -70,6 +70,18 @@ test('without examples it makes arguments up from the types, and replaces no fil
   expect(parseScenarioFile(read(cwd, 'total.yaml'))).toEqual(scenario);
 });
 
+test('made-up arguments of a type that holds itself are small, and of that type', async () => {
+  const source = `interface Tree { value: number; children: Tree[]; next: Tree | null }
+export function size({ children, next }: Tree): number {
+  return children.reduce((sum, child) => sum + size(child), next ? 1 + size(next) : 1);
+}`;
+  const { fixtures } = (await created({ 'a.ts': source }, 'size')).scenario!;
+  expect(fixtures.filter((fixture) => 'throws' in fixture)).toEqual([]);
+  const sizes = fixtures.map((fixture) => Number('expect' in fixture && fixture.expect));
+  expect(Math.max(...sizes)).toBeGreaterThan(2);
+  expect(Math.max(...sizes)).toBeLessThan(10);
+});
+
 test('made-up arguments follow literal types, and leave out `this`', async () => {
   const source = 'export function f(this: void, a: 1n | -2n, b: -1, c: `x`) { return `${a} ${b} ${c}`; }';
   expect((await created({ 'a.ts': source }, 'f')).scenario?.fixtures).toEqual([
@@ -84,6 +96,16 @@ test.each([
     {
       'a.js': 'const b = require("./b"); exports.shout = (s) => s.toUpperCase() + b;',
       'b.js': 'module.exports = "!";',
+    },
+  ],
+  [
+    'CommonJS that exports only it',
+    { 'a.js': 'module.exports = function (s) { return s.toUpperCase() + "!"; };' },
+  ],
+  [
+    'CommonJS that exports another function',
+    {
+      'a.js': 'const shout = (s) => s.toUpperCase() + "!";\nmodule.exports = (s) => shout(s).length; // main',
     },
   ],
   [

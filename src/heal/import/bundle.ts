@@ -1,5 +1,6 @@
 import type { ImportDeclaration } from '@babel/types';
 import { build, transform, type BuildFailure, type Message } from 'esbuild';
+import { realpathSync } from 'node:fs';
 import { basename, dirname, relative, resolve } from 'node:path';
 import { messageOf, Refusal } from '#core/errors.ts';
 import { parseModule, rangeOf } from '#sandbox/syntax.ts';
@@ -13,8 +14,8 @@ const describe = ({ text, location }: Message): string =>
 const cannotBundle = (lines: string[]): Refusal =>
   new Refusal(`The function cannot be made into one module:\n${[...new Set(lines)].join('\n')}`);
 
-/** What `entry` exports, as one ES module without imports. Only what is used goes in. */
-async function bundleModule(entry: string, file: string): Promise<string> {
+/** What `entry` exports, as one ES module without imports. Only what is used goes in. `text` is read in place of `file`. */
+async function bundleModule(entry: string, file: string, text?: string): Promise<string> {
   const outside = new Map<string, string>();
   const { outputFiles, metafile } = await build({
     stdin: { contents: entry, resolveDir: dirname(resolve(file)) },
@@ -27,6 +28,13 @@ async function bundleModule(entry: string, file: string): Promise<string> {
             outside.set(path, importer === '<stdin>' ? file : relative('.', importer));
             return { path, external: true, sideEffects: false };
           }),
+      },
+      {
+        name: 'text',
+        setup: (bundler) =>
+          bundler.onLoad({ filter: /./ }, ({ path }) =>
+            text && path === realpathSync(file) ? { contents: text, loader: 'default' } : null,
+          ),
       },
     ],
   }).catch((error: BuildFailure) => {
@@ -94,7 +102,9 @@ export async function bundleFunction(file: string, source: string, name: string)
     const entry = isCommonJs
       ? `import exported from ${path}; export const ${name} = exported.${name} ?? exported;`
       : `export { ${name} } from ${path};`;
-    return bundleModule(entry, file);
+    // The file may keep the function to itself, and export another.
+    const exposed = `${source}\n;module.exports = { ${name}: module.exports.${name} ?? ${local} };`;
+    return bundleModule(entry, file, local ? exposed : undefined);
   }
   const kept = piecesFor(pieces, local);
   const own = kept.filter(({ node }) => node.type !== 'ImportDeclaration');

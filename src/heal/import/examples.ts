@@ -7,11 +7,15 @@ import { localNameOf, piecesOf, unwrapped, type Piece } from './extract.ts';
 const NUMBERS: Value[] = [3, 10, 0, 1, 250, 2.5, -4];
 const TEXTS: Value[] = ['hello world', 'a', '', 'Ab c, 42', ' x ', '12'];
 const listsOf = (items: Value[]): Value[] =>
-  [3, 1, 0, 2].map((length, turn) => Array.from({ length }, (_, index) => pick(items, turn + index)));
+  (items.length > 0 ? [3, 1, 0, 2] : [0]).map((length, turn) =>
+    Array.from({ length }, (_, index) => pick(items, turn + index)),
+  );
 /** For a parameter whose type is not known, each of these is tried in turn. */
 const ANY_KIND = [NUMBERS, TEXTS, listsOf(NUMBERS), listsOf(TEXTS)];
 const CALLS = 7;
-const MOST_DEPTH = 10;
+const MOST_DEPTH = 5;
+/** How often a type that holds itself is unfolded. */
+const MOST_NESTING = 2;
 
 function pick(items: Value[], turn: number): Value {
   return items[turn % items.length] ?? null;
@@ -35,8 +39,14 @@ function literalOf(node: Node, sign = ''): [Value] | null {
     : null;
 }
 
-function samplesOf(node: Node | null | undefined, pieces: Piece[], unknown: Value[], depth = 0): Value[] {
-  const inner = (child: Node | null | undefined): Value[] => samplesOf(child, pieces, unknown, depth + 1);
+/** `within` names the declared types that are being unfolded. */
+function samplesOf(
+  node: Node | null | undefined,
+  pieces: Piece[],
+  unknown: Value[],
+  within: string[] = [],
+): Value[] {
+  const inner = (child: Node | null | undefined): Value[] => samplesOf(child, pieces, unknown, within);
   const objects = (members: Node[]): Value[] => {
     const fields = members.flatMap((member) =>
       (member.type === 'TSPropertySignature' || member.type === 'ObjectProperty') &&
@@ -48,9 +58,9 @@ function samplesOf(node: Node | null | undefined, pieces: Piece[], unknown: Valu
       Object.fromEntries(fields.map(({ key }, index) => [key, row[index] ?? null])),
     );
   };
-  if (!node || depth > MOST_DEPTH) return unknown;
+  if (!node) return unknown;
   if ('typeAnnotation' in node && node.typeAnnotation) {
-    const values = samplesOf(node.typeAnnotation, pieces, unknown, depth);
+    const values = inner(node.typeAnnotation);
     return node.type === 'RestElement' ? values.flat() : values;
   }
   switch (node.type) {
@@ -92,8 +102,10 @@ function samplesOf(node: Node | null | undefined, pieces: Piece[], unknown: Valu
       if (name === 'Record')
         return rowsOf([inner(second), inner(second)]).map(([a = null, b = null]) => ({ a, b }));
       if (name === 'Date') return ['2024-02-29', '2025-12-31', '2025-06-01'].map(($date) => ({ $date }));
+      if (within.filter((outer) => outer === name).length >= MOST_NESTING || within.length >= MOST_DEPTH)
+        return [];
       const declared = pieces.find(({ declares }) => declares.includes(name));
-      return inner(declared && unwrapped(declared.node));
+      return samplesOf(declared && unwrapped(declared.node), pieces, unknown, [...within, name]);
     }
     default:
       return unknown;

@@ -71,9 +71,11 @@ export class Headings {
     const keys = cells.map((cell) => splitHeading(cell).key).filter(Boolean);
     const parameters = this.#parameterKeys;
     if (parameters.length > 0 && parameters.every((key, index) => key === keys[index])) return true;
-    return keys.some(
-      (key) => roleOf(key) === 'args' || (keys.length > 1 && /^(expect|throws)$/.test(roleOf(key) ?? '')),
-    );
+    // Beside a number, an everyday word such as "error" is a fixture's value.
+    const hasNumber = keys.some((key) => Number.isFinite(Number(key)));
+    const namesExpectation = (key: string): boolean =>
+      /^(expect|throws)$/.test(roleOf(key) ?? '') && (!hasNumber || /^(expect|throws)/.test(key));
+    return keys.some((key) => roleOf(key) === 'args' || (keys.length > 1 && namesExpectation(key)));
   }
 
   /** For rows with no header: the parameters and then the result, if the tool has that many. */
