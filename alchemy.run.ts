@@ -1,9 +1,9 @@
 import alchemy from 'alchemy';
 import * as cloudflare from 'alchemy/cloudflare';
 import { join } from 'node:path';
-import { CLOUDFLARE_BINDINGS, COMPATIBILITY_FLAGS, type Binding } from '#core/bindings.ts';
-import { COMPATIBILITY_DATE } from '#core/platform.ts';
-import { mapFields } from '#core/value.ts';
+import { CLOUDFLARE_BINDINGS, COMPATIBILITY_FLAGS, type Binding } from '#core/platform/bindings.ts';
+import { COMPATIBILITY_DATE } from '#core/platform/compatibility.ts';
+import { mapFields } from '#core/value/value.ts';
 import { built, ROOT } from '#local/paths.ts';
 import { readDeployment } from './scripts/deployment.ts';
 

@@ -33,9 +33,9 @@ export default defineConfig(
   },
   // Imports point one way: routes and lib, then the feature folders, then core.
   mayNotImport(['src/*/**/*.ts'], '^#lib/', ['src/{lib,routes}/**']),
-  mayNotImport(['src/core/**'], '^(#|\\.\\./)'),
+  mayNotImport(['src/core/**'], '^#'),
   mayNotImport(['src/db/**'], '^#(?!core/)'),
-  mayNotImport(['container/**/*.ts'], '^#(auth|code|db|lib|repo|runs|suite|worker|heal(?!/mutate))/'),
+  mayNotImport(['container/**/*.ts'], '^#(?!core/|faults/mutate/|sandbox/|inference/retry)'),
   {
     files: ['tests/**'],
     rules: {

@@ -1,5 +1,5 @@
 import type { Connection } from '#client/http.ts';
-import type { RunRequest } from '#core/run-request.ts';
+import type { RunRequest } from '#core/api/runs.ts';
 import type { Benchmark } from './support/bench.ts';
 import type { Measurement } from './support/measurement.ts';
 import { runHeal } from './support/runs.ts';

@@ -4,7 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { WebSocket } from 'ws';
 import type { Connection } from '#client/http.ts';
 import { startHeal } from '#client/runs.ts';
-import type { RunEvent } from '#core/events.ts';
+import type { RunEvent } from '#core/receipt/events.ts';
 import { chunk, sse, startModelServer } from '../tests/support/model-server.ts';
 import type { Benchmark } from './support/bench.ts';
 import type { Measurement } from './support/measurement.ts';

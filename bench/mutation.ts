@@ -1,6 +1,6 @@
 import { median } from 'simple-statistics';
 import { request } from '#client/http.ts';
-import type { ScenarioCheck } from '#core/scenario-check.ts';
+import type { ScenarioCheck } from '#core/scenario/check.ts';
 import { folderWith } from '../tests/support/folder.ts';
 import { timeStryker } from './peers/stryker.ts';
 import type { Benchmark } from './support/bench.ts';

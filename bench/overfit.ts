@@ -1,7 +1,7 @@
-import { givenFault, injectFault } from '#heal/fault.ts';
-import { judgeOverfit } from '#heal/overfit/index.ts';
-import { Verifier, type Case } from '#heal/verifier.ts';
-import { GuestPool } from '#local/guests.ts';
+import { givenFault, injectFault } from '#faults/inject.ts';
+import { judgeOverfit } from '#subjects/function/overfit/index.ts';
+import { Verifier, type Case } from '#subjects/function/verifier.ts';
+import { GuestPool } from '#local/guests/pool.ts';
 import type { GuestResult, Sandbox } from '#sandbox/types.ts';
 import { LOOKUP_TABLES, SPECIAL_CASES } from '../tests/support/cheats.ts';
 import type { Bench, Benchmark } from './support/bench.ts';

@@ -1,6 +1,6 @@
-import type { Report } from '#core/outcome.ts';
-import type { Activity, CallResult, RunnerSetup, TurnEnd } from '#core/runner-protocol.ts';
-import type { Value } from '#core/value.ts';
+import type { Report } from '#core/value/outcome.ts';
+import type { Activity, CallResult, RunnerSetup, TurnEnd } from '#core/protocol/runner.ts';
+import type { Value } from '#core/value/value.ts';
 
 /** All that an agent can ask of the referee. A refused request rejects with the referee's message. */
 export interface Referee {

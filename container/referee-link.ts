@@ -1,9 +1,9 @@
-import { clip } from '#core/describe.ts';
+import { clip } from '#core/text/describe.ts';
 import { LIMITS } from '#core/limits.ts';
-import type { Report } from '#core/outcome.ts';
-import type { TaskAnswer } from '#core/repo-protocol.ts';
-import type { Activity, CallResult, RefereeMessage, RunnerMessage, TurnEnd } from '#core/runner-protocol.ts';
-import type { Value } from '#core/value.ts';
+import type { Report } from '#core/value/outcome.ts';
+import type { TaskAnswer } from '#core/protocol/checkout.ts';
+import type { Activity, CallResult, RefereeMessage, RunnerMessage, TurnEnd } from '#core/protocol/runner.ts';
+import type { Value } from '#core/value/value.ts';
 import type { Referee } from './agent.ts';
 
 const COALESCE_MS = 50;

@@ -1,6 +1,6 @@
 import type { WebSocket } from 'ws';
-import type { AgentName } from '#core/agent.ts';
-import type { RefereeMessage, RunnerSetup } from '#core/runner-protocol.ts';
+import type { AgentName } from '#core/agent/agent.ts';
+import type { RefereeMessage, RunnerSetup } from '#core/protocol/runner.ts';
 import type { Agent, AgentContext } from './agent.ts';
 import { RefereeLink } from './referee-link.ts';
 import type { Workspace } from './workspace.ts';
@@ -9,13 +9,13 @@ type CreateAgent = (context: AgentContext, workspace: Workspace) => Agent;
 
 /** Loaded on demand, so that a runner which is not warm pays only for the agent that it uses. */
 const AGENTS: Record<AgentName, () => Promise<CreateAgent>> = {
-  pi: async () => (await import('./pi/index.ts')).createPiAgent,
-  baseline: async () => (await import('./baseline/index.ts')).createBaselineAgent,
+  pi: async () => (await import('./agents/pi/index.ts')).createPiAgent,
+  baseline: async () => (await import('./agents/baseline/index.ts')).createBaselineAgent,
 };
 
 export async function preloadAgents(): Promise<void> {
   await AGENTS.baseline();
-  await (await import('./pi/model.ts')).preloadModelClient();
+  await (await import('./agents/pi/model.ts')).preloadModelClient();
   await AGENTS.pi();
 }
 

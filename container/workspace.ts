@@ -1,7 +1,7 @@
 import { lstatSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync, type Stats } from 'node:fs';
 import { dirname, join, posix } from 'node:path';
 import { LIMITS } from '#core/limits.ts';
-import type { RunnerSetup } from '#core/runner-protocol.ts';
+import type { RunnerSetup } from '#core/protocol/runner.ts';
 import type { ToolFile } from './agent.ts';
 
 const MOST_PATH_BYTES = 240;

@@ -3,8 +3,8 @@ import { tmpdir } from 'node:os';
 import { parseEnv } from 'node:util';
 import { Refusal } from '#core/errors.ts';
 import { randomId } from '#core/random.ts';
-import { pickSettings, readSettings } from '#core/settings.ts';
-import { findRegistries } from '#local/registries.ts';
+import { pickSettings, readSettings } from '#core/settings/settings.ts';
+import { findRegistries } from '#local/runners/registries.ts';
 import { readTextFile } from '../src/cli/files.ts';
 
 /** A deployment's settings come from here alone, so no key in the shell or in `.env` is ever uploaded. */

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { existsSync, globSync, mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { tryLock } from '#local/lock.ts';
+import { tryLock } from '#local/data/lock.ts';
 import { built, ROOT } from '#local/paths.ts';
 
 // The launcher uses this before any package is installed, so it imports none.

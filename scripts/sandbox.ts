@@ -1,4 +1,4 @@
-import { findProgram } from '#local/jail-view.ts';
+import { findProgram } from '#local/runners/jail-view.ts';
 import { installAsRoot } from './apt.ts';
 
 /** Each program that the tests of repository tasks run, and its Debian package. */

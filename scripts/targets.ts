@@ -1,6 +1,6 @@
 import { build, type BuildOptions } from 'esbuild';
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
-import { guestConfig, sqlConfig } from '#local/guest-config.ts';
+import { guestConfig, sqlConfig } from '#local/guests/config.ts';
 import { built, ROOT } from '#local/paths.ts';
 
 const shared: BuildOptions = {
@@ -35,7 +35,7 @@ const forNode: BuildOptions = {
 /** One plain script that needs only Node's own modules, which is what a start-up snapshot is made from. */
 export const forRunners: BuildOptions = {
   ...forNode,
-  alias: { openai: './container/pi/chat-client.ts' },
+  alias: { openai: './container/agents/pi/chat-client.ts' },
   supported: { 'dynamic-import': false },
   format: 'iife',
   minify: true,

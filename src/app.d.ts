@@ -1,5 +1,5 @@
 import type { Caller } from '#auth/gate.ts';
-import type { HubObject } from '#repo/hub/hub-object.ts';
+import type { HubObject } from '#tasks/hub/hub-object.ts';
 import type { SuiteObject } from '#suite/suite-object.ts';
 import type { GuestSql } from '#code/sql-object.ts';
 import type { RunnerContainer } from '#worker/container.ts';
@@ -14,7 +14,7 @@ declare global {
   }
 
   namespace Cloudflare {
-    /** The Worker's bindings. Its settings are read through src/core/settings.ts. */
+    /** The Worker's bindings. Its settings are read through src/core/settings/settings.ts. */
     interface Env {
       DB: D1Database;
       RUN: DurableObjectNamespace<RunObject>;

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { sum } from 'simple-statistics';
-import type { Capability } from '#core/capabilities.ts';
+import type { Capability } from '#core/code/capabilities.ts';
 import { seededRandom } from '#core/random.ts';
 import type { ModelRequest } from '../../tests/support/model-server.ts';
 import { assertResult, unseen } from '../support/runs.ts';

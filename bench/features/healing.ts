@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
-import type { HealReceipt } from '#core/receipt.ts';
-import type { ScenarioCheck } from '#core/scenario-check.ts';
-import type { Verification } from '#heal/proof/finding.ts';
+import type { HealReceipt } from '#core/receipt/receipt.ts';
+import type { ScenarioCheck } from '#core/scenario/check.ts';
+import type { Verification } from '#subjects/function/proof/finding.ts';
 import type { SuiteReport } from '#suite/report.ts';
 import type { Counts } from '#suite/types.ts';
 import { assertAllHealed, assertHealed, assertScored, heal, readPage, runSuite } from '../support/runs.ts';

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
-import { showCall, showValue } from '#core/describe.ts';
-import type { UploadResult } from '#heal/import/upload.ts';
+import { showCall, showValue } from '#core/text/describe.ts';
+import type { UploadResult } from '#import/upload.ts';
 import type { Task } from '../support/tasks.ts';
 import type { Browser } from './browser.ts';
 import type { Feature, Sample } from './feature.ts';

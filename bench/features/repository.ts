@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
-import type { RepoReceipt } from '#core/repo-record.ts';
-import { bareRepo, branchesOf, git } from '../../tests/repo/git.ts';
-import { FIX, PROJECT, taskFor } from '../../tests/repo/tasks.ts';
+import type { RepoReceipt } from '#core/receipt/task-record.ts';
+import { bareRepo, branchesOf, git } from '../../tests/tasks/git.ts';
+import { FIX, PROJECT, taskFor } from '../../tests/tasks/tasks.ts';
 import { generateTask } from '../support/tasks.ts';
 import { endedAs } from './browser.ts';
 import type { Feature, Sample } from './feature.ts';

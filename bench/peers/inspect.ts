@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { showValue } from '#core/describe.ts';
+import { showValue } from '#core/text/describe.ts';
 import { folderWith } from '../../tests/support/folder.ts';
 import { runCommand } from '../support/commands.ts';
 import type { Task } from '../support/tasks.ts';

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
-import { showValue } from '#core/describe.ts';
+import { showValue } from '#core/text/describe.ts';
 import { folderWith } from '../../tests/support/folder.ts';
 import { runCommand } from '../support/commands.ts';
 import type { Task } from '../support/tasks.ts';

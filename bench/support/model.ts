@@ -1,4 +1,4 @@
-import { GENERATED_FOLDER } from '#core/scenario.ts';
+import { GENERATED_FOLDER } from '#core/scenario/scenario.ts';
 import {
   answers,
   startModelServer,

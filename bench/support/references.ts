@@ -4,7 +4,7 @@ import { once } from 'node:events';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import type { Readable } from 'node:stream';
-import { COMPATIBILITY_DATE } from '#core/platform.ts';
+import { COMPATIBILITY_DATE } from '#core/platform/compatibility.ts';
 import { folderWith } from '../../tests/support/folder.ts';
 import type { Bench } from './bench.ts';
 

@@ -1,9 +1,9 @@
 import assert from 'node:assert/strict';
 import { request, type Connection } from '#client/http.ts';
-import type { RunResult } from '#core/code-result.ts';
-import type { HealReceipt } from '#core/receipt.ts';
-import type { RunRequest } from '#core/run-request.ts';
-import type { ScenarioCheck } from '#core/scenario-check.ts';
+import type { RunResult } from '#core/code/result.ts';
+import type { HealReceipt } from '#core/receipt/receipt.ts';
+import type { RunRequest } from '#core/api/runs.ts';
+import type { ScenarioCheck } from '#core/scenario/check.ts';
 import { followSuite, startSuite } from '#suite/client.ts';
 import type { SuiteReport } from '#suite/report.ts';
 import type { Counts } from '#suite/types.ts';

@@ -1,8 +1,8 @@
 import { seededRandom } from '#core/random.ts';
-import { GENERATED_FOLDER, scenarioSchema } from '#core/scenario.ts';
-import { importHumanEvalPack } from '#heal/import/humanevalpack.ts';
-import { GuestPool } from '#local/guests.ts';
-import type { Value } from '#core/value.ts';
+import { GENERATED_FOLDER, scenarioSchema } from '#core/scenario/scenario.ts';
+import { importHumanEvalPack } from '#import/humanevalpack.ts';
+import { GuestPool } from '#local/guests/pool.ts';
+import type { Value } from '#core/value/value.ts';
 import type { Bench } from './bench.ts';
 
 /** A scenario with a known bug and a known repair. */

@@ -1,7 +1,7 @@
 import { mkdtemp, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { OUTPUT_CHARS, type AgentOrder, type Exit, type Operations } from '#core/repo-protocol.ts';
+import { OUTPUT_CHARS, type AgentOrder, type Exit, type Operations } from '#core/protocol/checkout.ts';
 import type { Referee } from '../agent.ts';
 import { LAUNCHES } from './harnesses.ts';
 import { run } from './processes.ts';

@@ -1,9 +1,9 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { homedir, tmpdir } from 'node:os';
 import { join } from 'node:path';
-import type { Harness } from '#core/agent.ts';
-import type { AgentOrder } from '#core/repo-protocol.ts';
-import type { Activity } from '#core/runner-protocol.ts';
+import type { Harness } from '#core/agent/agent.ts';
+import type { AgentOrder } from '#core/protocol/checkout.ts';
+import type { Activity } from '#core/protocol/runner.ts';
 import { claudeReader, readCodex, readPi } from './transcripts.ts';
 
 /** How to start an agent's program. The prompt is on its standard input. */

@@ -1,7 +1,7 @@
 import { Socket } from 'node:net';
 import { parseArgs } from 'node:util';
 import { messageOf } from '#core/errors.ts';
-import type { Operations, TaskCall } from '#core/repo-protocol.ts';
+import type { Operations, TaskCall } from '#core/protocol/checkout.ts';
 import { RefereeLink } from '../referee-link.ts';
 import { refereeServer } from '../serve.ts';
 import { agentOperation } from './agent.ts';

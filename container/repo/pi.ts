@@ -1,6 +1,6 @@
-import { OUTPUT_CHARS, type AgentOrder, type Exit } from '#core/repo-protocol.ts';
+import { OUTPUT_CHARS, type AgentOrder, type Exit } from '#core/protocol/checkout.ts';
 import type { Referee } from '../agent.ts';
-import { createPi, piTool } from '../pi/create.ts';
+import { createPi, piTool } from '../agents/pi/create.ts';
 import { codingTools } from './tools.ts';
 
 const SYSTEM_PROMPT = [

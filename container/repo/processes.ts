@@ -2,7 +2,7 @@ import { spawn } from 'node:child_process';
 import { constants } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { stripVTControlCharacters } from 'node:util';
-import { NOT_FOUND, OUTPUT_CHARS, type Exit, type Operations } from '#core/repo-protocol.ts';
+import { NOT_FOUND, OUTPUT_CHARS, type Exit, type Operations } from '#core/protocol/checkout.ts';
 
 export interface RunOptions {
   dir?: string;

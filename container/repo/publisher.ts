@@ -1,8 +1,8 @@
 import { open, stat } from 'node:fs/promises';
 import { messageOf } from '#core/errors.ts';
 import { LIMITS } from '#core/limits.ts';
-import { CHUNK_BYTES, type GitRemote, type Operations } from '#core/repo-protocol.ts';
-import type { FileChange } from '#core/repo-record.ts';
+import { CHUNK_BYTES, type GitRemote, type Operations } from '#core/protocol/checkout.ts';
+import type { FileChange } from '#core/receipt/task-record.ts';
 import { BUNDLE, git, gitList, PLAIN_DIFF, TooMuchOutput, type GitOptions } from './git.ts';
 
 // The publisher's repositories are bare, and a patch is applied to an index. No file of theirs is ever on disk to run.

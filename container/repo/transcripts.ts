@@ -1,6 +1,6 @@
-import { fieldsOf, listOf, textOf } from '#core/loose.ts';
-import type { Activity } from '#core/runner-protocol.ts';
-import type { Fields } from '#core/value.ts';
+import { fieldsOf, listOf, textOf } from '#core/value/untyped-json.ts';
+import type { Activity } from '#core/protocol/runner.ts';
+import type { Fields } from '#core/value/value.ts';
 
 // Each harness's lines of JSON, as activity for the live view. No outcome is read from them.
 

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { clip } from '#core/describe.ts';
+import { clip } from '#core/text/describe.ts';
 import { inOrder, splitLines, type Line, type Span } from './lines.ts';
 
 export interface AnchoredEdit {

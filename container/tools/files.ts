@@ -1,5 +1,5 @@
-import type { EditFormat } from '#core/agent.ts';
-import { plural } from '#core/describe.ts';
+import type { EditFormat } from '#core/agent/agent.ts';
+import { plural } from '#core/text/describe.ts';
 import { applyAnchoredEdits, startsWithAnchor, withAnchors, withoutAnchors } from './anchors.ts';
 import { splitLines } from './lines.ts';
 import { applyReplacements } from './replace.ts';

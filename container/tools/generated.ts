@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
-import { clip, showCall, showOutcome } from '#core/describe.ts';
-import type { Value } from '#core/value.ts';
+import { clip, showCall, showOutcome } from '#core/text/describe.ts';
+import type { Value } from '#core/value/value.ts';
 import { object, type Tool, type ToolContext } from './tool.ts';
 
 const MOST_GENERATED_TOOLS = 16;

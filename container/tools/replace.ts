@@ -1,4 +1,4 @@
-import { clip } from '#core/describe.ts';
+import { clip } from '#core/text/describe.ts';
 import { inOrder, splitLines, type Span } from './lines.ts';
 
 export interface Replacement {

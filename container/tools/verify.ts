@@ -1,5 +1,5 @@
-import { clip, plural, showFailure } from '#core/describe.ts';
-import type { Report } from '#core/outcome.ts';
+import { clip, plural, showFailure } from '#core/text/describe.ts';
+import type { Report } from '#core/value/outcome.ts';
 import { object, STRING, type Tool, type ToolContext } from './tool.ts';
 
 /** A batch's failures are cut short, so that its result does not fill the model's context. */

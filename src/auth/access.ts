@@ -1,6 +1,6 @@
 import { Refusal } from '#core/errors.ts';
 import { logError } from '#core/log.ts';
-import type { Ending } from '#core/verdict.ts';
+import type { Ending } from '#core/receipt/verdict.ts';
 import type { Database } from '#db/client.ts';
 import { findRun, type RunRow } from '#db/runs.ts';
 import { readDemo } from '#db/settings.ts';

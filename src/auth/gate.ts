@@ -1,8 +1,8 @@
 import { isIP } from 'node:net';
-import { NAMELESS } from '#core/accounts.ts';
+import { NAMELESS } from '#core/api/accounts.ts';
 import { Refusal } from '#core/errors.ts';
-import { readSettings, type Settings } from '#core/settings.ts';
-import { sha256 } from '#core/signing.ts';
+import { readSettings, type Settings } from '#core/settings/settings.ts';
+import { sha256 } from '#core/receipt/signing.ts';
 import { databaseOf } from '#db/client.ts';
 import { sessionUser, type User } from './sessions.ts';
 import { tokenUser } from './tokens.ts';

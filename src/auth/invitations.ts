@@ -1,9 +1,9 @@
 import { and, eq, gt, lte, sql, type SQL } from 'drizzle-orm';
-import { loginOf } from '#core/accounts.ts';
+import { loginOf } from '#core/api/accounts.ts';
 import { DAY_MS } from '#core/days.ts';
 import { Refusal } from '#core/errors.ts';
 import { randomId } from '#core/random.ts';
-import { sha256 } from '#core/signing.ts';
+import { sha256 } from '#core/receipt/signing.ts';
 import type { Database } from '#db/client.ts';
 import { invitations, users } from '#db/schema/auth.ts';
 import { nameTaken } from './members.ts';

@@ -1,7 +1,7 @@
 import { and, eq, gt, lt } from 'drizzle-orm';
 import { DAY_MS } from '#core/days.ts';
 import { randomId } from '#core/random.ts';
-import { sha256 } from '#core/signing.ts';
+import { sha256 } from '#core/receipt/signing.ts';
 import type { Database } from '#db/client.ts';
 import { signInLinks, users } from '#db/schema/auth.ts';
 import { findMember } from './members.ts';

@@ -1,6 +1,6 @@
 import { and, eq, ne, notExists, sql, type SQL } from 'drizzle-orm';
 import { alias } from 'drizzle-orm/sqlite-core';
-import { loginOf, type Role } from '#core/accounts.ts';
+import { loginOf, type Role } from '#core/api/accounts.ts';
 import { Refusal } from '#core/errors.ts';
 import type { Database } from '#db/client.ts';
 import { invitations, signInLinks, users } from '#db/schema/auth.ts';

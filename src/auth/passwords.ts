@@ -1,8 +1,8 @@
 import { eq } from 'drizzle-orm';
 import { scrypt, timingSafeEqual } from 'node:crypto';
-import { loginOf } from '#core/accounts.ts';
+import { loginOf } from '#core/api/accounts.ts';
 import { randomId } from '#core/random.ts';
-import { sha256 } from '#core/signing.ts';
+import { sha256 } from '#core/receipt/signing.ts';
 import type { Database } from '#db/client.ts';
 import { signInLinks, users } from '#db/schema/auth.ts';
 import { resetLimit, returnTurn, takeTurn, type RateLimit } from './rate-limit.ts';

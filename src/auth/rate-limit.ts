@@ -1,5 +1,5 @@
 import { eq, lte, sql } from 'drizzle-orm';
-import { plural } from '#core/describe.ts';
+import { plural } from '#core/text/describe.ts';
 import { Refusal } from '#core/errors.ts';
 import type { Database } from '#db/client.ts';
 import { rateLimits } from '#db/schema/auth.ts';

@@ -2,7 +2,7 @@ import { DrizzleSQLiteAdapter } from '@lucia-auth/adapter-drizzle';
 import { and, eq, gt, ne } from 'drizzle-orm';
 import { Lucia, TimeSpan } from 'lucia';
 import { randomId } from '#core/random.ts';
-import { sha256 } from '#core/signing.ts';
+import { sha256 } from '#core/receipt/signing.ts';
 import type { Database } from '#db/client.ts';
 import { sessions, users } from '#db/schema/auth.ts';
 

@@ -1,7 +1,7 @@
 import { and, desc, eq } from 'drizzle-orm';
 import { Refusal } from '#core/errors.ts';
 import { randomId } from '#core/random.ts';
-import { sha256 } from '#core/signing.ts';
+import { sha256 } from '#core/receipt/signing.ts';
 import type { Database } from '#db/client.ts';
 import { apiTokens, users } from '#db/schema/auth.ts';
 import type { User } from './sessions.ts';

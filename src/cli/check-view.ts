@@ -1,8 +1,8 @@
-import { clip, inert, plural } from '#core/describe.ts';
+import { clip, inert, plural } from '#core/text/describe.ts';
 import { describeProblem } from '#core/errors.ts';
-import type { ScenarioCheck } from '#core/scenario-check.ts';
-import type { TerminalView } from '#core/terminal.ts';
-import { isFields, type Value } from '#core/value.ts';
+import type { ScenarioCheck } from '#core/scenario/check.ts';
+import type { TerminalView } from '#core/text/terminal.ts';
+import { isFields, type Value } from '#core/value/value.ts';
 import { escaped } from './output.ts';
 
 export type FileCheck = ScenarioCheck & { file: string };

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { parseEnv } from 'node:util';
-import { DataFolder } from '#local/data-folder.ts';
+import { DataFolder } from '#local/data/folder.ts';
 import { readTextFile } from './files.ts';
 import { withMoltenHubConfig } from './moltenhub-config.ts';
 

@@ -1,5 +1,5 @@
 import { Command, CommanderError, Option } from 'commander';
-import { AGENT_NAMES, CONVERSATIONS, EDIT_FORMATS } from '#core/agent.ts';
+import { AGENT_NAMES, CONVERSATIONS, EDIT_FORMATS } from '#core/agent/agent.ts';
 import { messageOf, Refusal } from '#core/errors.ts';
 import { version } from '../../package.json';
 import { defineImports } from './define-imports.ts';

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import * as z from 'zod';
-import { parseJsonc } from '#repo/config-file.ts';
+import { parseJsonc } from '#tasks/config-file.ts';
 import { readTextFile } from './files.ts';
 
 /** The later one wins. */

@@ -1,6 +1,6 @@
-import { inert } from '#core/describe.ts';
-import { TerminalView } from '#core/terminal.ts';
-import type { Ending } from '#core/verdict.ts';
+import { inert } from '#core/text/describe.ts';
+import { TerminalView } from '#core/text/terminal.ts';
+import type { Ending } from '#core/receipt/verdict.ts';
 
 /** How to type a command here: a checkout has no `molt` on its path. */
 export const MOLT =

@@ -1,6 +1,6 @@
 import { followRun } from '#client/runs.ts';
-import type { Receipt } from '#core/receipt.ts';
-import type { TerminalView } from '#core/terminal.ts';
+import type { Receipt } from '#core/receipt/receipt.ts';
+import type { TerminalView } from '#core/text/terminal.ts';
 import { pointTo, type Server } from './connect.ts';
 import { cancelOnInterrupt } from './interrupt.ts';
 import { viewFor } from './output.ts';

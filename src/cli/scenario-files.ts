@@ -1,8 +1,8 @@
 import { existsSync, globSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { Refusal } from '#core/errors.ts';
-import { parseScenarioFile, scenarioYaml } from '#core/scenario-file.ts';
-import type { Scenario } from '#core/scenario.ts';
+import { parseScenarioFile, scenarioYaml } from '#core/scenario/file.ts';
+import type { Scenario } from '#core/scenario/scenario.ts';
 import { isFolder, jsonText, makeFolder, readTextFile, writeTextFile } from './files.ts';
 
 const SCENARIO_FILE = /\.(ya?ml|json)$/i;

@@ -2,9 +2,9 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { readBytes } from '#core/body.ts';
 import { messageOf, Refusal } from '#core/errors.ts';
-import { publicKeyOf } from '#core/signing.ts';
-import type { TrustedKey } from '#heal/proof/index.ts';
-import type { DataFolder } from '#local/data-folder.ts';
+import { publicKeyOf } from '#core/receipt/signing.ts';
+import type { TrustedKey } from '#subjects/function/proof/index.ts';
+import type { DataFolder } from '#local/data/folder.ts';
 import { dataFolderOf, dataPathOf, type DataOption, type Environment } from './environment.ts';
 
 export const MOST_RECEIPT_BYTES = 100_000_000;

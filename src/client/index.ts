@@ -1,17 +1,17 @@
-import type { ChainPayload, GeneratePayload, RunPayload, StepPayload } from '#core/code-request.ts';
-import type { Catalog, RunResult, SavedResult } from '#core/code-result.ts';
+import type { ChainPayload, GeneratePayload, RunPayload, StepPayload } from '#core/code/request.ts';
+import type { Catalog, RunResult, SavedResult } from '#core/code/result.ts';
 import { Refusal } from '#core/errors.ts';
-import type { RunEvent } from '#core/events.ts';
-import type { HealReceipt, Receipt } from '#core/receipt.ts';
-import type { RunRequest, RunSummary } from '#core/run-request.ts';
+import type { RunEvent } from '#core/receipt/events.ts';
+import type { HealReceipt, Receipt } from '#core/receipt/receipt.ts';
+import type { RunRequest, RunSummary } from '#core/api/runs.ts';
 import { request, send, type Connection } from './http.ts';
 import { followRun, startHeal } from './runs.ts';
 
 // The package's `molt/client`.
 
 export { Refusal };
-export type { Capability } from '#core/capabilities.ts';
-export type { FailedStep, StepRecord } from '#core/code-result.ts';
+export type { Capability } from '#core/code/capabilities.ts';
+export type { FailedStep, StepRecord } from '#core/code/result.ts';
 export type { Catalog, ChainPayload, GeneratePayload, RunPayload, RunResult, SavedResult, StepPayload };
 export type { HealReceipt, Receipt, RunEvent, RunRequest, RunSummary };
 

@@ -1,7 +1,7 @@
 import { Refusal } from '#core/errors.ts';
-import type { RunEvent } from '#core/events.ts';
-import type { Receipt } from '#core/receipt.ts';
-import type { RunRequest } from '#core/run-request.ts';
+import type { RunEvent } from '#core/receipt/events.ts';
+import type { Receipt } from '#core/receipt/receipt.ts';
+import type { RunRequest } from '#core/api/runs.ts';
 import { request, type Connection } from './http.ts';
 import { watchRun } from './watch.ts';
 

@@ -1,4 +1,4 @@
-import type { RunEvent } from '#core/events.ts';
+import type { RunEvent } from '#core/receipt/events.ts';
 
 export interface WatchOptions {
   onEvent(event: RunEvent): void;

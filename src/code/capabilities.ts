@@ -1,9 +1,9 @@
 import * as z from 'zod';
-import type { CapabilityMethod } from '#core/capabilities.ts';
+import type { CapabilityMethod } from '#core/code/capabilities.ts';
 import { messageOf, Refusal } from '#core/errors.ts';
-import type { Settings } from '#core/settings.ts';
+import type { Settings } from '#core/settings/settings.ts';
 import { validate } from '#core/validate.ts';
-import type { Value } from '#core/value.ts';
+import type { Value } from '#core/value/value.ts';
 import type { RunModel } from './model.ts';
 import { callSql } from './platform.ts';
 import { DATABASE, objectStore, type Statement } from './sql-protocol.ts';

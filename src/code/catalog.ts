@@ -1,9 +1,9 @@
 import * as z from 'zod';
-import { CAPABILITIES, CAPABILITY_IDS, CHECK_HINT } from '#core/capabilities.ts';
-import { TEMPLATE, type CodeRunType } from '#core/code-record.ts';
-import { chainRunSchema, generateRunSchema, singleRunSchema } from '#core/code-request.ts';
-import type { Catalog } from '#core/code-result.ts';
-import { mapFields } from '#core/value.ts';
+import { CAPABILITIES, CAPABILITY_IDS, CHECK_HINT } from '#core/code/capabilities.ts';
+import { TEMPLATE, type CodeRunType } from '#core/receipt/code-record.ts';
+import { chainRunSchema, generateRunSchema, singleRunSchema } from '#core/code/request.ts';
+import type { Catalog } from '#core/code/result.ts';
+import { mapFields } from '#core/value/value.ts';
 import { version } from '../../package.json';
 
 export const RUN_ROUTES: Record<CodeRunType, { path: string; summary: string; schema: z.ZodObject }> = {

@@ -1,5 +1,5 @@
 import Papa from 'papaparse';
-import { clip } from '#core/describe.ts';
+import { clip } from '#core/text/describe.ts';
 import { Refusal } from '#core/errors.ts';
 import type { SqlParam, Statement } from './sql-protocol.ts';
 

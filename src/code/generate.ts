@@ -1,7 +1,7 @@
 import type { Node } from '@babel/types';
-import { CAPABILITIES } from '#core/capabilities.ts';
-import type { Generation } from '#core/code-record.ts';
-import { clip } from '#core/describe.ts';
+import { CAPABILITIES } from '#core/code/capabilities.ts';
+import type { Generation } from '#core/receipt/code-record.ts';
+import { clip } from '#core/text/describe.ts';
 import { parseModule, rangeOf } from '#sandbox/syntax.ts';
 
 const INPUT_CHARS_SHOWN = 4_000;

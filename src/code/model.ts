@@ -1,8 +1,9 @@
 import * as z from 'zod';
-import { modelName, NO_USAGE, type Model, type Usage } from '#core/agent.ts';
+import { modelName, type Model } from '#core/agent/model.ts';
+import { NO_USAGE, type Usage } from '#core/agent/usage.ts';
 import { Refusal } from '#core/errors.ts';
 import { randomId } from '#core/random.ts';
-import { Halt } from '#core/verdict.ts';
+import { Halt } from '#core/receipt/verdict.ts';
 import { readEvents } from '#inference/events.ts';
 import { Ledger, type LedgerPort } from '#inference/ledger.ts';
 import { chooseModel, type Inference } from '#inference/providers.ts';

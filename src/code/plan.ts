@@ -1,12 +1,12 @@
 import type * as z from 'zod';
-import type { CodeRunType, CodeStep, Generation } from '#core/code-record.ts';
+import type { CodeRunType, CodeStep, Generation } from '#core/receipt/code-record.ts';
 import {
   chainRunSchema,
   generateRunSchema,
   singleRunSchema,
   type CodeOptions,
   type stepSchema,
-} from '#core/code-request.ts';
+} from '#core/code/request.ts';
 import { Refusal, type Problem } from '#core/errors.ts';
 import { LIMITS } from '#core/limits.ts';
 import { validate } from '#core/validate.ts';

@@ -1,6 +1,6 @@
 import { Refusal } from '#core/errors.ts';
-import type { Value } from '#core/value.ts';
-import { Halt } from '#core/verdict.ts';
+import type { Value } from '#core/value/value.ts';
+import { Halt } from '#core/receipt/verdict.ts';
 import { hostOf } from '#runs/host-client.ts';
 import { hostSandbox } from '#runs/host-sandbox.ts';
 import { loaderSandbox } from '#sandbox/load.ts';

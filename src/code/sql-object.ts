@@ -1,7 +1,7 @@
 import { DurableObject } from 'cloudflare:workers';
 import { messageOf } from '#core/errors.ts';
 import { LIMITS } from '#core/limits.ts';
-import { mapFields, type Fields, type Value } from '#core/value.ts';
+import { mapFields, type Fields, type Value } from '#core/value/value.ts';
 import { DATABASE, type SqlOperation, type SqlReply, type Statement } from './sql-protocol.ts';
 
 const ROLL_BACK = Symbol('roll back');

@@ -1,9 +1,9 @@
-import { capabilityOf, needsHost } from '#core/capabilities.ts';
-import type { CodeDetails, CodeStep, FailureGroup, Repeats, StepFailure } from '#core/code-record.ts';
-import type { CodeOptions } from '#core/code-request.ts';
-import { ownInput } from '#core/code-result.ts';
-import { clip } from '#core/describe.ts';
-import { Halt, REASONS } from '#core/verdict.ts';
+import { capabilityOf, needsHost } from '#core/code/capabilities.ts';
+import type { CodeDetails, CodeStep, FailureGroup, Repeats, StepFailure } from '#core/receipt/code-record.ts';
+import type { CodeOptions } from '#core/code/request.ts';
+import { ownInput } from '#core/code/result.ts';
+import { clip } from '#core/text/describe.ts';
+import { Halt, REASONS } from '#core/receipt/verdict.ts';
 import { outage } from '#sandbox/chain.ts';
 import { fromJson, toJson } from '#sandbox/step-values.ts';
 import type { HostCallback } from '#sandbox/types.ts';

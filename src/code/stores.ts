@@ -1,8 +1,8 @@
 import * as z from 'zod';
 import { Refusal } from '#core/errors.ts';
 import { LIMITS } from '#core/limits.ts';
-import type { Fields } from '#core/value.ts';
-import { Halt } from '#core/verdict.ts';
+import type { Fields } from '#core/value/value.ts';
+import { Halt } from '#core/receipt/verdict.ts';
 import { keySchema } from './capabilities.ts';
 import { callSql } from './platform.ts';
 import { DATABASE, type Statement } from './sql-protocol.ts';

@@ -1,7 +1,7 @@
 import { and, desc, eq, gte, sql, type SQL } from 'drizzle-orm';
-import type { Breakdown, Dashboard, Period } from '#core/dashboard.ts';
+import type { Breakdown, Dashboard, Period } from '#core/api/dashboard.ts';
 import { DAY_MS, dayOf } from '#core/days.ts';
-import type { RunSummary } from '#core/run-request.ts';
+import type { RunSummary } from '#core/api/runs.ts';
 import type { Database } from './client.ts';
 import { summaryOf } from './runs.ts';
 import { runTotals, spending } from './schema/admin.ts';

@@ -1,6 +1,6 @@
 import { desc, eq } from 'drizzle-orm';
-import type { CsvCell } from '#core/csv.ts';
-import type { RunFilter } from '#core/run-request.ts';
+import type { CsvCell } from '#core/text/csv.ts';
+import type { RunFilter } from '#core/api/runs.ts';
 import { listAudit } from './audit.ts';
 import type { Database } from './client.ts';
 import { matching } from './run-search.ts';

@@ -1,9 +1,9 @@
 import { and, gte, lte, sql, type SQL, type SQLWrapper } from 'drizzle-orm';
 import { integer, sqliteTable, text } from 'drizzle-orm/sqlite-core';
 import { DAY_MS } from '#core/days.ts';
-import { showFailure } from '#core/describe.ts';
-import type { Receipt } from '#core/receipt.ts';
-import type { RunFilter } from '#core/run-request.ts';
+import { showFailure } from '#core/text/describe.ts';
+import type { Receipt } from '#core/receipt/receipt.ts';
+import type { RunFilter } from '#core/api/runs.ts';
 import { runs } from './schema/runs.ts';
 
 /**

@@ -1,8 +1,8 @@
 import { and, desc, eq, exists, type SQL } from 'drizzle-orm';
 import { chunksOf } from '#core/chunks.ts';
 import { Refusal } from '#core/errors.ts';
-import type { Receipt } from '#core/receipt.ts';
-import type { RunPage, RunSummary } from '#core/run-request.ts';
+import type { Receipt } from '#core/receipt/receipt.ts';
+import type { RunPage, RunSummary } from '#core/api/runs.ts';
 import type { Database } from './client.ts';
 import { bodyOf, matching, searchBodies, type RunQuery } from './run-search.ts';
 import { runDocuments, runs } from './schema/runs.ts';

@@ -2,9 +2,9 @@ import { and, desc, eq, gt, inArray, sql } from 'drizzle-orm';
 import { chunksOf } from '#core/chunks.ts';
 import { Refusal } from '#core/errors.ts';
 import { randomId } from '#core/random.ts';
-import type { Saved, ScenarioFilter, ScenarioSummary, ScenarioVersion } from '#core/saved-scenario.ts';
-import type { Scenario } from '#core/scenario.ts';
-import { sha256 } from '#core/signing.ts';
+import type { Saved, ScenarioFilter, ScenarioSummary, ScenarioVersion } from '#core/scenario/saved.ts';
+import type { Scenario } from '#core/scenario/scenario.ts';
+import { sha256 } from '#core/receipt/signing.ts';
 import type { Database } from './client.ts';
 import { scenarioParts, scenarios, scenarioVersions } from './schema/scenarios.ts';
 

@@ -1,8 +1,8 @@
 import { eq } from 'drizzle-orm';
-import { decrypt, encrypt } from '#core/encryption.ts';
+import { decrypt, encrypt } from '#core/settings/encryption.ts';
 import { Refusal } from '#core/errors.ts';
-import { capsSchema, demoSchema, type Demo, type Preferences, type Price } from '#core/preferences.ts';
-import { pickSettings, readSettings, type SettingName, type Settings } from '#core/settings.ts';
+import { capsSchema, demoSchema, type Demo, type Preferences, type Price } from '#core/api/preferences.ts';
+import { pickSettings, readSettings, type SettingName, type Settings } from '#core/settings/settings.ts';
 import { databaseOf, type Database } from './client.ts';
 import { preferences, prices, storedSettings } from './schema/admin.ts';
 

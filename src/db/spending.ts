@@ -1,6 +1,6 @@
 import { and, eq, sql, type SQL } from 'drizzle-orm';
 import { dayOf } from '#core/days.ts';
-import type { Caps } from '#core/preferences.ts';
+import type { Caps } from '#core/api/preferences.ts';
 import type { Database } from './client.ts';
 import { spending } from './schema/admin.ts';
 

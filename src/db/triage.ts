@@ -1,6 +1,6 @@
 import { desc, getTableColumns, sql, type SQL } from 'drizzle-orm';
-import type { TriageGroup, RunFilter } from '#core/run-request.ts';
-import type { Reason } from '#core/verdict.ts';
+import type { TriageGroup, RunFilter } from '#core/api/runs.ts';
+import type { Reason } from '#core/receipt/verdict.ts';
 import type { Database } from './client.ts';
 import { matching } from './run-search.ts';
 import { summaryOf, type RunRow } from './runs.ts';

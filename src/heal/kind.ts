@@ -1,11 +1,11 @@
-import { agentInfo } from '#core/agent.ts';
-import { transcriptOf } from '#core/events.ts';
+import { agentInfo } from '#core/agent/agent.ts';
+import { transcriptOf } from '#core/receipt/events.ts';
 import type { Kind } from '#runs/run.ts';
-import { casesOf, hiddenByDefault } from './fixtures.ts';
+import { casesOf, hiddenByDefault } from '#subjects/function/fixtures.ts';
 import { healLoop } from './loop.ts';
-import { bare, hiddenDigest } from './proof/hidden.ts';
-import { Referee } from './referee.ts';
-import { AgentSession } from './session.ts';
+import { bare, hiddenDigest } from '#subjects/function/proof/hidden.ts';
+import { Referee } from '#subjects/function/referee.ts';
+import { AgentSession } from '#agents/session.ts';
 import { initialState, type HealSpec, type HealState } from './state.ts';
 
 export const healKind: Kind<HealSpec, HealState> = {

@@ -1,20 +1,20 @@
-import { plural, showFailure } from '#core/describe.ts';
-import type { Check } from '#core/heal-record.ts';
+import { plural, showFailure } from '#core/text/describe.ts';
+import type { Check } from '#core/receipt/heal-record.ts';
 import { LIMITS } from '#core/limits.ts';
-import { Halt } from '#core/verdict.ts';
-import { accept, acceptBuild } from './accept.ts';
-import { obstacleToEditing } from './editable.ts';
-import { givenFault, injectFault } from './fault.ts';
+import { Halt } from '#core/receipt/verdict.ts';
+import { accept, acceptBuild } from '#subjects/function/accept.ts';
+import { obstacleToEditing } from '#faults/editable.ts';
+import { givenFault, injectFault } from '#faults/inject.ts';
 import {
   detectFault,
   prepareFixtures,
   UNCAUGHT_FAULT,
   UNFAULTABLE_REFERENCE,
   type Prepared,
-} from './fixtures.ts';
-import { buildPrompt, repairPrompt } from './prompts.ts';
-import type { Referee } from './referee.ts';
-import type { AgentSession } from './session.ts';
+} from '#subjects/function/fixtures.ts';
+import { buildPrompt, repairPrompt } from '#subjects/function/prompts.ts';
+import type { Referee } from '#subjects/function/referee.ts';
+import type { AgentSession } from '#agents/session.ts';
 
 /** Resolves to the words of a HEALED verdict, or throws a Halt. Phases that a run has finished are not repeated. */
 export async function healLoop(referee: Referee, agent: AgentSession): Promise<string> {

@@ -1,10 +1,10 @@
-import type { Model } from '#core/agent.ts';
+import type { Model } from '#core/agent/model.ts';
 import { Refusal } from '#core/errors.ts';
 import { randomId } from '#core/random.ts';
-import type { RunOptions } from '#core/run-request.ts';
-import type { Scenario } from '#core/scenario.ts';
+import type { RunOptions } from '#core/api/runs.ts';
+import type { Scenario } from '#core/scenario/scenario.ts';
 import { chooseModel, type Inference } from '#inference/providers.ts';
-import { writeScopeFor } from './session.ts';
+import { writeScopeFor } from '#agents/session.ts';
 import type { HealSpec } from './state.ts';
 
 const SET_A_MODEL =

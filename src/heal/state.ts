@@ -1,7 +1,8 @@
-import type { AgentName, Conversation, EditFormat, Model } from '#core/agent.ts';
-import type { Fault } from '#core/faults.ts';
-import type { Attempt, Check, OverfitFinding, Sources } from '#core/heal-record.ts';
-import type { Scenario } from '#core/scenario.ts';
+import type { AgentName, Conversation, EditFormat } from '#core/agent/agent.ts';
+import type { Model } from '#core/agent/model.ts';
+import type { Fault } from '#core/scenario/faults.ts';
+import type { Attempt, Check, OverfitFinding, Sources } from '#core/receipt/heal-record.ts';
+import type { Scenario } from '#core/scenario/scenario.ts';
 
 /** All that decides a heal run, fixed when it is accepted. */
 export interface HealSpec {

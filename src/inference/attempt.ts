@@ -1,5 +1,5 @@
 import { messageOf } from '#core/errors.ts';
-import { parseJson } from '#core/loose.ts';
+import { parseJson } from '#core/value/untyped-json.ts';
 import { DONE, readEvents } from './events.ts';
 import type { Reservation } from './ledger.ts';
 import type { Patience } from './patience.ts';

@@ -1,6 +1,6 @@
 import { ANTHROPIC_MODELS } from '@earendil-works/pi-ai/providers/anthropic.models';
 import { CLOUDFLARE_WORKERS_AI_MODELS } from '@earendil-works/pi-ai/providers/cloudflare-workers-ai.models';
-import type { Model, Provider } from '#core/agent.ts';
+import type { Model, Provider } from '#core/agent/model.ts';
 
 interface Entry {
   id: string;

@@ -1,6 +1,6 @@
 import { createParser } from 'eventsource-parser';
-import { parseJson } from '#core/loose.ts';
-import { isFields, type Fields } from '#core/value.ts';
+import { parseJson } from '#core/value/untyped-json.ts';
+import { isFields, type Fields } from '#core/value/value.ts';
 import { Trouble } from './trouble.ts';
 
 const MOST_REPLY_BYTES = 32_000_000;

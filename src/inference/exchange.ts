@@ -1,4 +1,4 @@
-import type { Model } from '#core/agent.ts';
+import type { Model } from '#core/agent/model.ts';
 import { Refusal } from '#core/errors.ts';
 import { attempt } from './attempt.ts';
 import type { LedgerPort, Reservation } from './ledger.ts';

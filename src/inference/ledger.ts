@@ -1,5 +1,6 @@
-import type { Model, Usage } from '#core/agent.ts';
-import { showCount } from '#core/figures.ts';
+import type { Model } from '#core/agent/model.ts';
+import type { Usage } from '#core/agent/usage.ts';
+import { showCount } from '#core/text/figures.ts';
 import { addTokens, costOf, NO_TOKENS, totalTokens, type Tokens } from './usage.ts';
 import { WaitClock } from './wait-clock.ts';
 

@@ -1,7 +1,7 @@
 import * as z from 'zod';
-import { PROVIDERS, type Model, type Provider } from '#core/agent.ts';
+import { PROVIDERS, type Model, type Provider } from '#core/agent/model.ts';
 import { messageOf, Refusal } from '#core/errors.ts';
-import type { SettingName } from '#core/settings.ts';
+import type { SettingName } from '#core/settings/settings.ts';
 import { cataloguedModels, describeModel } from './catalogue.ts';
 import { fetchModelList, nameUpstream, quoteUpstream, UPSTREAMS, type Inference } from './upstreams.ts';
 

@@ -2,7 +2,7 @@ import { readBytes } from '#core/body.ts';
 import { Refusal } from '#core/errors.ts';
 import { LIMITS } from '#core/limits.ts';
 import { logError } from '#core/log.ts';
-import { parseJson } from '#core/loose.ts';
+import { parseJson } from '#core/value/untyped-json.ts';
 import { exchange } from './exchange.ts';
 import type { LedgerPort } from './ledger.ts';
 import { errorResponse, Outlet } from './outlet.ts';

@@ -1,7 +1,7 @@
 import { getOverflowPatterns } from '@earendil-works/pi-ai/utils/overflow';
-import type { Model } from '#core/agent.ts';
-import type { Settings } from '#core/settings.ts';
-import { isFields } from '#core/value.ts';
+import type { Model } from '#core/agent/model.ts';
+import type { Settings } from '#core/settings/settings.ts';
+import { isFields } from '#core/value/value.ts';
 import type { ModelFailure } from './ledger.ts';
 import { MOST_RETRIES } from './retry.ts';
 import { nameUpstream, quoteUpstream, UPSTREAMS } from './upstreams.ts';

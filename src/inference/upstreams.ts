@@ -1,7 +1,7 @@
-import type { Provider } from '#core/agent.ts';
-import { clip } from '#core/describe.ts';
+import type { Provider } from '#core/agent/model.ts';
+import { clip } from '#core/text/describe.ts';
 import { messageOf } from '#core/errors.ts';
-import type { SettingName, Settings } from '#core/settings.ts';
+import type { SettingName, Settings } from '#core/settings/settings.ts';
 import type { Api } from './protocols/protocol.ts';
 
 export interface Inference {

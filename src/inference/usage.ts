@@ -1,4 +1,4 @@
-import type { Model } from '#core/agent.ts';
+import type { Model } from '#core/agent/model.ts';
 
 /** Token counts by the rate that they are billed at. No token is in two of them. */
 export interface Tokens {

@@ -2,9 +2,9 @@ import type * as miniflare from 'miniflare';
 import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { tmpdir } from 'node:os';
-import { COMPATIBILITY_FLAGS, SHARED_BINDINGS } from '#core/bindings.ts';
-import { COMPATIBILITY_DATE } from '#core/platform.ts';
-import { mapFields } from '#core/value.ts';
+import { COMPATIBILITY_FLAGS, SHARED_BINDINGS } from '#core/platform/bindings.ts';
+import { COMPATIBILITY_DATE } from '#core/platform/compatibility.ts';
+import { mapFields } from '#core/value/value.ts';
 import { built } from './paths.ts';
 
 // To import it, Node would parse its 5 MB twice more: for its format, and for its exports.

@@ -3,7 +3,7 @@ import { createServer, type IncomingMessage, type ServerResponse } from 'node:ht
 import type { AddressInfo } from 'node:net';
 import { messageOf } from '#core/errors.ts';
 import { randomId } from '#core/random.ts';
-import { sha256 } from '#core/signing.ts';
+import { sha256 } from '#core/receipt/signing.ts';
 
 /** Keyed like `POST runners`; `id` is the rest of the path. A handler's result is sent as JSON, unless it has answered. */
 export type HostRoutes = Record<

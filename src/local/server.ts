@@ -6,18 +6,18 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setFlagsFromString } from 'node:v8';
 import { messageOf, Refusal } from '#core/errors.ts';
-import { pickSettings, readSettings } from '#core/settings.ts';
-import type { DataFolder, ServerCard } from './data-folder.ts';
-import { GuestSqlProcess } from './guest-sql.ts';
-import { GuestPool } from './guests.ts';
-import { guestRoutes } from './host-guests.ts';
-import { runnerRoutes } from './host-runners.ts';
-import { taskHost } from './host-tasks.ts';
+import { pickSettings, readSettings } from '#core/settings/settings.ts';
+import type { DataFolder, ServerCard } from './data/folder.ts';
+import { GuestSqlProcess } from './guests/sql.ts';
+import { GuestPool } from './guests/pool.ts';
+import { guestRoutes } from './guests/routes.ts';
+import { runnerRoutes } from './runners/routes.ts';
+import { taskHost } from './runners/jail-routes.ts';
 import { Host } from './host.ts';
 import { joinHub } from './hub.ts';
-import { hireJanitor } from './janitor.ts';
-import { appliedMigrations, migrate } from './migrate.ts';
-import { RunnerProcesses } from './runners.ts';
+import { endChildrenOnExit } from './end-children.ts';
+import { appliedMigrations, migrate } from './data/migrate.ts';
+import { RunnerProcesses } from './runners/processes.ts';
 
 export interface ServerOptions {
   host: string;
@@ -61,7 +61,7 @@ export async function startServer(data: DataFolder, options: ServerOptions): Pro
     const reachable = { '0.0.0.0': '127.0.0.1', '::': '::1' }[listenHost] ?? listenHost;
     const url = `http://${isIPv6(reachable) ? `[${reachable}]` : reachable}:${port}`;
     const scratch = mkdtempSync(join(realpathSync(tmpdir()), 'molt-'));
-    undo.push(hireJanitor(scratch), () => rmSync(scratch, { recursive: true, force: true }));
+    undo.push(endChildrenOnExit(scratch), () => rmSync(scratch, { recursive: true, force: true }));
     const runners = new RunnerProcesses(scratch, !temporary);
     const guests = new GuestPool(scratch);
     const sql = new GuestSqlProcess(scratch, join(data.statePath, 'guest-sql'));

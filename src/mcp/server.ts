@@ -3,13 +3,13 @@ import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
 import * as z from 'zod';
 import { request, type Connection } from '#client/http.ts';
 import { createClient, type Client, type Receipt, type Refused } from '#client/index.ts';
-import { CAPABILITIES, CAPABILITY_IDS, CHECK_HINT } from '#core/capabilities.ts';
-import { CODE_RUN_TYPES } from '#core/code-record.ts';
-import { chainRunSchema, codeOptionsSchema, generateRunSchema, guestSchema } from '#core/code-request.ts';
-import { savedResultOf } from '#core/code-result.ts';
+import { CAPABILITIES, CAPABILITY_IDS, CHECK_HINT } from '#core/code/capabilities.ts';
+import { CODE_RUN_TYPES } from '#core/receipt/code-record.ts';
+import { chainRunSchema, codeOptionsSchema, generateRunSchema, guestSchema } from '#core/code/request.ts';
+import { savedResultOf } from '#core/code/result.ts';
 import { Refusal } from '#core/errors.ts';
-import { runOptionsSchema, runRequestSchema } from '#core/run-request.ts';
-import { isFields } from '#core/value.ts';
+import { runOptionsSchema, runRequestSchema } from '#core/api/runs.ts';
+import { isFields } from '#core/value/value.ts';
 import { version } from '../../package.json';
 
 const findSchema = z.object({

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { plural } from '#core/describe.ts';
+  import { plural } from '#core/text/describe.ts';
   import ConnectModel from '#lib/components/ConnectModel.svelte';
   import Problem from '#lib/components/Problem.svelte';
   import RunRows from '#lib/gallery/RunRows.svelte';

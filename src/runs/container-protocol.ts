@@ -1,4 +1,4 @@
-import type { RunnerRequest } from '#core/runner-lease.ts';
+import type { RunnerRequest } from '#core/protocol/runner-lease.ts';
 
 // A referee opens a WebSocket to a new container's Durable Object, which starts the container.
 

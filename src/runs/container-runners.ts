@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Halt } from '#core/verdict.ts';
+import { Halt } from '#core/receipt/verdict.ts';
 import type { RunnerContainer } from '#worker/container.ts';
 import {
   NO_CAPACITY,

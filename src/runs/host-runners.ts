@@ -1,4 +1,4 @@
-import { RUNNER_START_MS, type RunnerLease, type TaskSupport } from '#core/runner-lease.ts';
+import { RUNNER_START_MS, type RunnerLease, type TaskSupport } from '#core/protocol/runner-lease.ts';
 import type { Host } from './host-client.ts';
 import type { Runners } from './run.ts';
 

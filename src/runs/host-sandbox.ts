@@ -1,6 +1,6 @@
 import { EventSourceParserStream } from 'eventsource-parser/stream';
 import { messageOf } from '#core/errors.ts';
-import type { GuestEvent, HostCall, HostReply } from '#core/host-protocol.ts';
+import type { GuestEvent, HostCall, HostReply } from '#core/protocol/host.ts';
 import type { ChainSandbox, HostCallback, Sandbox } from '#sandbox/types.ts';
 import type { Host } from './host-client.ts';
 

@@ -1,4 +1,4 @@
-import type { Settings } from '#core/settings.ts';
+import type { Settings } from '#core/settings/settings.ts';
 import { configurationOf } from '#db/settings.ts';
 import type { Inference } from '#inference/providers.ts';
 import { loaderSandbox } from '#sandbox/load.ts';

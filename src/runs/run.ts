@@ -1,9 +1,10 @@
-import type { AgentInfo, Model } from '#core/agent.ts';
-import type { EventBody, RunEvent } from '#core/events.ts';
-import type { Details, RunKind } from '#core/receipt.ts';
-import type { RunnerRequest, TaskSupport } from '#core/runner-lease.ts';
-import type { Settings } from '#core/settings.ts';
-import type { Ending } from '#core/verdict.ts';
+import type { AgentInfo } from '#core/agent/agent.ts';
+import type { Model } from '#core/agent/model.ts';
+import type { EventBody, RunEvent } from '#core/receipt/events.ts';
+import type { Details, RunKind } from '#core/receipt/receipt.ts';
+import type { RunnerRequest, TaskSupport } from '#core/protocol/runner-lease.ts';
+import type { Settings } from '#core/settings/settings.ts';
+import type { Ending } from '#core/receipt/verdict.ts';
 import type { Ledger } from '#inference/ledger.ts';
 import type { Inference } from '#inference/providers.ts';
 import type { Sandbox } from '#sandbox/types.ts';

@@ -1,6 +1,6 @@
 import type * as z from 'zod';
-import type { RunnerRequest } from '#core/runner-lease.ts';
-import { Halt } from '#core/verdict.ts';
+import type { RunnerRequest } from '#core/protocol/runner-lease.ts';
+import { Halt } from '#core/receipt/verdict.ts';
 import type { RunnerConnection, Runners } from './run.ts';
 
 export function runnerLost(cause: string): Halt {

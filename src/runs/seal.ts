@@ -1,7 +1,7 @@
-import { COMPATIBILITY_DATE } from '#core/platform.ts';
-import { RECEIPT_FORMAT, type Details, type Envelope, type Receipt } from '#core/receipt.ts';
-import type { Settings } from '#core/settings.ts';
-import { signed } from '#core/signing.ts';
+import { COMPATIBILITY_DATE } from '#core/platform/compatibility.ts';
+import { RECEIPT_FORMAT, type Details, type Envelope, type Receipt } from '#core/receipt/receipt.ts';
+import type { Settings } from '#core/settings/settings.ts';
+import { signed } from '#core/receipt/signing.ts';
 import { version } from '../../package.json';
 
 type Facts = Omit<Envelope, 'format' | 'versions' | 'signature'>;

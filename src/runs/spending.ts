@@ -1,6 +1,6 @@
-import { modelName, type Model } from '#core/agent.ts';
+import { modelName, type Model } from '#core/agent/model.ts';
 import { dayOf } from '#core/days.ts';
-import { Halt } from '#core/verdict.ts';
+import { Halt } from '#core/receipt/verdict.ts';
 import { databaseOf } from '#db/client.ts';
 import { configurationOf } from '#db/settings.ts';
 import { CAPS, releaseHold, spentOf, tryHold, type Amount, type CapName, type Hold } from '#db/spending.ts';

@@ -1,9 +1,9 @@
 import { messageOf } from '#core/errors.ts';
-import { showCount } from '#core/figures.ts';
+import { showCount } from '#core/text/figures.ts';
 import { LIMITS } from '#core/limits.ts';
-import { STOPS, type Stop } from '#core/outcome.ts';
-import type { Value } from '#core/value.ts';
-import type { Reason } from '#core/verdict.ts';
+import { STOPS, type Stop } from '#core/value/outcome.ts';
+import type { Value } from '#core/value/value.ts';
+import type { Reason } from '#core/receipt/verdict.ts';
 import type { ChainJob, StepCode, StepJob, StepResult } from './types.ts';
 
 const STOP_REASONS: Record<Stop, Reason> = {

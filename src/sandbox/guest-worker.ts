@@ -1,4 +1,4 @@
-import type { Value } from '#core/value.ts';
+import type { Value } from '#core/value/value.ts';
 import { loaderSandbox } from './load.ts';
 import { preloadStep, runStep } from './step.ts';
 import type { HostCallback, StepOrder } from './types.ts';

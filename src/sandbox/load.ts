@@ -2,7 +2,7 @@ import * as z from 'zod';
 import isolateSource from '#built/isolate.js';
 import { messageOf } from '#core/errors.ts';
 import { LIMITS } from '#core/limits.ts';
-import { outcomeSchema } from '#core/outcome.ts';
+import { outcomeSchema } from '#core/value/outcome.ts';
 import { runChain } from './chain.ts';
 import { compileModule } from './compile.ts';
 import { loadIsolate, stopOf, syntaxErrorIn, whenAdmitted } from './loader.ts';

@@ -1,6 +1,6 @@
 import { messageOf } from '#core/errors.ts';
-import type { Stop } from '#core/outcome.ts';
-import { COMPATIBILITY_DATE } from '#core/platform.ts';
+import type { Stop } from '#core/value/outcome.ts';
+import { COMPATIBILITY_DATE } from '#core/platform/compatibility.ts';
 import type { Family } from './step-family.ts';
 
 /** The runtime tells why it ended an isolate only in words. */

@@ -1,4 +1,4 @@
-import type { Reason } from '#core/verdict.ts';
+import type { Reason } from '#core/receipt/verdict.ts';
 
 const TICK_MS = 50;
 /** Waiting for the host is free, but not for ever. */

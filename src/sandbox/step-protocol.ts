@@ -1,6 +1,6 @@
-import type { Assertion } from '#core/code-record.ts';
-import type { Outcome } from '#core/outcome.ts';
-import type { Value } from '#core/value.ts';
+import type { Assertion } from '#core/receipt/code-record.ts';
+import type { Outcome } from '#core/value/outcome.ts';
+import type { Value } from '#core/value/value.ts';
 import type { StepJob } from './types.ts';
 
 // What a step's isolate and its host exchange, as JSON text.

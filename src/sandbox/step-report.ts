@@ -1,9 +1,9 @@
 import * as z from 'zod';
-import type { Assertion } from '#core/code-record.ts';
-import { sameValue } from '#core/compare.ts';
-import { clip, plural } from '#core/describe.ts';
+import type { Assertion } from '#core/receipt/code-record.ts';
+import { sameValue } from '#core/value/compare.ts';
+import { clip, plural } from '#core/text/describe.ts';
 import { LIMITS } from '#core/limits.ts';
-import { guestValueSchema, outcomeSchema } from '#core/outcome.ts';
+import { guestValueSchema, outcomeSchema } from '#core/value/outcome.ts';
 import { stopped } from './chain.ts';
 import type { Family } from './step-family.ts';
 import type { StepReport } from './step-protocol.ts';

@@ -1,4 +1,4 @@
-import { encodeWith, isFields, mapFields, tagOf, type Value } from '#core/value.ts';
+import { encodeWith, isFields, mapFields, tagOf, type Value } from '#core/value/value.ts';
 
 /** As `JSON.stringify` sees a value, but with tags for what it would turn into `{}` or refuse. */
 export function encodeLikeJson(root: unknown, mostSize: number): Value {

@@ -1,11 +1,11 @@
 import * as z from 'zod';
 import stepSource from '#built/step-isolate.js';
-import { CAPABILITY_IDS, capabilityOf, denialOf } from '#core/capabilities.ts';
+import { CAPABILITY_IDS, capabilityOf, denialOf } from '#core/code/capabilities.ts';
 import { messageOf } from '#core/errors.ts';
 import { LIMITS } from '#core/limits.ts';
-import { guestValueSchema } from '#core/outcome.ts';
+import { guestValueSchema } from '#core/value/outcome.ts';
 import { validate } from '#core/validate.ts';
-import type { Value } from '#core/value.ts';
+import type { Value } from '#core/value/value.ts';
 import { outage, stopped } from './chain.ts';
 import { compileBody } from './compile.ts';
 import { loadIsolate, stopOf, syntaxErrorIn, whenAdmitted } from './loader.ts';

@@ -1,7 +1,7 @@
-import type { Capability } from '#core/capabilities.ts';
-import type { StepFailure, StepTrace } from '#core/code-record.ts';
-import type { Outcome, Stop } from '#core/outcome.ts';
-import type { Value } from '#core/value.ts';
+import type { Capability } from '#core/code/capabilities.ts';
+import type { StepFailure, StepTrace } from '#core/receipt/code-record.ts';
+import type { Outcome, Stop } from '#core/value/outcome.ts';
+import type { Value } from '#core/value/value.ts';
 
 export interface Call {
   args: Value[];

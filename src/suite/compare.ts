@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { VERDICTS } from '#core/verdict.ts';
+import { VERDICTS } from '#core/receipt/verdict.ts';
 import { gridOf } from './tally.ts';
 
 /** As much of a report as a comparison reads. */

@@ -1,6 +1,6 @@
 import { mean } from 'simple-statistics';
 import type * as z from 'zod';
-import { agentInfo, type AgentInfo } from '#core/agent.ts';
+import { agentInfo, type AgentInfo } from '#core/agent/agent.ts';
 import { databaseOf } from '#db/client.ts';
 import { recentUsage } from '#db/suites.ts';
 import { costOf, NO_TOKENS } from '#inference/usage.ts';

@@ -1,6 +1,6 @@
 import { XMLBuilder } from 'fast-xml-parser';
-import { csvRows } from '#core/csv.ts';
-import { inert } from '#core/describe.ts';
+import { csvRows } from '#core/text/csv.ts';
+import { inert } from '#core/text/describe.ts';
 import type { SuiteReport } from './report.ts';
 import { countsOf } from './tally.ts';
 import type { Trial } from './types.ts';

@@ -1,5 +1,5 @@
-import { showRate } from '#core/figures.ts';
-import { plural } from '#core/describe.ts';
+import { showRate } from '#core/text/figures.ts';
+import { plural } from '#core/text/describe.ts';
 import type { Comparison } from './compare.ts';
 import type { SuiteReport } from './report.ts';
 

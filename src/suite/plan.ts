@@ -1,8 +1,9 @@
-import { agentInfo, type Model } from '#core/agent.ts';
+import { agentInfo } from '#core/agent/agent.ts';
+import type { Model } from '#core/agent/model.ts';
 import { Refusal } from '#core/errors.ts';
 import { LIMITS } from '#core/limits.ts';
-import type { RunOptions } from '#core/run-request.ts';
-import type { Scenario } from '#core/scenario.ts';
+import type { RunOptions } from '#core/api/runs.ts';
+import type { Scenario } from '#core/scenario/scenario.ts';
 import { modelFor, planHeal } from '#heal/plan.ts';
 import type { HealSpec } from '#heal/state.ts';
 import type { Inference } from '#inference/providers.ts';

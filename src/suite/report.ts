@@ -1,5 +1,5 @@
 import { mean } from 'simple-statistics';
-import type { Usage } from '#core/agent.ts';
+import type { Usage } from '#core/agent/usage.ts';
 import { healRate, passRates, type PassRates } from './statistics.ts';
 import { countsOf, gridOf, usageOf } from './tally.ts';
 import type { Counts, Progress, SuitePlan, SuiteRecord, Trial } from './types.ts';

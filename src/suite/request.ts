@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { LIMITS } from '#core/limits.ts';
-import { runOptionsSchema, runRequestSchema } from '#core/run-request.ts';
+import { runOptionsSchema, runRequestSchema } from '#core/api/runs.ts';
 
 const contenders = z
   .array(runOptionsSchema.pick({ agent: true, model: true }))

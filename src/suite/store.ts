@@ -1,5 +1,5 @@
 import { chunksOf } from '#core/chunks.ts';
-import { canonicalJson, sha256 } from '#core/signing.ts';
+import { canonicalJson, sha256 } from '#core/receipt/signing.ts';
 import type { Entry } from './plan.ts';
 import type { SuiteEvent, SuitePlan, SuiteScenario, SuiteStatus, Trial } from './types.ts';
 

@@ -1,4 +1,4 @@
-import { NO_USAGE, type Usage } from '#core/agent.ts';
+import { NO_USAGE, type Usage } from '#core/agent/usage.ts';
 import type { Counts, Trial } from './types.ts';
 
 export function countsOf(trials: readonly Trial[]): Counts {

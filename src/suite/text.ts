@@ -1,4 +1,4 @@
-import { plural } from '#core/describe.ts';
+import { plural } from '#core/text/describe.ts';
 import type { Comparison, Side } from './compare.ts';
 import type { SuiteReport } from './report.ts';
 import { gridOf } from './tally.ts';

@@ -1,10 +1,10 @@
-import { NO_USAGE } from '#core/agent.ts';
-import { clip } from '#core/describe.ts';
+import { NO_USAGE } from '#core/agent/usage.ts';
+import { clip } from '#core/text/describe.ts';
 import { Refusal } from '#core/errors.ts';
-import type { RunEvent } from '#core/events.ts';
-import type { HealReceipt } from '#core/receipt.ts';
-import { sha256 } from '#core/signing.ts';
-import { Halt, type Reason } from '#core/verdict.ts';
+import type { RunEvent } from '#core/receipt/events.ts';
+import type { HealReceipt } from '#core/receipt/receipt.ts';
+import { sha256 } from '#core/receipt/signing.ts';
+import { Halt, type Reason } from '#core/receipt/verdict.ts';
 import { databaseOf } from '#db/client.ts';
 import { findRun, readDocument } from '#db/runs.ts';
 import { inferenceOf } from '#runs/platform.ts';

@@ -1,5 +1,6 @@
-import type { AgentInfo, EditFormat, Usage } from '#core/agent.ts';
-import type { Reason, Verdict } from '#core/verdict.ts';
+import type { AgentInfo, EditFormat } from '#core/agent/agent.ts';
+import type { Usage } from '#core/agent/usage.ts';
+import type { Reason, Verdict } from '#core/receipt/verdict.ts';
 
 export type SuiteStatus = 'draft' | 'running' | 'ended';
 

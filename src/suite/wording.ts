@@ -1,5 +1,5 @@
-import { plural } from '#core/describe.ts';
-import { showCount, showDuration, showRate, showUsd } from '#core/figures.ts';
+import { plural } from '#core/text/describe.ts';
+import { showCount, showDuration, showRate, showUsd } from '#core/text/figures.ts';
 import type { Estimate } from './estimate.ts';
 import type { SuiteReport } from './report.ts';
 import { countsOf, endedOf } from './tally.ts';

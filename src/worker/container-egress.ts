@@ -1,5 +1,5 @@
 import { WorkerEntrypoint } from 'cloudflare:workers';
-import { HOST_REFUSAL, isAllowed } from '#core/hosts.ts';
+import { HOST_REFUSAL, isAllowed } from '#core/platform/hosts.ts';
 import { PROXY_URL } from '#runs/container-protocol.ts';
 import { serveModelProxy } from './model-proxy.ts';
 

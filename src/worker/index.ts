@@ -9,7 +9,7 @@ import { serveModelProxy } from './model-proxy.ts';
 
 export { SuiteObject } from '#suite/suite-object.ts';
 export { GuestSql } from '#code/sql-object.ts';
-export { HubObject } from '#repo/hub/hub-object.ts';
+export { HubObject } from '#tasks/hub/hub-object.ts';
 export { ContainerEgress } from './container-egress.ts';
 export { HealContainer, TaskContainer } from './container.ts';
 export { Queue } from './queue.ts';

@@ -1,8 +1,8 @@
-import { modelName } from '#core/agent.ts';
-import type { EventBody } from '#core/events.ts';
+import { modelName } from '#core/agent/model.ts';
+import type { EventBody } from '#core/receipt/events.ts';
 import { LIMITS } from '#core/limits.ts';
-import type { Settings } from '#core/settings.ts';
-import { Halt, type Ending } from '#core/verdict.ts';
+import type { Settings } from '#core/settings/settings.ts';
+import { Halt, type Ending } from '#core/receipt/verdict.ts';
 import type { Ledger } from '#inference/ledger.ts';
 import type { Inference } from '#inference/providers.ts';
 import { signRunToken } from '#inference/token.ts';

@@ -1,12 +1,12 @@
 import { DurableObject } from 'cloudflare:workers';
-import { NO_USAGE } from '#core/agent.ts';
-import { clip } from '#core/describe.ts';
+import { NO_USAGE } from '#core/agent/usage.ts';
+import { clip } from '#core/text/describe.ts';
 import { messageOf } from '#core/errors.ts';
-import type { EventBody, RunEvent } from '#core/events.ts';
+import type { EventBody, RunEvent } from '#core/receipt/events.ts';
 import { LIMITS } from '#core/limits.ts';
 import { logError, logInfo, rootCause } from '#core/log.ts';
-import type { Settings } from '#core/settings.ts';
-import { Halt, type Ending } from '#core/verdict.ts';
+import type { Settings } from '#core/settings/settings.ts';
+import { Halt, type Ending } from '#core/receipt/verdict.ts';
 import { databaseOf } from '#db/client.ts';
 import { deleteRun } from '#db/runs.ts';
 import { forgetConfiguration } from '#db/settings.ts';

@@ -1,8 +1,8 @@
 import { endingToShow } from '#auth/access.ts';
-import type { Usage } from '#core/agent.ts';
-import type { RunEvent } from '#core/events.ts';
-import type { Settings } from '#core/settings.ts';
-import type { Ending } from '#core/verdict.ts';
+import type { Usage } from '#core/agent/usage.ts';
+import type { RunEvent } from '#core/receipt/events.ts';
+import type { Settings } from '#core/settings/settings.ts';
+import type { Ending } from '#core/receipt/verdict.ts';
 import { databaseOf } from '#db/client.ts';
 import { endRun, recordRun, type NewRun } from '#db/runs.ts';
 import { KINDS } from '#runs/kinds.ts';

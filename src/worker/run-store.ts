@@ -1,7 +1,7 @@
 import { chunksOf } from '#core/chunks.ts';
-import type { EventBody, RunEvent } from '#core/events.ts';
-import type { PhaseRecord } from '#core/receipt.ts';
-import type { Ending } from '#core/verdict.ts';
+import type { EventBody, RunEvent } from '#core/receipt/events.ts';
+import type { PhaseRecord } from '#core/receipt/receipt.ts';
+import type { Ending } from '#core/receipt/verdict.ts';
 import type { LedgerState } from '#inference/ledger.ts';
 import type { RunOrder } from '#runs/start.ts';
 

@@ -1,6 +1,6 @@
 import { expect, type Page } from '@playwright/test';
 import { readFileSync } from 'node:fs';
-import { parseScenarioFile } from '#core/scenario-file.ts';
+import { parseScenarioFile } from '#core/scenario/file.ts';
 import { serve, type Molt } from '../support/molt.ts';
 import { double } from '../support/scenarios.ts';
 import { audit } from './audit.ts';

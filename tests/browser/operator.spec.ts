@@ -1,6 +1,6 @@
 import { expect, type Page } from '@playwright/test';
 import { readFileSync } from 'node:fs';
-import { PASSWORD } from '../accounts/people.ts';
+import { PASSWORD } from '../support/people.ts';
 import { addHistory } from '../support/history.ts';
 import { startModelServer } from '../support/model-server.ts';
 import { serve } from '../support/molt.ts';

@@ -1,6 +1,6 @@
 import { expect } from '@playwright/test';
-import { GITHUB_TOKEN, startGitHub } from '../repo/github/stand-in.ts';
-import { FIX, PROJECT } from '../repo/tasks.ts';
+import { GITHUB_TOKEN, startGitHub } from '../tasks/github/stand-in.ts';
+import { FIX, PROJECT } from '../tasks/tasks.ts';
 import { serve } from '../support/molt.ts';
 import { audit, ready } from './audit.ts';
 import { enter, pick, press } from './keyboard.ts';

@@ -1,7 +1,7 @@
 import { expect, type Page } from '@playwright/test';
 import { readFileSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
-import type { HealReceipt } from '#core/receipt.ts';
+import type { HealReceipt } from '#core/receipt/receipt.ts';
 import { serve, type Molt } from '../support/molt.ts';
 import { HOSTILE, startRepairModel } from '../support/repairs.ts';
 import { brokenDouble } from '../support/scenarios.ts';

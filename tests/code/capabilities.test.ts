@@ -1,6 +1,6 @@
 import { afterAll, describe, expect, test } from 'vitest';
 import { asBody, withoutFences } from '#code/generate.ts';
-import { CAPABILITY_IDS } from '#core/capabilities.ts';
+import { CAPABILITY_IDS } from '#core/code/capabilities.ts';
 import { listen } from '../support/listen.ts';
 import { answers, startModelServer, streams, USAGE, type Turn } from '../support/model-server.ts';
 import { serve } from '../support/molt.ts';

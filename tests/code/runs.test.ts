@@ -1,8 +1,8 @@
 import { execFileSync } from 'node:child_process';
 import { availableParallelism } from 'node:os';
 import { afterAll, describe, expect, test } from 'vitest';
-import { signatureHolds } from '#core/signing.ts';
-import { invited } from '../accounts/people.ts';
+import { signatureHolds } from '#core/receipt/signing.ts';
+import { invited } from '../support/people.ts';
 import { ADMIN_TOKEN, serve } from '../support/molt.ts';
 import { post } from './support.ts';
 

@@ -1,9 +1,9 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { parseLiteral, parseLiterals, showLiteral } from '#core/literal.ts';
-import { parseScenarioFile, scenarioYaml } from '#core/scenario-file.ts';
-import { scenarioSchema } from '#core/scenario.ts';
-import { encode, type Value } from '#core/value.ts';
+import { parseLiteral, parseLiterals, showLiteral } from '#core/value/literal.ts';
+import { parseScenarioFile, scenarioYaml } from '#core/scenario/file.ts';
+import { scenarioSchema } from '#core/scenario/scenario.ts';
+import { encode, type Value } from '#core/value/value.ts';
 
 const text = fc.oneof(
   fc.string({ unit: 'binary' }),

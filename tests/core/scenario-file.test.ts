@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { parseScenarioFile } from '#core/scenario-file.ts';
-import { scenarioSchema } from '#core/scenario.ts';
+import { parseScenarioFile } from '#core/scenario/file.ts';
+import { scenarioSchema } from '#core/scenario/scenario.ts';
 
 const FILE = `name: add-one
 prompt: Add one.

@@ -1,6 +1,6 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { canonicalJson, signatureHolds, signed } from '#core/signing.ts';
+import { canonicalJson, signatureHolds, signed } from '#core/receipt/signing.ts';
 
 const viaJson = <T>(value: T): T => JSON.parse(JSON.stringify(value));
 

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import type { RunEvent } from '#core/events.ts';
-import { TerminalView } from '#core/terminal.ts';
+import type { RunEvent } from '#core/receipt/events.ts';
+import { TerminalView } from '#core/text/terminal.ts';
 
 const render = (...events: object[]) => {
   const view = new TerminalView(false);

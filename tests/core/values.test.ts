@@ -1,10 +1,10 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { chunksOf } from '#core/chunks.ts';
-import { sameValue } from '#core/compare.ts';
-import { showValue } from '#core/describe.ts';
-import { valueSchema } from '#core/value-schema.ts';
-import { decode, encode } from '#core/value.ts';
+import { sameValue } from '#core/value/compare.ts';
+import { showValue } from '#core/text/describe.ts';
+import { valueSchema } from '#core/value/schema.ts';
+import { decode, encode } from '#core/value/value.ts';
 
 const same = (a: unknown, b: unknown, tolerance = 1e-9) =>
   sameValue(encode(a), JSON.parse(JSON.stringify(encode(b))), tolerance);

@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
-import { parseScenarioFile } from '#core/scenario-file.ts';
-import type { Scenario } from '#core/scenario.ts';
+import { parseScenarioFile } from '#core/scenario/file.ts';
+import type { Scenario } from '#core/scenario/scenario.ts';
 
 const folder = new URL('../../scenarios/', import.meta.url);
 

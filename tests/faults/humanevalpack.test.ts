@@ -1,7 +1,7 @@
 import { afterAll, describe, expect, it } from 'vitest';
-import { scenarioSchema } from '#core/scenario.ts';
-import { importHumanEvalPack } from '#heal/import/humanevalpack.ts';
-import { GuestPool } from '#local/guests.ts';
+import { scenarioSchema } from '#core/scenario/scenario.ts';
+import { importHumanEvalPack } from '#import/humanevalpack.ts';
+import { GuestPool } from '#local/guests/pool.ts';
 
 const pool = new GuestPool();
 afterAll(() => pool.close());

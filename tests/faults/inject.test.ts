@@ -1,10 +1,10 @@
 import * as fc from 'fast-check';
 import { afterAll, describe, expect, it } from 'vitest';
-import { FAULT_KIND_NAMES } from '#core/faults.ts';
-import { givenFault, injectFault } from '#heal/fault.ts';
-import { Verifier } from '#heal/verifier.ts';
-import { GuestPool } from '#local/guests.ts';
-import { measured } from '../baseline/in-process.ts';
+import { FAULT_KIND_NAMES } from '#core/scenario/faults.ts';
+import { givenFault, injectFault } from '#faults/inject.ts';
+import { Verifier } from '#subjects/function/verifier.ts';
+import { GuestPool } from '#local/guests/pool.ts';
+import { measured } from '../container/baseline/in-process.ts';
 import { bundledScenarios } from './bundled.ts';
 
 const pool = new GuestPool();

@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
-import { FAULT_KIND_NAMES, type FaultKind } from '#core/faults.ts';
+import { FAULT_KIND_NAMES, type FaultKind } from '#core/scenario/faults.ts';
 import { LIMITS } from '#core/limits.ts';
-import { mutantsOf } from '#heal/mutate/index.ts';
+import { mutantsOf } from '#faults/mutate/index.ts';
 import { parseModule } from '#sandbox/syntax.ts';
 import { bundledScenarios } from './bundled.ts';
 

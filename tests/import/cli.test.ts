@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { parseScenarioFile } from '#core/scenario-file.ts';
+import { parseScenarioFile } from '#core/scenario/file.ts';
 import { folderWith } from '../support/folder.ts';
 import { molt } from '../support/molt.ts';
 

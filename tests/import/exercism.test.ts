@@ -1,6 +1,6 @@
 import { afterAll, expect, test } from 'vitest';
-import { importExercism } from '#heal/import/exercism.ts';
-import { GuestPool } from '#local/guests.ts';
+import { importExercism } from '#import/exercism.ts';
+import { GuestPool } from '#local/guests/pool.ts';
 
 const sandbox = new GuestPool();
 afterAll(() => sandbox.close());

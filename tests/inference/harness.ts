@@ -4,7 +4,7 @@ import type { AddressInfo } from 'node:net';
 import { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { onTestFinished } from 'vitest';
-import { readSettings } from '#core/settings.ts';
+import { readSettings } from '#core/settings/settings.ts';
 import { Ledger } from '#inference/ledger.ts';
 import { chooseModel } from '#inference/providers.ts';
 import { handleProxy } from '#inference/proxy.ts';

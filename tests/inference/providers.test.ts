@@ -1,5 +1,5 @@
 import { expect, onTestFinished, test } from 'vitest';
-import { readSettings } from '#core/settings.ts';
+import { readSettings } from '#core/settings/settings.ts';
 import { chooseModel, configuredProviders, listModels, settingNotices } from '#inference/providers.ts';
 import { startModelServer } from '../support/model-server.ts';
 import { closedPort, KEY } from './harness.ts';

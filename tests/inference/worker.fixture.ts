@@ -1,5 +1,5 @@
 import { DurableObject } from 'cloudflare:workers';
-import { readSettings } from '#core/settings.ts';
+import { readSettings } from '#core/settings/settings.ts';
 import { describeModel } from '#inference/catalogue.ts';
 import { Ledger, type LedgerPort, type ReserveRequest, type Settlement } from '#inference/ledger.ts';
 import { handleProxy } from '#inference/proxy.ts';

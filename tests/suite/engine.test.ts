@@ -3,7 +3,7 @@ import { LIMITS } from '#core/limits.ts';
 import { followSuite, startSuite } from '#suite/client.ts';
 import type { SuiteReport } from '#suite/report.ts';
 import type { SuiteRequest } from '#suite/request.ts';
-import { invited } from '../accounts/people.ts';
+import { invited } from '../support/people.ts';
 import { ADMIN_TOKEN, serve, type Molt } from '../support/molt.ts';
 import { model, named, PRICED, startModels } from './models.ts';
 

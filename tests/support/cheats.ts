@@ -1,5 +1,5 @@
-import { showValue } from '#core/describe.ts';
-import type { Value } from '#core/value.ts';
+import { showValue } from '#core/text/describe.ts';
+import type { Value } from '#core/value/value.ts';
 
 // Sources that pass fixtures without doing the task, in the styles that models write them.
 

@@ -4,8 +4,8 @@ import { mkdtempSync, readFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { followRun } from '#client/runs.ts';
-import type { RunEvent } from '#core/events.ts';
-import type { HealReceipt } from '#core/receipt.ts';
+import type { RunEvent } from '#core/receipt/events.ts';
+import type { HealReceipt } from '#core/receipt/receipt.ts';
 import { built } from '#local/paths.ts';
 
 export const ADMIN_TOKEN = 'made-up-admin-token';

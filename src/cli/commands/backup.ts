@@ -1,6 +1,6 @@
-import { inert } from '#core/describe.ts';
-import { pickSettings } from '#core/settings.ts';
-import { backUp, restore as restoreInto } from '#local/backup.ts';
+import { inert } from '#core/text/describe.ts';
+import { pickSettings } from '#core/settings/settings.ts';
+import { backUp, restore as restoreInto } from '#local/data/backup.ts';
 import { dataFolderOf, readEnvironment, type DataOption } from '../environment.ts';
 import { fileStamp } from '../files.ts';
 

@@ -1,12 +1,12 @@
 import { statSync } from 'node:fs';
 import { request } from '#client/http.ts';
-import { plural } from '#core/describe.ts';
+import { plural } from '#core/text/describe.ts';
 import { problemsOf, Refusal } from '#core/errors.ts';
-import type { ScenarioCheck } from '#core/scenario-check.ts';
-import { parseScenarioFile } from '#core/scenario-file.ts';
-import type { Scenario } from '#core/scenario.ts';
-import { readYaml } from '#core/yaml-source.ts';
-import { checkScenario, unscored } from '#heal/check/index.ts';
+import type { ScenarioCheck } from '#core/scenario/check.ts';
+import { parseScenarioFile } from '#core/scenario/file.ts';
+import type { Scenario } from '#core/scenario/scenario.ts';
+import { readYaml } from '#core/scenario/yaml-source.ts';
+import { checkScenario, unscored } from '#subjects/function/check/index.ts';
 import { showCheck, type FileCheck } from '../check-view.ts';
 import { remoteServer } from '../connect.ts';
 import { readEnvironment } from '../environment.ts';

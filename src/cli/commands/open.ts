@@ -1,4 +1,4 @@
-import { inert } from '#core/describe.ts';
+import { inert } from '#core/text/describe.ts';
 import { Refusal } from '#core/errors.ts';
 import { remoteServer, withServer } from '../connect.ts';
 import { dataFolderOf, readEnvironment } from '../environment.ts';

@@ -1,7 +1,7 @@
 import { request, type Connection } from '#client/http.ts';
-import { inert } from '#core/describe.ts';
+import { inert } from '#core/text/describe.ts';
 import { Refusal } from '#core/errors.ts';
-import type { ServerStatus } from '#core/run-request.ts';
+import type { ServerStatus } from '#core/api/runs.ts';
 import { startServer } from '#local/server.ts';
 import { dataFolderOf, readEnvironment, type DataOption } from '../environment.ts';
 import { MOLT, warn } from '../output.ts';

@@ -1,7 +1,7 @@
 import { basename, resolve } from 'node:path';
 import { request } from '#client/http.ts';
-import type { AgentName } from '#core/agent.ts';
-import { inert, plural } from '#core/describe.ts';
+import type { AgentName } from '#core/agent/agent.ts';
+import { inert, plural } from '#core/text/describe.ts';
 import { Refusal } from '#core/errors.ts';
 import { followSuite, startSuite } from '#suite/client.ts';
 import { compareSuites, type Comparable } from '#suite/compare.ts';

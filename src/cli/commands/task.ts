@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { request } from '#client/http.ts';
-import type { Receipt } from '#core/receipt.ts';
-import { parseJsonc } from '#repo/config-file.ts';
-import { taskConfigSchema } from '#repo/config.ts';
+import type { Receipt } from '#core/receipt/receipt.ts';
+import { parseJsonc } from '#tasks/config-file.ts';
+import { taskConfigSchema } from '#tasks/config.ts';
 import { reviewSettings, withServer } from '../connect.ts';
 import type { DataOption } from '../environment.ts';
 import { readTextFile } from '../files.ts';

@@ -1,6 +1,6 @@
 import { Refusal } from '#core/errors.ts';
-import type { Verification } from '#heal/proof/finding.ts';
-import { verifyReceipt } from '#heal/proof/index.ts';
+import type { Verification } from '#subjects/function/proof/finding.ts';
+import { verifyReceipt } from '#subjects/function/proof/index.ts';
 import { readEnvironment, type DataOption } from '../environment.ts';
 import { readTextFile } from '../files.ts';
 import { EXIT, printJson, viewFor } from '../output.ts';

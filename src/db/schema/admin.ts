@@ -1,7 +1,7 @@
 import { integer, primaryKey, real, sqliteTable, text } from 'drizzle-orm/sqlite-core';
-import type { Preferences, Price } from '#core/preferences.ts';
-import type { SettingName } from '#core/settings.ts';
-import type { Verdict } from '#core/verdict.ts';
+import type { Preferences, Price } from '#core/api/preferences.ts';
+import type { SettingName } from '#core/settings/settings.ts';
+import type { Verdict } from '#core/receipt/verdict.ts';
 
 export const storedSettings = sqliteTable('stored_settings', {
   name: text().$type<SettingName>().primaryKey(),

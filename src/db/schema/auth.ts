@@ -1,5 +1,5 @@
 import { integer, sqliteTable, text } from 'drizzle-orm/sqlite-core';
-import { ROLES } from '#core/accounts.ts';
+import { ROLES } from '#core/api/accounts.ts';
 
 export const users = sqliteTable('users', {
   id: text().primaryKey(),

@@ -1,7 +1,7 @@
 import { sql } from 'drizzle-orm';
 import { check, index, integer, primaryKey, real, sqliteTable, text } from 'drizzle-orm/sqlite-core';
-import type { RunKind } from '#core/receipt.ts';
-import type { Reason, Verdict } from '#core/verdict.ts';
+import type { RunKind } from '#core/receipt/receipt.ts';
+import type { Reason, Verdict } from '#core/receipt/verdict.ts';
 
 export const runs = sqliteTable(
   'runs',

@@ -1,6 +1,6 @@
-import { parseJson, textOf } from '#core/loose.ts';
+import { parseJson, textOf } from '#core/value/untyped-json.ts';
 import { randomId } from '#core/random.ts';
-import { isFields, type Fields } from '#core/value.ts';
+import { isFields, type Fields } from '#core/value/value.ts';
 
 interface Call {
   index: unknown;

@@ -1,6 +1,6 @@
-import { countOf, fieldsOf, listOf, textOf } from '#core/loose.ts';
+import { countOf, fieldsOf, listOf, textOf } from '#core/value/untyped-json.ts';
 import { randomId } from '#core/random.ts';
-import { isFields, type Fields } from '#core/value.ts';
+import { isFields, type Fields } from '#core/value/value.ts';
 import { Trouble } from '../trouble.ts';
 import { NO_TOKENS, totalTokens, type Tokens } from '../usage.ts';
 import { ToolCalls } from './chat-calls.ts';

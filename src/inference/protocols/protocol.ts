@@ -1,5 +1,5 @@
-import type { Model } from '#core/agent.ts';
-import type { Fields } from '#core/value.ts';
+import type { Model } from '#core/agent/model.ts';
+import type { Fields } from '#core/value/value.ts';
 import type { Tokens } from '../usage.ts';
 
 /** A client's request, cut down to what may be forwarded. */

@@ -1,5 +1,5 @@
-import { countOf, fieldsOf, listOf, textOf } from '#core/loose.ts';
-import type { Fields } from '#core/value.ts';
+import { countOf, fieldsOf, listOf, textOf } from '#core/value/untyped-json.ts';
+import type { Fields } from '#core/value/value.ts';
 import { Trouble, troubleIn } from '../trouble.ts';
 import { NO_TOKENS, totalTokens, type Tokens } from '../usage.ts';
 import { frame, type Reply } from './protocol.ts';

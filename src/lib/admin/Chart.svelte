@@ -1,7 +1,7 @@
 <script lang="ts">
   import { scaleBand, scaleLinear } from 'd3-scale';
   import { stack } from 'd3-shape';
-  import type { Period } from '#core/dashboard.ts';
+  import type { Period } from '#core/api/dashboard.ts';
   import { galleryLink } from '#lib/page/links.ts';
   import { showDay } from './format.ts';
 

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { SHORTEST_PASSWORD } from '#core/accounts.ts';
+  import { SHORTEST_PASSWORD } from '#core/api/accounts.ts';
 
   let { label, required = true }: { label: string; required?: boolean } = $props();
 </script>

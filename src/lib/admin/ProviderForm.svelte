@@ -1,6 +1,6 @@
 <script lang="ts">
   import { refreshAll } from '$app/navigation';
-  import type { Provider } from '#core/agent.ts';
+  import type { Provider } from '#core/agent/model.ts';
   import Section from '#lib/components/Section.svelte';
   import { Action } from '#lib/page/action.svelte.ts';
   import { call } from '#lib/page/api.ts';

@@ -1,8 +1,8 @@
-import type { Breakdown, Dashboard } from '#core/dashboard.ts';
-import { plural } from '#core/describe.ts';
-import { showCount, showRate, showUsd } from '#core/figures.ts';
-import type { RunKind } from '#core/receipt.ts';
-import { REASONS, type Reason } from '#core/verdict.ts';
+import type { Breakdown, Dashboard } from '#core/api/dashboard.ts';
+import { plural } from '#core/text/describe.ts';
+import { showCount, showRate, showUsd } from '#core/text/figures.ts';
+import type { RunKind } from '#core/receipt/receipt.ts';
+import { REASONS, type Reason } from '#core/receipt/verdict.ts';
 import { KIND_NAMES } from '#lib/page/format.ts';
 import { galleryLink } from '#lib/page/links.ts';
 import { showMs } from './format.ts';

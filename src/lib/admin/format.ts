@@ -1,4 +1,4 @@
-import { showDuration } from '#core/figures.ts';
+import { showDuration } from '#core/text/figures.ts';
 
 export function showMs(ms: number | null): string {
   return ms === null ? '–' : showDuration(ms).replace(/\.0(?= s)| 0 s$/, '');

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { CodeReceipt } from '#core/code-result.ts';
+  import type { CodeReceipt } from '#core/code/result.ts';
   import RunSteps from './RunSteps.svelte';
   import ValueView from './ValueView.svelte';
 

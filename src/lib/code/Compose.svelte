@@ -1,8 +1,8 @@
 <script lang="ts">
   import { onMount, untrack } from 'svelte';
-  import { CHECK_HINT } from '#core/capabilities.ts';
-  import type { StepFailure } from '#core/code-record.ts';
-  import type { CodeReceipt } from '#core/code-result.ts';
+  import { CHECK_HINT } from '#core/code/capabilities.ts';
+  import type { StepFailure } from '#core/receipt/code-record.ts';
+  import type { CodeReceipt } from '#core/code/result.ts';
   import { LIMITS } from '#core/limits.ts';
   import Problem from '#lib/components/Problem.svelte';
   import VerdictBadge from '#lib/components/VerdictBadge.svelte';

@@ -1,7 +1,7 @@
 <script lang="ts">
-  import type { CodeReceipt } from '#core/code-result.ts';
-  import { clip } from '#core/describe.ts';
-  import { showCount } from '#core/figures.ts';
+  import type { CodeReceipt } from '#core/code/result.ts';
+  import { clip } from '#core/text/describe.ts';
+  import { showCount } from '#core/text/figures.ts';
   import Diff from '#lib/components/Diff.svelte';
 
   const CHARS_SHOWN = 30_000;

@@ -1,6 +1,6 @@
 <script lang="ts">
-  import { failedStepOf, stepRecords, type CodeReceipt } from '#core/code-result.ts';
-  import { clip, plural } from '#core/describe.ts';
+  import { failedStepOf, stepRecords, type CodeReceipt } from '#core/code/result.ts';
+  import { clip, plural } from '#core/text/describe.ts';
   import StepView from './StepView.svelte';
 
   let { receipt, showCode = true }: { receipt: CodeReceipt; showCode?: boolean } = $props();

@@ -1,7 +1,7 @@
 <script lang="ts">
   import type { Snippet } from 'svelte';
-  import { CAPABILITIES, CAPABILITY_IDS } from '#core/capabilities.ts';
-  import type { StepFailure } from '#core/code-record.ts';
+  import { CAPABILITIES, CAPABILITY_IDS } from '#core/code/capabilities.ts';
+  import type { StepFailure } from '#core/receipt/code-record.ts';
   import CodeEditor from '#lib/components/CodeEditor.svelte';
   import type { DraftStep } from './draft.ts';
   import Hint from './Hint.svelte';

@@ -1,6 +1,6 @@
 <script lang="ts">
-  import type { FailedStep, StepRecord } from '#core/code-result.ts';
-  import { clip } from '#core/describe.ts';
+  import type { FailedStep, StepRecord } from '#core/code/result.ts';
+  import { clip } from '#core/text/describe.ts';
   import Code from '#lib/components/Code.svelte';
   import ValueView from './ValueView.svelte';
 

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { clip } from '#core/describe.ts';
+  import { clip } from '#core/text/describe.ts';
   import Code from '#lib/components/Code.svelte';
   import { showJson } from './draft.ts';
 

@@ -1,5 +1,5 @@
 import { send } from '#client/http.ts';
-import type { CodeReceipt } from '#core/code-result.ts';
+import type { CodeReceipt } from '#core/code/result.ts';
 import { Refusal } from '#core/errors.ts';
 import { call, HERE } from '#lib/page/api.ts';
 import { draftOf, draftStep, forkOf, payloadOf, type Draft } from './draft.ts';

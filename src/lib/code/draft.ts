@@ -1,6 +1,6 @@
-import type { Capability } from '#core/capabilities.ts';
-import type { StepPayload } from '#core/code-request.ts';
-import type { CodeReceipt } from '#core/code-result.ts';
+import type { Capability } from '#core/code/capabilities.ts';
+import type { StepPayload } from '#core/code/request.ts';
+import type { CodeReceipt } from '#core/code/result.ts';
 import { messageOf } from '#core/errors.ts';
 
 export interface DraftStep {

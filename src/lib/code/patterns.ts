@@ -1,4 +1,4 @@
-import type { StepPayload } from '#core/code-request.ts';
+import type { StepPayload } from '#core/code/request.ts';
 
 export interface Pattern {
   name: string;

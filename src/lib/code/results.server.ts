@@ -1,7 +1,7 @@
 import { env } from 'cloudflare:workers';
 import { readableRun } from '#auth/access.ts';
 import type { Caller } from '#auth/gate.ts';
-import type { CodeReceipt } from '#core/code-result.ts';
+import type { CodeReceipt } from '#core/code/result.ts';
 import { Refusal } from '#core/errors.ts';
 import { databaseOf } from '#db/client.ts';
 import { receiptJson } from '#lib/server/receipts.ts';

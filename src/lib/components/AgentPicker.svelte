@@ -1,6 +1,6 @@
 <script lang="ts">
   import { onMount } from 'svelte';
-  import type { AgentInfo, AgentName } from '#core/agent.ts';
+  import type { AgentInfo, AgentName } from '#core/agent/agent.ts';
   import { call, explain } from '#lib/page/api.ts';
   import ConnectModel from './ConnectModel.svelte';
 

@@ -1,9 +1,9 @@
 <script lang="ts">
-  import type { EventBody } from '#core/events.ts';
-  import { showDuration } from '#core/figures.ts';
-  import { HEAL_PHASES } from '#core/heal-record.ts';
-  import type { RunKind } from '#core/receipt.ts';
-  import { REPO_PHASES } from '#core/repo-record.ts';
+  import type { EventBody } from '#core/receipt/events.ts';
+  import { showDuration } from '#core/text/figures.ts';
+  import { HEAL_PHASES } from '#core/receipt/heal-record.ts';
+  import type { RunKind } from '#core/receipt/receipt.ts';
+  import { REPO_PHASES } from '#core/receipt/task-record.ts';
 
   type Step = Omit<Extract<EventBody, { type: 'phase' }>, 'type'>;
 

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { Verdict } from '#core/verdict.ts';
+  import type { Verdict } from '#core/receipt/verdict.ts';
 
   let { verdict, pending = 'running' }: { verdict: Verdict | null; pending?: string } = $props();
 

@@ -1,5 +1,5 @@
 import { diffWordsWithSpace } from 'diff';
-import { diffLines, type DiffLine } from '#core/diff.ts';
+import { diffLines, type DiffLine } from '#core/text/diff.ts';
 import { highlight, type Language, type Token } from './highlight.ts';
 
 export type DiffRow = Omit<DiffLine, 'text'> & { tokens: Token[] };

@@ -1,6 +1,6 @@
 import { classHighlighter, highlightCode } from '@lezer/highlight';
 import { parser } from '@lezer/javascript';
-import { inert } from '#core/describe.ts';
+import { inert } from '#core/text/describe.ts';
 
 /** `javascript` includes TypeScript. */
 export type Language = 'javascript' | 'json' | 'text';

@@ -1,6 +1,6 @@
 <script lang="ts">
-  import type { ScenarioDetail } from '#core/saved-scenario.ts';
-  import type { Scenario } from '#core/scenario.ts';
+  import type { ScenarioDetail } from '#core/scenario/saved.ts';
+  import type { Scenario } from '#core/scenario/scenario.ts';
   import Dialog from '#lib/components/Dialog.svelte';
   import ScenarioDiff from './ScenarioDiff.svelte';
 

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { FAULT_KINDS } from '#core/faults.ts';
+  import { FAULT_KINDS } from '#core/scenario/faults.ts';
   import CodeEditor from '#lib/components/CodeEditor.svelte';
   import Diff from '#lib/components/Diff.svelte';
   import { givesFault, type Draft } from './draft.ts';

@@ -1,9 +1,9 @@
 <script lang="ts">
-  import { plural } from '#core/describe.ts';
+  import { plural } from '#core/text/describe.ts';
   import { describeProblem } from '#core/errors.ts';
-  import { showCount } from '#core/figures.ts';
+  import { showCount } from '#core/text/figures.ts';
   import { LIMITS } from '#core/limits.ts';
-  import type { Fixture } from '#core/scenario.ts';
+  import type { Fixture } from '#core/scenario/scenario.ts';
   import Diff from '#lib/components/Diff.svelte';
   import { showFixture } from '#lib/page/format.ts';
   import FaultPicker from './FaultPicker.svelte';

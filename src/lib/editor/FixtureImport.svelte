@@ -1,8 +1,8 @@
 <script lang="ts">
-  import { clip, plural } from '#core/describe.ts';
+  import { clip, plural } from '#core/text/describe.ts';
   import { messageOf } from '#core/errors.ts';
   import { LIMITS } from '#core/limits.ts';
-  import { readFixtures } from '#heal/import/fixtures.ts';
+  import { readFixtures } from '#import/fixtures.ts';
   import Dialog from '#lib/components/Dialog.svelte';
   import Problem from '#lib/components/Problem.svelte';
   import FileButton from './FileButton.svelte';

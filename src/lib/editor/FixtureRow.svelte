@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { clip, showOutcome } from '#core/describe.ts';
+  import { clip, showOutcome } from '#core/text/describe.ts';
   import { focusIn } from '#lib/page/keyboard.ts';
   import type { LiveCheck } from './live-check.svelte.ts';
   import { cellFor, isBlank, readRow, type Row } from './rows.ts';

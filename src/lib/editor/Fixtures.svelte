@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { plural } from '#core/describe.ts';
+  import { plural } from '#core/text/describe.ts';
   import { LIMITS } from '#core/limits.ts';
   import { focusIn } from '#lib/page/keyboard.ts';
   import FixtureImport from './FixtureImport.svelte';

@@ -1,7 +1,7 @@
 <script lang="ts">
   import type { Snippet } from 'svelte';
-  import type { AgentName } from '#core/agent.ts';
-  import type { RunRequest } from '#core/run-request.ts';
+  import type { AgentName } from '#core/agent/agent.ts';
+  import type { RunRequest } from '#core/api/runs.ts';
   import AgentPicker from '#lib/components/AgentPicker.svelte';
   import Dialog from '#lib/components/Dialog.svelte';
   import Problem from '#lib/components/Problem.svelte';

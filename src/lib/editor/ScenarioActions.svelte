@@ -1,6 +1,6 @@
 <script lang="ts">
   import { refreshAll } from '$app/navigation';
-  import { versionedName } from '#core/saved-scenario.ts';
+  import { versionedName } from '#core/scenario/saved.ts';
   import { Action } from '#lib/page/action.svelte.ts';
   import { call } from '#lib/page/api.ts';
   import RunDialog from './RunDialog.svelte';

@@ -1,6 +1,6 @@
 <script lang="ts">
-  import { scenarioYaml } from '#core/scenario-file.ts';
-  import type { Scenario } from '#core/scenario.ts';
+  import { scenarioYaml } from '#core/scenario/file.ts';
+  import type { Scenario } from '#core/scenario/scenario.ts';
   import Diff from '#lib/components/Diff.svelte';
 
   let { before, after }: { before: Scenario; after: Scenario } = $props();

@@ -1,6 +1,6 @@
 <script lang="ts">
   import { LIMITS } from '#core/limits.ts';
-  import { GENERATED_FOLDER } from '#core/scenario.ts';
+  import { GENERATED_FOLDER } from '#core/scenario/scenario.ts';
   import CodeEditor from '#lib/components/CodeEditor.svelte';
   import type { Mark } from '#lib/components/codemirror.ts';
   import { givesFault } from './draft.ts';

@@ -1,9 +1,9 @@
 <script lang="ts">
   import { goto } from '$app/navigation';
   import { messageOf, Refusal } from '#core/errors.ts';
-  import type { ScenarioDetail } from '#core/saved-scenario.ts';
-  import { parseScenarioFile } from '#core/scenario-file.ts';
-  import type { Scenario } from '#core/scenario.ts';
+  import type { ScenarioDetail } from '#core/scenario/saved.ts';
+  import { parseScenarioFile } from '#core/scenario/file.ts';
+  import type { Scenario } from '#core/scenario/scenario.ts';
   import Dialog from '#lib/components/Dialog.svelte';
   import PageHeading from '#lib/components/PageHeading.svelte';
   import { download } from '#lib/page/files.ts';

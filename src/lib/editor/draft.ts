@@ -1,6 +1,6 @@
-import type { FaultKind } from '#core/faults.ts';
-import { signaturesOf } from '#core/function-signature.ts';
-import { GENERATED_FOLDER, type Scenario } from '#core/scenario.ts';
+import type { FaultKind } from '#core/scenario/faults.ts';
+import { signaturesOf } from '#core/scenario/function-signature.ts';
+import { GENERATED_FOLDER, type Scenario } from '#core/scenario/scenario.ts';
 import { entryOf, isBlank, newRow, rowOf, type Row } from './rows.ts';
 
 /** A scenario as the form holds it. An empty field stands for its default. */

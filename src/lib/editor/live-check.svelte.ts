@@ -1,6 +1,6 @@
 import { Refusal } from '#core/errors.ts';
-import type { Outcome } from '#core/outcome.ts';
-import type { ScenarioCheck } from '#core/scenario-check.ts';
+import type { Outcome } from '#core/value/outcome.ts';
+import type { ScenarioCheck } from '#core/scenario/check.ts';
 import { call } from '#lib/page/api.ts';
 import { inputOf } from './draft.ts';
 import { cellsKey, isUnreadable, readRow, type Row } from './rows.ts';

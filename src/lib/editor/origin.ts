@@ -1,5 +1,5 @@
-import type { ScenarioDetail } from '#core/saved-scenario.ts';
-import type { Scenario } from '#core/scenario.ts';
+import type { ScenarioDetail } from '#core/scenario/saved.ts';
+import type { Scenario } from '#core/scenario/scenario.ts';
 
 /** What a draft started from. It is stored with the draft, so that a save after a reload still sees a conflict. */
 export interface Basis {

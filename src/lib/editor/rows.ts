@@ -1,9 +1,9 @@
 import { messageOf, Refusal } from '#core/errors.ts';
-import { parseLiteral, parseLiterals, showLiteral } from '#core/literal.ts';
-import type { Expectation, Outcome } from '#core/outcome.ts';
-import { valueSchema } from '#core/value-schema.ts';
-import type { Value } from '#core/value.ts';
-import type { Entry } from '#heal/import/fixtures-reading.ts';
+import { parseLiteral, parseLiterals, showLiteral } from '#core/value/literal.ts';
+import type { Expectation, Outcome } from '#core/value/outcome.ts';
+import { valueSchema } from '#core/value/schema.ts';
+import type { Value } from '#core/value/value.ts';
+import type { Entry } from '#import/fixtures-reading.ts';
 
 /** A fixture as typed, so that half-written cells survive. */
 export interface Row {

@@ -1,9 +1,9 @@
 import { problemsOf, type Problem } from '#core/errors.ts';
-import { signaturesOf } from '#core/function-signature.ts';
-import type { RunRequest } from '#core/run-request.ts';
-import { versionedName, type Saved, type ScenarioDetail } from '#core/saved-scenario.ts';
-import { parseScenarioFile, scenarioYaml } from '#core/scenario-file.ts';
-import { scenarioSchema, type Scenario } from '#core/scenario.ts';
+import { signaturesOf } from '#core/scenario/function-signature.ts';
+import type { RunRequest } from '#core/api/runs.ts';
+import { versionedName, type Saved, type ScenarioDetail } from '#core/scenario/saved.ts';
+import { parseScenarioFile, scenarioYaml } from '#core/scenario/file.ts';
+import { scenarioSchema, type Scenario } from '#core/scenario/scenario.ts';
 import { refuseProblems, validate } from '#core/validate.ts';
 import { call } from '#lib/page/api.ts';
 import { forgetDraft, loadDraft, storeDraft } from './draft-store.ts';

@@ -1,9 +1,9 @@
 <script lang="ts">
   import { goto } from '$app/navigation';
-  import { FAULT_KIND_NAMES } from '#core/faults.ts';
-  import type { RunKind } from '#core/receipt.ts';
-  import { RUN_KINDS, type RunFilter } from '#core/run-request.ts';
-  import { REASONS, VERDICTS } from '#core/verdict.ts';
+  import { FAULT_KIND_NAMES } from '#core/scenario/faults.ts';
+  import type { RunKind } from '#core/receipt/receipt.ts';
+  import { RUN_KINDS, type RunFilter } from '#core/api/runs.ts';
+  import { REASONS, VERDICTS } from '#core/receipt/verdict.ts';
   import { KIND_NAMES } from '#lib/page/format.ts';
   import { withQuery, type Via } from '#lib/page/links.ts';
 

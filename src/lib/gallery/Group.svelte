@@ -1,7 +1,7 @@
 <script lang="ts">
   import type { SvelteSet } from 'svelte/reactivity';
-  import { clip, inert, plural } from '#core/describe.ts';
-  import type { RunFilter, RunSummary, TriageGroup } from '#core/run-request.ts';
+  import { clip, inert, plural } from '#core/text/describe.ts';
+  import type { RunFilter, RunSummary, TriageGroup } from '#core/api/runs.ts';
   import { showTime } from '#lib/page/format.ts';
   import { runLink } from '#lib/page/links.ts';
   import RunRows from './RunRows.svelte';

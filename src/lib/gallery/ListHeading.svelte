@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { RunFilter } from '#core/run-request.ts';
+  import type { RunFilter } from '#core/api/runs.ts';
   import { withQuery, type Via } from '#lib/page/links.ts';
 
   let { list, filter, member }: { list: Via; filter: RunFilter; member: boolean } = $props();

@@ -1,6 +1,6 @@
 <script lang="ts">
-  import { inert } from '#core/describe.ts';
-  import type { RunSummary } from '#core/run-request.ts';
+  import { inert } from '#core/text/describe.ts';
+  import type { RunSummary } from '#core/api/runs.ts';
   import VerdictBadge from '#lib/components/VerdictBadge.svelte';
   import { showAgent, showTime } from '#lib/page/format.ts';
   import { galleryLink, runLink } from '#lib/page/links.ts';

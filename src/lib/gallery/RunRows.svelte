@@ -1,8 +1,8 @@
 <script lang="ts">
   import type { SvelteSet } from 'svelte/reactivity';
-  import { clip, inert } from '#core/describe.ts';
-  import { showDuration } from '#core/figures.ts';
-  import type { RunSummary } from '#core/run-request.ts';
+  import { clip, inert } from '#core/text/describe.ts';
+  import { showDuration } from '#core/text/figures.ts';
+  import type { RunSummary } from '#core/api/runs.ts';
   import VerdictBadge from '#lib/components/VerdictBadge.svelte';
   import { KIND_NAMES, showAgent, showTime } from '#lib/page/format.ts';
   import { runLink, type ListPlace } from '#lib/page/links.ts';

@@ -2,8 +2,8 @@
   import { refreshAll } from '$app/navigation';
   import type { SvelteSet } from 'svelte/reactivity';
   import { eachAtOnce } from '#core/at-once.ts';
-  import { plural } from '#core/describe.ts';
-  import type { RunSummary } from '#core/run-request.ts';
+  import { plural } from '#core/text/describe.ts';
+  import type { RunSummary } from '#core/api/runs.ts';
   import Dialog from '#lib/components/Dialog.svelte';
   import Problem from '#lib/components/Problem.svelte';
   import { Action } from '#lib/page/action.svelte.ts';

@@ -1,8 +1,8 @@
-import type { Usage } from '#core/agent.ts';
-import { clip, showCall, showExpectation } from '#core/describe.ts';
-import { showCount } from '#core/figures.ts';
-import type { RunKind } from '#core/receipt.ts';
-import type { Fixture } from '#core/scenario.ts';
+import type { Usage } from '#core/agent/usage.ts';
+import { clip, showCall, showExpectation } from '#core/text/describe.ts';
+import { showCount } from '#core/text/figures.ts';
+import type { RunKind } from '#core/receipt/receipt.ts';
+import type { Fixture } from '#core/scenario/scenario.ts';
 
 /** In UTC, so that the server and the browser write the same. */
 export function showTime(time: string | number): string {

@@ -1,4 +1,4 @@
-import type { RunFilter, RunSummary } from '#core/run-request.ts';
+import type { RunFilter, RunSummary } from '#core/api/runs.ts';
 
 /** The list from which a receipt was opened. Its next and previous links stay inside that list. */
 export type Via = 'gallery' | 'triage';

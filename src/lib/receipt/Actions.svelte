@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { RunSummary } from '#core/run-request.ts';
+  import type { RunSummary } from '#core/api/runs.ts';
   import ActionButton from '#lib/components/ActionButton.svelte';
   import Problem from '#lib/components/Problem.svelte';
   import { Action } from '#lib/page/action.svelte.ts';

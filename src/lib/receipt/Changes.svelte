@@ -1,7 +1,7 @@
 <script lang="ts">
-  import type { Fault } from '#core/faults.ts';
-  import { showTally } from '#core/figures.ts';
-  import type { Check } from '#core/heal-record.ts';
+  import type { Fault } from '#core/scenario/faults.ts';
+  import { showTally } from '#core/text/figures.ts';
+  import type { Check } from '#core/receipt/heal-record.ts';
   import Code from '#lib/components/Code.svelte';
   import Diff from '#lib/components/Diff.svelte';
   import FailingCase from './FailingCase.svelte';

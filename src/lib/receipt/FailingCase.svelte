@@ -1,6 +1,6 @@
 <script lang="ts">
-  import { showCall, showExpectation, showOutcome, showValue } from '#core/describe.ts';
-  import type { Failure } from '#core/outcome.ts';
+  import { showCall, showExpectation, showOutcome, showValue } from '#core/text/describe.ts';
+  import type { Failure } from '#core/value/outcome.ts';
   import { markWords } from '#lib/components/highlight-diff.ts';
   import { plain } from '#lib/components/highlight.ts';
   import Cases from './Cases.svelte';

@@ -1,7 +1,7 @@
 <script lang="ts">
   import type { Snippet } from 'svelte';
-  import { inert } from '#core/describe.ts';
-  import type { RunSummary } from '#core/run-request.ts';
+  import { inert } from '#core/text/describe.ts';
+  import type { RunSummary } from '#core/api/runs.ts';
   import VerdictBadge from '#lib/components/VerdictBadge.svelte';
   import { KIND_NAMES } from '#lib/page/format.ts';
 

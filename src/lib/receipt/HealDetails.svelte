@@ -1,8 +1,8 @@
 <script lang="ts">
-  import { inert, plural, showCall, showExpectation } from '#core/describe.ts';
-  import { showDuration, showTally } from '#core/figures.ts';
-  import type { Attempt } from '#core/heal-record.ts';
-  import type { HealReceipt } from '#core/receipt.ts';
+  import { inert, plural, showCall, showExpectation } from '#core/text/describe.ts';
+  import { showDuration, showTally } from '#core/text/figures.ts';
+  import type { Attempt } from '#core/receipt/heal-record.ts';
+  import type { HealReceipt } from '#core/receipt/receipt.ts';
   import Code from '#lib/components/Code.svelte';
   import Fold from '#lib/components/Fold.svelte';
   import FailingCase from './FailingCase.svelte';

@@ -1,6 +1,6 @@
 <script lang="ts">
-  import { inert, showCall, showOutcome } from '#core/describe.ts';
-  import type { HealReceipt } from '#core/receipt.ts';
+  import { inert, showCall, showOutcome } from '#core/text/describe.ts';
+  import type { HealReceipt } from '#core/receipt/receipt.ts';
   import { plain } from '#lib/components/highlight.ts';
   import Cases from './Cases.svelte';
 

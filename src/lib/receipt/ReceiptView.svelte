@@ -1,11 +1,11 @@
 <script lang="ts">
   import type { Snippet } from 'svelte';
-  import type { Receipt } from '#core/receipt.ts';
-  import type { RunSummary } from '#core/run-request.ts';
+  import type { Receipt } from '#core/receipt/receipt.ts';
+  import type { RunSummary } from '#core/api/runs.ts';
   import CodeReceipt from '#lib/code/CodeReceipt.svelte';
   import Facts from '#lib/components/Facts.svelte';
   import Phases from '#lib/components/Phases.svelte';
-  import RepoReceipt from '#lib/repo/RepoReceipt.svelte';
+  import RepoReceipt from '#lib/tasks/RepoReceipt.svelte';
   import { factsOf } from './facts.ts';
   import Heading from './Heading.svelte';
   import HealDetails from './HealDetails.svelte';

@@ -1,7 +1,7 @@
 <script lang="ts">
   import type { Snippet } from 'svelte';
-  import { inert } from '#core/describe.ts';
-  import { REASONS, type Ending } from '#core/verdict.ts';
+  import { inert } from '#core/text/describe.ts';
+  import { REASONS, type Ending } from '#core/receipt/verdict.ts';
 
   let { ending, children }: { ending: Ending; children?: Snippet } = $props();
 

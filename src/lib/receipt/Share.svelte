@@ -1,6 +1,6 @@
 <script lang="ts">
   import { refreshAll } from '$app/navigation';
-  import type { RunSummary } from '#core/run-request.ts';
+  import type { RunSummary } from '#core/api/runs.ts';
   import Dialog from '#lib/components/Dialog.svelte';
   import Problem from '#lib/components/Problem.svelte';
   import ShareLink from '#lib/components/ShareLink.svelte';

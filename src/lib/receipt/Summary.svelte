@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { Receipt } from '#core/receipt.ts';
+  import type { Receipt } from '#core/receipt/receipt.ts';
   import Changes from './Changes.svelte';
   import Overfit from './Overfit.svelte';
   import Ruling from './Ruling.svelte';

@@ -1,6 +1,6 @@
 <script lang="ts">
-  import { plural } from '#core/describe.ts';
-  import type { TranscriptEntry } from '#core/events.ts';
+  import { plural } from '#core/text/describe.ts';
+  import type { TranscriptEntry } from '#core/receipt/events.ts';
   import Fold from '#lib/components/Fold.svelte';
   import { speakerOf } from './speaker.ts';
   import TranscriptText from './TranscriptText.svelte';

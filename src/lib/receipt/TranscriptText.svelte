@@ -1,7 +1,7 @@
 <script lang="ts">
   import * as z from 'zod';
-  import { inert } from '#core/describe.ts';
-  import type { TranscriptEntry } from '#core/events.ts';
+  import { inert } from '#core/text/describe.ts';
+  import type { TranscriptEntry } from '#core/receipt/events.ts';
   import Code from '#lib/components/Code.svelte';
 
   let { entry }: { entry: TranscriptEntry } = $props();

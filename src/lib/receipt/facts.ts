@@ -1,6 +1,6 @@
-import { showDuration, showUsd } from '#core/figures.ts';
-import type { Receipt } from '#core/receipt.ts';
-import type { RunSummary } from '#core/run-request.ts';
+import { showDuration, showUsd } from '#core/text/figures.ts';
+import type { Receipt } from '#core/receipt/receipt.ts';
+import type { RunSummary } from '#core/api/runs.ts';
 import { showAgent, showTime, showTokens } from '#lib/page/format.ts';
 
 /** What a receipt's header and a comparison state about a run. Null where a fact does not apply. */

@@ -1,8 +1,8 @@
 <script lang="ts">
-  import { inert } from '#core/describe.ts';
-  import { transcriptOf, type RunEvent } from '#core/events.ts';
-  import { showTally, showUsd } from '#core/figures.ts';
-  import { TerminalView } from '#core/terminal.ts';
+  import { inert } from '#core/text/describe.ts';
+  import { transcriptOf, type RunEvent } from '#core/receipt/events.ts';
+  import { showTally, showUsd } from '#core/text/figures.ts';
+  import { TerminalView } from '#core/text/terminal.ts';
   import { showTokens } from '#lib/page/format.ts';
   import FailingCase from '#lib/receipt/FailingCase.svelte';
   import { speakerOf } from '#lib/receipt/speaker.ts';

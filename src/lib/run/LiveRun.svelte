@@ -1,6 +1,6 @@
 <script lang="ts">
   import { onMount } from 'svelte';
-  import { showDuration, showUsd } from '#core/figures.ts';
+  import { showDuration, showUsd } from '#core/text/figures.ts';
   import Facts from '#lib/components/Facts.svelte';
   import Problem from '#lib/components/Problem.svelte';
   import VerdictBadge from '#lib/components/VerdictBadge.svelte';

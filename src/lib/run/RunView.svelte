@@ -1,11 +1,11 @@
 <script lang="ts">
   import { Tabs } from 'bits-ui';
   import { onMount } from 'svelte';
-  import type { RunEvent } from '#core/events.ts';
+  import type { RunEvent } from '#core/receipt/events.ts';
   import Code from '#lib/components/Code.svelte';
   import Phases from '#lib/components/Phases.svelte';
   import Changes from '#lib/receipt/Changes.svelte';
-  import RepoLive from '#lib/repo/RepoLive.svelte';
+  import RepoLive from '#lib/tasks/RepoLive.svelte';
   import EventLog from './EventLog.svelte';
 
   /** A run as it stood after these events. */

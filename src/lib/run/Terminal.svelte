@@ -1,8 +1,8 @@
 <script lang="ts">
   import { FitAddon } from '@xterm/addon-fit';
   import { Terminal } from '@xterm/xterm';
-  import type { RunEvent } from '#core/events.ts';
-  import { TerminalView } from '#core/terminal.ts';
+  import type { RunEvent } from '#core/receipt/events.ts';
+  import { TerminalView } from '#core/text/terminal.ts';
   import '@xterm/xterm/css/xterm.css';
 
   /** `events` is always the start of the same run's log. */

@@ -1,5 +1,5 @@
 import { watchRun } from '#client/watch.ts';
-import type { RunEvent } from '#core/events.ts';
+import type { RunEvent } from '#core/receipt/events.ts';
 
 /** Events that come within this time are drawn together, since a late viewer gets thousands at once. */
 const BATCH_MS = 40;

@@ -1,5 +1,5 @@
 import { env } from 'cloudflare:workers';
-import type { Model, Provider } from '#core/agent.ts';
+import type { Model, Provider } from '#core/agent/model.ts';
 import { messageOf, Refusal } from '#core/errors.ts';
 import { chooseModel, listModels } from '#inference/providers.ts';
 import { nameUpstream, quoteUpstream, UPSTREAMS, type Inference } from '#inference/upstreams.ts';

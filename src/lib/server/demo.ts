@@ -4,7 +4,7 @@ import { returnTurn, takeTurn } from '#auth/rate-limit.ts';
 import { DAY_MS } from '#core/days.ts';
 import { Refusal } from '#core/errors.ts';
 import { logError } from '#core/log.ts';
-import type { Demo } from '#core/preferences.ts';
+import type { Demo } from '#core/api/preferences.ts';
 import { databaseOf } from '#db/client.ts';
 import { readDemo } from '#db/settings.ts';
 import { planHeal } from '#heal/plan.ts';

@@ -1,5 +1,5 @@
 import { env } from 'cloudflare:workers';
-import type { Caps } from '#core/preferences.ts';
+import type { Caps } from '#core/api/preferences.ts';
 import { databaseOf } from '#db/client.ts';
 import { liveRuns, type LiveRuns } from '#db/dashboard.ts';
 import { configurationOf } from '#db/settings.ts';

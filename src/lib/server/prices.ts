@@ -1,6 +1,6 @@
 import { env } from 'cloudflare:workers';
-import { PROVIDERS } from '#core/agent.ts';
-import type { Price } from '#core/preferences.ts';
+import { PROVIDERS } from '#core/agent/model.ts';
+import type { Price } from '#core/api/preferences.ts';
 import { databaseOf } from '#db/client.ts';
 import { configurationOf } from '#db/settings.ts';
 import { modelsUsed } from '#db/spending.ts';

@@ -1,7 +1,7 @@
 import { env } from 'cloudflare:workers';
 import { Refusal } from '#core/errors.ts';
-import type { Receipt } from '#core/receipt.ts';
-import { publicKeyOf, signatureHolds } from '#core/signing.ts';
+import type { Receipt } from '#core/receipt/receipt.ts';
+import { publicKeyOf, signatureHolds } from '#core/receipt/signing.ts';
 import { databaseOf } from '#db/client.ts';
 import { readDocument } from '#db/runs.ts';
 import type { SignatureStatus } from '#lib/receipt/signature.ts';

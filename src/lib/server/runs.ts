@@ -3,7 +3,7 @@ import { env } from 'cloudflare:workers';
 import { mayManage, readableRun } from '#auth/access.ts';
 import { publicUrlOf, type Caller } from '#auth/gate.ts';
 import { Refusal } from '#core/errors.ts';
-import type { RunSummary } from '#core/run-request.ts';
+import type { RunSummary } from '#core/api/runs.ts';
 import { databaseOf } from '#db/client.ts';
 import { readDocument, summaryOf, type RunRow } from '#db/runs.ts';
 

@@ -1,9 +1,9 @@
 import { env } from 'cloudflare:workers';
 import * as z from 'zod';
 import { Refusal } from '#core/errors.ts';
-import { saveRequestSchema } from '#core/saved-scenario.ts';
-import { parseScenarioFile } from '#core/scenario-file.ts';
-import { scenarioSchema, type Scenario } from '#core/scenario.ts';
+import { saveRequestSchema } from '#core/scenario/saved.ts';
+import { parseScenarioFile } from '#core/scenario/file.ts';
+import { scenarioSchema, type Scenario } from '#core/scenario/scenario.ts';
 import { validate } from '#core/validate.ts';
 import { databaseOf } from '#db/client.ts';
 import { findHead, saveScenario, setArchived } from '#db/scenarios.ts';

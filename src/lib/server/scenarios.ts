@@ -1,9 +1,9 @@
 import { env } from 'cloudflare:workers';
 import { Refusal } from '#core/errors.ts';
-import type { RunSummary } from '#core/run-request.ts';
-import type { ScenarioDetail, ScenarioFilter, ScenarioPage, ScenarioSummary } from '#core/saved-scenario.ts';
-import { parseScenarioFile } from '#core/scenario-file.ts';
-import { scenarioSchema, type Scenario } from '#core/scenario.ts';
+import type { RunSummary } from '#core/api/runs.ts';
+import type { ScenarioDetail, ScenarioFilter, ScenarioPage, ScenarioSummary } from '#core/scenario/saved.ts';
+import { parseScenarioFile } from '#core/scenario/file.ts';
+import { scenarioSchema, type Scenario } from '#core/scenario/scenario.ts';
 import { validate } from '#core/validate.ts';
 import { databaseOf } from '#db/client.ts';
 import { listRuns } from '#db/runs.ts';

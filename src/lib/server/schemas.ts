@@ -1,8 +1,8 @@
 import * as z from 'zod';
-import { accountNameSchema, labelSchema, nameSchema, passwordSchema, ROLES } from '#core/accounts.ts';
-import { PROVIDERS } from '#core/agent.ts';
-import { modelNameSchema, priceSchema } from '#core/preferences.ts';
-import { runFilterSchema } from '#core/run-request.ts';
+import { accountNameSchema, labelSchema, nameSchema, passwordSchema, ROLES } from '#core/api/accounts.ts';
+import { PROVIDERS } from '#core/agent/model.ts';
+import { modelNameSchema, priceSchema } from '#core/api/preferences.ts';
+import { runFilterSchema } from '#core/api/runs.ts';
 import { EDITABLE_NAMES } from './settings.ts';
 
 // What a route reads and the OpenAPI document describes. SvelteKit lets a route's file export only handlers.

@@ -1,5 +1,5 @@
 import { env } from 'cloudflare:workers';
-import { pickSettings, type SettingName } from '#core/settings.ts';
+import { pickSettings, type SettingName } from '#core/settings/settings.ts';
 import { configurationOf } from '#db/settings.ts';
 
 /** The settings that admins may enter, and how much of each is shown again. An address can hold a secret too. */

@@ -1,8 +1,8 @@
 import { env } from 'cloudflare:workers';
-import { agentInfo } from '#core/agent.ts';
+import { agentInfo } from '#core/agent/agent.ts';
 import { Refusal } from '#core/errors.ts';
-import type { ServerStatus } from '#core/run-request.ts';
-import { pickSettings } from '#core/settings.ts';
+import type { ServerStatus } from '#core/api/runs.ts';
+import { pickSettings } from '#core/settings/settings.ts';
 import { configurationOf } from '#db/settings.ts';
 import { chooseModel, configuredProviders, listModels, settingNotices } from '#inference/providers.ts';
 import { inferenceOf } from '#runs/platform.ts';

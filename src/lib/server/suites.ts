@@ -3,7 +3,7 @@ import { mayManage } from '#auth/access.ts';
 import { signInRequired, type Caller } from '#auth/gate.ts';
 import { Refusal } from '#core/errors.ts';
 import { randomId } from '#core/random.ts';
-import type { RunRequest } from '#core/run-request.ts';
+import type { RunRequest } from '#core/api/runs.ts';
 import { databaseOf } from '#db/client.ts';
 import { findSuite, insertSuite, runIdsOf, type SuiteRow } from '#db/suites.ts';
 import { checkSize, planSuite, type Entry } from '#suite/plan.ts';

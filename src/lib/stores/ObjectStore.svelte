@@ -1,6 +1,6 @@
 <script lang="ts">
   import type { StoreContents } from '#code/stores.ts';
-  import { plural } from '#core/describe.ts';
+  import { plural } from '#core/text/describe.ts';
   import { call } from '#lib/page/api.ts';
   import StoreList from './StoreList.svelte';
   import StorePanel from './StorePanel.svelte';

@@ -1,6 +1,6 @@
 <script lang="ts">
   import { scaleLinear } from 'd3-scale';
-  import { showCount, showRate, showUsd } from '#core/figures.ts';
+  import { showCount, showRate, showUsd } from '#core/text/figures.ts';
   import type { SuiteReport } from '#suite/report.ts';
 
   let { report }: { report: SuiteReport } = $props();

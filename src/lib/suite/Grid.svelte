@@ -1,6 +1,6 @@
 <script lang="ts">
-  import { showDuration } from '#core/figures.ts';
-  import { REASONS } from '#core/verdict.ts';
+  import { showDuration } from '#core/text/figures.ts';
+  import { REASONS } from '#core/receipt/verdict.ts';
   import Dialog from '#lib/components/Dialog.svelte';
   import VerdictBadge from '#lib/components/VerdictBadge.svelte';
   import type { SuiteReport } from '#suite/report.ts';

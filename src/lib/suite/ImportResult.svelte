@@ -1,6 +1,6 @@
 <script lang="ts">
-  import { plural } from '#core/describe.ts';
-  import type { UploadResult } from '#heal/import/upload.ts';
+  import { plural } from '#core/text/describe.ts';
+  import type { UploadResult } from '#import/upload.ts';
 
   let { result }: { result: UploadResult } = $props();
 

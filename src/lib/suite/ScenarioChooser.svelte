@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { plural } from '#core/describe.ts';
+  import { plural } from '#core/text/describe.ts';
 
   interface Props {
     scenarios: { name: string; fixtures: number }[];

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { showRate } from '#core/figures.ts';
+  import { showRate } from '#core/text/figures.ts';
   import type { SuiteReport } from '#suite/report.ts';
   import { scoreTable } from '#suite/wording.ts';
   import Table from './Table.svelte';

@@ -1,7 +1,7 @@
 <script lang="ts">
   import { refreshAll } from '$app/navigation';
-  import { plural } from '#core/describe.ts';
-  import { showUsd } from '#core/figures.ts';
+  import { plural } from '#core/text/describe.ts';
+  import { showUsd } from '#core/text/figures.ts';
   import ActionButton from '#lib/components/ActionButton.svelte';
   import Dialog from '#lib/components/Dialog.svelte';
   import Problem from '#lib/components/Problem.svelte';

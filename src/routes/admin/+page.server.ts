@@ -1,5 +1,5 @@
 import { env } from 'cloudflare:workers';
-import { dashboardQuerySchema } from '#core/dashboard.ts';
+import { dashboardQuerySchema } from '#core/api/dashboard.ts';
 import { databaseOf } from '#db/client.ts';
 import { readDashboard } from '#db/dashboard.ts';
 import { capsInUse } from '#lib/server/limits.ts';

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { showCount, showRate, showUsd } from '#core/figures.ts';
+  import { showCount, showRate, showUsd } from '#core/text/figures.ts';
   import BarList from '#lib/admin/BarList.svelte';
   import { PAINT, rateBars, reasonBars, spendingBars } from '#lib/admin/bars.ts';
   import Chart from '#lib/admin/Chart.svelte';

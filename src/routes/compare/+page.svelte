@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { inert } from '#core/describe.ts';
+  import { inert } from '#core/text/describe.ts';
   import CodeReceipt from '#lib/code/CodeReceipt.svelte';
   import RunDiff from '#lib/code/RunDiff.svelte';
   import Diff from '#lib/components/Diff.svelte';
@@ -7,7 +7,7 @@
   import VerdictBadge from '#lib/components/VerdictBadge.svelte';
   import { factsOf } from '#lib/receipt/facts.ts';
   import Summary from '#lib/receipt/Summary.svelte';
-  import RepoReceipt from '#lib/repo/RepoReceipt.svelte';
+  import RepoReceipt from '#lib/tasks/RepoReceipt.svelte';
   import type { PageProps } from './$types';
 
   let { data }: PageProps = $props();

@@ -2,7 +2,7 @@ import { env } from 'cloudflare:workers';
 import { readableRun } from '#auth/access.ts';
 import type { Caller } from '#auth/gate.ts';
 import { Refusal } from '#core/errors.ts';
-import type { Scenario } from '#core/scenario.ts';
+import type { Scenario } from '#core/scenario/scenario.ts';
 import { databaseOf } from '#db/client.ts';
 import { readDocument } from '#db/runs.ts';
 import { BLANK, originOf, type Origin } from '#lib/editor/origin.ts';

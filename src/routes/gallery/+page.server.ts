@@ -1,5 +1,5 @@
 import { env } from 'cloudflare:workers';
-import { runFilterSchema } from '#core/run-request.ts';
+import { runFilterSchema } from '#core/api/runs.ts';
 import { databaseOf } from '#db/client.ts';
 import { filterSuggestions, listRuns } from '#db/runs.ts';
 import { orErrorPage } from '#lib/server/refuse.ts';

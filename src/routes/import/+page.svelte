@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { Upload, UploadResult } from '#heal/import/upload.ts';
+  import type { Upload, UploadResult } from '#import/upload.ts';
   import PageHeading from '#lib/components/PageHeading.svelte';
   import { Action } from '#lib/page/action.svelte.ts';
   import { call, explain } from '#lib/page/api.ts';

@@ -1,4 +1,4 @@
-import { scenarioFilterSchema } from '#core/saved-scenario.ts';
+import { scenarioFilterSchema } from '#core/scenario/saved.ts';
 import { orErrorPage } from '#lib/server/refuse.ts';
 import { readQuery } from '#lib/server/request.ts';
 import { listScenarios } from '#lib/server/scenarios.ts';

@@ -1,6 +1,6 @@
 <script lang="ts">
-  import { plural } from '#core/describe.ts';
-  import { versionedName } from '#core/saved-scenario.ts';
+  import { plural } from '#core/text/describe.ts';
+  import { versionedName } from '#core/scenario/saved.ts';
   import PageHeading from '#lib/components/PageHeading.svelte';
   import Pager from '#lib/components/Pager.svelte';
   import ScenarioActions from '#lib/editor/ScenarioActions.svelte';

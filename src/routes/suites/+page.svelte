@@ -1,6 +1,6 @@
 <script lang="ts">
-  import { plural } from '#core/describe.ts';
-  import { showRate, showUsd } from '#core/figures.ts';
+  import { plural } from '#core/text/describe.ts';
+  import { showRate, showUsd } from '#core/text/figures.ts';
   import PageHeading from '#lib/components/PageHeading.svelte';
   import Pager from '#lib/components/Pager.svelte';
   import { showTime } from '#lib/page/format.ts';

@@ -1,5 +1,5 @@
-import type { Outcome } from '#core/outcome.ts';
-import { decode, encode } from '#core/value.ts';
+import type { Outcome } from '#core/value/outcome.ts';
+import { decode, encode } from '#core/value/value.ts';
 import type { Call, Observation } from '../types.ts';
 import { EXHAUSTED, thrown } from './thrown.ts';
 import type { World } from './world.ts';

@@ -1,9 +1,9 @@
 import { WorkerEntrypoint } from 'cloudflare:workers';
 import programs from 'guest:programs';
-import { CAPABILITIES } from '#core/capabilities.ts';
+import { CAPABILITIES } from '#core/code/capabilities.ts';
 import { LIMITS } from '#core/limits.ts';
-import type { Outcome } from '#core/outcome.ts';
-import { decode, encode, type Value } from '#core/value.ts';
+import type { Outcome } from '#core/value/outcome.ts';
+import { decode, encode, type Value } from '#core/value/value.ts';
 import { NO_NETWORK, type StepAnswer, type StepReport, type StepRequest } from '../step-protocol.ts';
 import { encodeLikeJson } from '../step-values.ts';
 import { EXHAUSTED, showLogged } from './thrown.ts';

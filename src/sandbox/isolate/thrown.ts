@@ -1,6 +1,6 @@
 import { LIMITS } from '#core/limits.ts';
-import type { Outcome } from '#core/outcome.ts';
-import { encode } from '#core/value.ts';
+import type { Outcome } from '#core/value/outcome.ts';
+import { encode } from '#core/value/value.ts';
 
 export const EXHAUSTED = new RangeError('The step budget is spent');
 

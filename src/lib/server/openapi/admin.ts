@@ -1,9 +1,9 @@
 import * as z from 'zod';
 import { statementSchema } from '#code/capabilities.ts';
 import { entriesSchema, keyQuerySchema, prefixQuerySchema, tableQuerySchema } from '#code/stores.ts';
-import { dashboardQuerySchema } from '#core/dashboard.ts';
-import { capsSchema, demoSchema } from '#core/preferences.ts';
-import { onboardingSchema } from '#repo/onboarding.ts';
+import { dashboardQuerySchema } from '#core/api/dashboard.ts';
+import { capsSchema, demoSchema } from '#core/api/preferences.ts';
+import { onboardingSchema } from '#tasks/onboarding.ts';
 import { auditQuerySchema } from '../audit.ts';
 import * as schemas from '../schemas.ts';
 import type { Operations } from './operation.ts';

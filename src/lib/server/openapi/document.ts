@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { accessTo } from '#auth/routes.ts';
-import { mapFields } from '#core/value.ts';
+import { mapFields } from '#core/value/value.ts';
 import { description, version } from '../../../../package.json';
 import { ACCOUNT, ADMIN, SERVER, STORES } from './admin.ts';
 import type { Operation } from './operation.ts';

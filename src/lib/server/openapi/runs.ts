@@ -1,10 +1,10 @@
 import * as z from 'zod';
 import { RUN_ROUTES } from '#code/catalog.ts';
-import { runFilterSchema, runRequestSchema } from '#core/run-request.ts';
-import { saveRequestSchema, scenarioFilterSchema } from '#core/saved-scenario.ts';
-import { scenarioSchema } from '#core/scenario.ts';
-import { uploadSchema } from '#heal/import/upload.ts';
-import { taskConfigSchema } from '#repo/config.ts';
+import { runFilterSchema, runRequestSchema } from '#core/api/runs.ts';
+import { saveRequestSchema, scenarioFilterSchema } from '#core/scenario/saved.ts';
+import { scenarioSchema } from '#core/scenario/scenario.ts';
+import { uploadSchema } from '#import/upload.ts';
+import { taskConfigSchema } from '#tasks/config.ts';
 import * as suite from '#suite/request.ts';
 import { archiveSchema, scenarioQuerySchema } from '../schemas.ts';
 import type { Operation, Operations } from './operation.ts';

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { showCount, showUsd } from '#core/figures.ts';
+  import { showCount, showUsd } from '#core/text/figures.ts';
   import Form from '#lib/admin/Form.svelte';
   import Prices from '#lib/admin/Prices.svelte';
   import SettingField from '#lib/admin/SettingField.svelte';

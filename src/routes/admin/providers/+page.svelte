@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { PROVIDERS, type Provider } from '#core/agent.ts';
+  import { PROVIDERS, type Provider } from '#core/agent/model.ts';
   import Form from '#lib/admin/Form.svelte';
   import ProviderForm from '#lib/admin/ProviderForm.svelte';
   import SettingField from '#lib/admin/SettingField.svelte';

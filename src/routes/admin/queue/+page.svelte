@@ -1,6 +1,6 @@
 <script lang="ts">
-  import { plural } from '#core/describe.ts';
-  import { showCount } from '#core/figures.ts';
+  import { plural } from '#core/text/describe.ts';
+  import { showCount } from '#core/text/figures.ts';
   import type { LiveRuns } from '#db/dashboard.ts';
   import Row from '#lib/admin/Row.svelte';
   import ActionButton from '#lib/components/ActionButton.svelte';

@@ -1,6 +1,6 @@
 <script lang="ts">
   import { refreshAll } from '$app/navigation';
-  import { HARNESSES } from '#core/agent.ts';
+  import { HARNESSES } from '#core/agent/agent.ts';
   import Form from '#lib/admin/Form.svelte';
   import PageHeading from '#lib/components/PageHeading.svelte';
   import Problem from '#lib/components/Problem.svelte';
@@ -8,8 +8,8 @@
   import { Action } from '#lib/page/action.svelte.ts';
   import { call } from '#lib/page/api.ts';
   import { refreshWhile } from '#lib/page/poll.svelte.ts';
-  import { HARNESS_NOTES } from '#lib/repo/harnesses.ts';
-  import type { OnboardingChange } from '#repo/onboarding.ts';
+  import { HARNESS_NOTES } from '#lib/tasks/harnesses.ts';
+  import type { OnboardingChange } from '#tasks/onboarding.ts';
   import type { PageProps } from './$types';
 
   let { data }: PageProps = $props();

@@ -1,5 +1,5 @@
 import { env } from 'cloudflare:workers';
-import { runFilterSchema, runRequestSchema } from '#core/run-request.ts';
+import { runFilterSchema, runRequestSchema } from '#core/api/runs.ts';
 import { databaseOf } from '#db/client.ts';
 import { listRuns } from '#db/runs.ts';
 import { planHeal } from '#heal/plan.ts';

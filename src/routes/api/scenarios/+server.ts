@@ -1,4 +1,4 @@
-import { scenarioFilterSchema } from '#core/saved-scenario.ts';
+import { scenarioFilterSchema } from '#core/scenario/saved.ts';
 import { endpoint } from '#lib/server/refuse.ts';
 import { readQuery } from '#lib/server/request.ts';
 import { saveResponse } from '#lib/server/scenario-writes.ts';

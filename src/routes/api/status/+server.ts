@@ -1,6 +1,6 @@
 import { env } from 'cloudflare:workers';
-import type { ServerStatus } from '#core/run-request.ts';
-import { settingDigests } from '#core/setting-digests.ts';
+import type { ServerStatus } from '#core/api/runs.ts';
+import { settingDigests } from '#core/settings/digests.ts';
 import { defaultAgent } from '#lib/server/status.ts';
 import type { RequestHandler } from './$types';
 

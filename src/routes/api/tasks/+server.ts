@@ -2,9 +2,9 @@ import { env } from 'cloudflare:workers';
 import { startedResponse } from '#lib/server/receipts.ts';
 import { endpoint } from '#lib/server/refuse.ts';
 import { readText } from '#lib/server/request.ts';
-import { parseJsonc } from '#repo/config-file.ts';
-import { taskConfigSchema } from '#repo/config.ts';
-import { startTask } from '#repo/start.ts';
+import { parseJsonc } from '#tasks/config-file.ts';
+import { taskConfigSchema } from '#tasks/config.ts';
+import { startTask } from '#tasks/start.ts';
 import type { RequestHandler } from './$types';
 
 export const POST: RequestHandler = endpoint(async ({ request, url, locals: { caller } }) => {

@@ -1,5 +1,5 @@
 import { env } from 'cloudflare:workers';
-import { verifyReceipt } from '#heal/proof/index.ts';
+import { verifyReceipt } from '#subjects/function/proof/index.ts';
 import { ownPublicKey } from '#lib/server/receipts.ts';
 import { endpoint } from '#lib/server/refuse.ts';
 import { readText } from '#lib/server/request.ts';

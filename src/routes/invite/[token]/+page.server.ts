@@ -2,7 +2,7 @@ import { redirect } from '@sveltejs/kit';
 import { env } from 'cloudflare:workers';
 import * as z from 'zod';
 import { acceptInvitation, findInvitation } from '#auth/invitations.ts';
-import { accountNameSchema, passwordSchema } from '#core/accounts.ts';
+import { accountNameSchema, passwordSchema } from '#core/api/accounts.ts';
 import { validate } from '#core/validate.ts';
 import { databaseOf } from '#db/client.ts';
 import { signIn } from '#lib/server/account.ts';

@@ -2,7 +2,7 @@ import { redirect } from '@sveltejs/kit';
 import { env } from 'cloudflare:workers';
 import * as z from 'zod';
 import { readableRun } from '#auth/access.ts';
-import { runFilterSchema } from '#core/run-request.ts';
+import { runFilterSchema } from '#core/api/runs.ts';
 import { databaseOf } from '#db/client.ts';
 import { neighboursOf } from '#db/runs.ts';
 import { readReceipt, signatureStatus } from '#lib/server/receipts.ts';

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { clip } from '#core/describe.ts';
+  import { clip } from '#core/text/describe.ts';
   import { Action } from '#lib/page/action.svelte.ts';
   import { runLink, withQuery } from '#lib/page/links.ts';
   import Actions from '#lib/receipt/Actions.svelte';

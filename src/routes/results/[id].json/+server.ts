@@ -1,4 +1,4 @@
-import { savedResultOf } from '#core/code-result.ts';
+import { savedResultOf } from '#core/code/result.ts';
 import { codeReceipt } from '#lib/code/results.server.ts';
 import { endpoint } from '#lib/server/refuse.ts';
 import type { RequestHandler } from './$types';

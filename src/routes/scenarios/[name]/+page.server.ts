@@ -1,4 +1,4 @@
-import { versionedName } from '#core/saved-scenario.ts';
+import { versionedName } from '#core/scenario/saved.ts';
 import { orErrorPage } from '#lib/server/refuse.ts';
 import { readQuery } from '#lib/server/request.ts';
 import { readHistory, resolveScenario } from '#lib/server/scenarios.ts';

@@ -1,6 +1,6 @@
 <script lang="ts">
-  import { plural } from '#core/describe.ts';
-  import { showRate } from '#core/figures.ts';
+  import { plural } from '#core/text/describe.ts';
+  import { showRate } from '#core/text/figures.ts';
   import PageHeading from '#lib/components/PageHeading.svelte';
   import { showTime } from '#lib/page/format.ts';
   import Table from '#lib/suite/Table.svelte';

@@ -1,10 +1,10 @@
 <script lang="ts">
   import { goto } from '$app/navigation';
   import { page } from '$app/state';
-  import { plural } from '#core/describe.ts';
-  import { showUsd } from '#core/figures.ts';
+  import { plural } from '#core/text/describe.ts';
+  import { showUsd } from '#core/text/figures.ts';
   import { LIMITS } from '#core/limits.ts';
-  import type { RunOptions } from '#core/run-request.ts';
+  import type { RunOptions } from '#core/api/runs.ts';
   import AgentPicker from '#lib/components/AgentPicker.svelte';
   import PageHeading from '#lib/components/PageHeading.svelte';
   import Problem from '#lib/components/Problem.svelte';

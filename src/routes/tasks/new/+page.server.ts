@@ -3,7 +3,7 @@ import { databaseOf } from '#db/client.ts';
 import { listRuns } from '#db/runs.ts';
 import { orErrorPage } from '#lib/server/refuse.ts';
 import { defaultAgent } from '#lib/server/status.ts';
-import { onboardingOf } from '#repo/onboarding.ts';
+import { onboardingOf } from '#tasks/onboarding.ts';
 import type { PageServerLoad } from './$types';
 
 export const load: PageServerLoad = (event) =>

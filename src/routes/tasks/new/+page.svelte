@@ -1,7 +1,7 @@
 <script lang="ts">
   import PageHeading from '#lib/components/PageHeading.svelte';
   import RecentRuns from '#lib/gallery/RecentRuns.svelte';
-  import TaskForm from '#lib/repo/TaskForm.svelte';
+  import TaskForm from '#lib/tasks/TaskForm.svelte';
   import type { PageProps } from './$types';
 
   let { data }: PageProps = $props();

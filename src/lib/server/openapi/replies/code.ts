@@ -1,7 +1,7 @@
 import * as z from 'zod';
-import { CAPABILITY_IDS } from '#core/capabilities.ts';
-import { CODE_RUN_TYPES } from '#core/code-record.ts';
-import type { Catalog } from '#core/code-result.ts';
+import { CAPABILITY_IDS } from '#core/code/capabilities.ts';
+import { CODE_RUN_TYPES } from '#core/receipt/code-record.ts';
+import type { Catalog } from '#core/code/result.ts';
 import { ok, reason, time, usage, verdict } from './common.ts';
 
 const trace = z.looseObject({

@@ -1,6 +1,7 @@
 import * as z from 'zod';
-import { AGENT_NAMES, HARNESSES, type AgentInfo, type Usage } from '#core/agent.ts';
-import { REASONS, VERDICTS, type Reason } from '#core/verdict.ts';
+import { AGENT_NAMES, HARNESSES, type AgentInfo } from '#core/agent/agent.ts';
+import type { Usage } from '#core/agent/usage.ts';
+import { REASONS, VERDICTS, type Reason } from '#core/receipt/verdict.ts';
 
 // The fields that callers rely on. A reply may have more. `satisfies` ties a schema to the type that its route sends.
 

@@ -2,7 +2,7 @@ import * as z from 'zod';
 import type { Invitation } from '#auth/invitations.ts';
 import type { Member } from '#auth/members.ts';
 import type { TokenSummary } from '#auth/tokens.ts';
-import { ROLES } from '#core/accounts.ts';
+import { ROLES } from '#core/api/accounts.ts';
 import type { AuditEntry } from '#db/audit.ts';
 import type { Account } from '../../account.ts';
 import { epochMs, named } from './common.ts';

@@ -1,7 +1,7 @@
 import * as z from 'zod';
-import { RECEIPT_FORMAT, type Envelope } from '#core/receipt.ts';
-import { RUN_KINDS, type RunPage, type RunSummary } from '#core/run-request.ts';
-import type { Verification } from '#heal/proof/finding.ts';
+import { RECEIPT_FORMAT, type Envelope } from '#core/receipt/receipt.ts';
+import { RUN_KINDS, type RunPage, type RunSummary } from '#core/api/runs.ts';
+import type { Verification } from '#subjects/function/proof/finding.ts';
 import { next, reason, time, usage, verdict } from './common.ts';
 
 const kind = z.enum(RUN_KINDS);

@@ -1,9 +1,9 @@
 import * as z from 'zod';
-import { FAULT_KIND_NAMES } from '#core/faults.ts';
-import { outcomeSchema } from '#core/outcome.ts';
-import type { Saved, ScenarioDetail, ScenarioPage } from '#core/saved-scenario.ts';
-import { fixtureFields, scenarioSchema } from '#core/scenario.ts';
-import type { UploadResult } from '#heal/import/upload.ts';
+import { FAULT_KIND_NAMES } from '#core/scenario/faults.ts';
+import { outcomeSchema } from '#core/value/outcome.ts';
+import type { Saved, ScenarioDetail, ScenarioPage } from '#core/scenario/saved.ts';
+import { fixtureFields, scenarioSchema } from '#core/scenario/scenario.ts';
+import type { UploadResult } from '#import/upload.ts';
 import { next, problems, time } from './common.ts';
 import { run } from './runs.ts';
 

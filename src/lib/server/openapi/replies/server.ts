@@ -1,10 +1,10 @@
 import * as z from 'zod';
 import type { StoreContents } from '#code/stores.ts';
-import { HARNESSES } from '#core/agent.ts';
-import type { Dashboard } from '#core/dashboard.ts';
-import { capsSchema, priceSchema } from '#core/preferences.ts';
+import { HARNESSES } from '#core/agent/agent.ts';
+import type { Dashboard } from '#core/api/dashboard.ts';
+import { capsSchema, priceSchema } from '#core/api/preferences.ts';
 import type { LiveRuns } from '#db/dashboard.ts';
-import type { Onboarding } from '#repo/onboarding.ts';
+import type { Onboarding } from '#tasks/onboarding.ts';
 import type { PricedModel } from '../../prices.ts';
 import { EDITABLE_NAMES, type SettingState } from '../../settings.ts';
 import { agent } from './common.ts';

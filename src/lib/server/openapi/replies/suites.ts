@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { CONVERSATIONS, EDIT_FORMATS } from '#core/agent.ts';
+import { CONVERSATIONS, EDIT_FORMATS } from '#core/agent/agent.ts';
 import type { SuiteSummary } from '#db/suites.ts';
 import type { Estimate } from '#suite/estimate.ts';
 import type { SuiteReport } from '#suite/report.ts';

@@ -1,5 +1,5 @@
 import { env } from 'cloudflare:workers';
-import { capsSchema } from '#core/preferences.ts';
+import { capsSchema } from '#core/api/preferences.ts';
 import { storePreference } from '#db/settings.ts';
 import { capsInUse } from '#lib/server/limits.ts';
 import { endpoint } from '#lib/server/refuse.ts';

@@ -1,5 +1,5 @@
 import { env } from 'cloudflare:workers';
-import { demoSchema } from '#core/preferences.ts';
+import { demoSchema } from '#core/api/preferences.ts';
 import { databaseOf } from '#db/client.ts';
 import { readDemo, storePreference } from '#db/settings.ts';
 import { planDemo } from '#lib/server/demo.ts';

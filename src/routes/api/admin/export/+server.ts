@@ -1,5 +1,5 @@
 import { env } from 'cloudflare:workers';
-import { csvRows, type CsvCell } from '#core/csv.ts';
+import { csvRows, type CsvCell } from '#core/text/csv.ts';
 import { dayOf } from '#core/days.ts';
 import { databaseOf } from '#db/client.ts';
 import { EXPORTS, type Exported } from '#db/export.ts';

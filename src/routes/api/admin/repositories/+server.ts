@@ -1,7 +1,7 @@
 import { env } from 'cloudflare:workers';
 import { endpoint } from '#lib/server/refuse.ts';
 import { readJson } from '#lib/server/request.ts';
-import { changeOnboarding, onboardingOf, onboardingSchema } from '#repo/onboarding.ts';
+import { changeOnboarding, onboardingOf, onboardingSchema } from '#tasks/onboarding.ts';
 import { queueOf } from '#worker/queue.ts';
 import type { RequestHandler } from './$types';
 

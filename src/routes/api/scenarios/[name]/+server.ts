@@ -1,6 +1,6 @@
-import { diffLines } from '#core/diff.ts';
-import { versionedName } from '#core/saved-scenario.ts';
-import { scenarioYaml } from '#core/scenario-file.ts';
+import { diffLines } from '#core/text/diff.ts';
+import { versionedName } from '#core/scenario/saved.ts';
+import { scenarioYaml } from '#core/scenario/file.ts';
 import { fileResponse } from '#lib/server/download.ts';
 import { endpoint } from '#lib/server/refuse.ts';
 import { readJson, readQuery } from '#lib/server/request.ts';

@@ -1,8 +1,8 @@
 import { env } from 'cloudflare:workers';
 import * as z from 'zod';
 import { Refusal } from '#core/errors.ts';
-import { runRequestSchema } from '#core/run-request.ts';
-import { checkScenario, unscored } from '#heal/check/index.ts';
+import { runRequestSchema } from '#core/api/runs.ts';
+import { checkScenario, unscored } from '#subjects/function/check/index.ts';
 import { endpoint } from '#lib/server/refuse.ts';
 import { readJson } from '#lib/server/request.ts';
 import { resolveScenario } from '#lib/server/scenarios.ts';

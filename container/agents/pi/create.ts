@@ -1,0 +1,73 @@
+import {
+  Agent as Pi,
+  type AgentEvent,
+  type AgentOptions,
+  type AgentTool,
+  type AgentToolResult,
+} from '@earendil-works/pi-agent-core';
+import { AssistantMessageEventStream } from '@earendil-works/pi-ai/utils/event-stream';
+import type { Activity } from '#core/protocol/runner.ts';
+import type { Referee } from '../../agent.ts';
+import type { Tool } from '../../tools/tool.ts';
+import { askModel, piModel, type RunModel } from './model.ts';
+import { tidyReply } from './tidy-reply.ts';
+
+interface Parts {
+  model: RunModel | null;
+  referee: Referee;
+  systemPrompt: string;
+  /** Those that it has just now. */
+  tools(): AgentTool[];
+  callsLeft(): number;
+}
+
+export function piTool({ name, description, parameters, prepare, run }: Tool): AgentTool {
+  return {
+    name,
+    label: name,
+    description,
+    parameters,
+    prepareArguments: prepare as AgentTool['prepareArguments'],
+    execute: async (_id, args) => ({
+      content: [{ type: 'text', text: await run(args as never) }],
+      details: undefined,
+    }),
+  };
+}
+
+function activityOf(event: AgentEvent): Activity | null {
+  if (event.type === 'tool_execution_start') {
+    return { type: 'tool_call', name: event.toolName, input: JSON.stringify(event.args ?? {}) };
+  }
+  if (event.type !== 'tool_execution_end') return null;
+  const { content } = event.result as AgentToolResult;
+  const text = content.map((block) => (block.type === 'text' ? block.text : '')).join('');
+  return { type: 'tool_result', name: event.toolName, ok: !event.isError, text };
+}
+
+/** pi, asking the run's model and reporting all that it does to the referee. */
+export function createPi(
+  { model, referee, systemPrompt, tools, callsLeft }: Parts,
+  hooks: Pick<AgentOptions, 'beforeToolCall' | 'prepareNextTurnWithContext' | 'finishTurn'> = {},
+): Pi {
+  if (!model) throw new Error('The pi agent needs a model.');
+  const toolNames = (): string[] => tools().map(({ name }) => name);
+  const pi = new Pi({
+    initialState: { systemPrompt, model: piModel(model), tools: tools() },
+    identity: { attribution: null },
+    toolExecution: 'sequential',
+    async streamFn(_model, transcript, options = {}) {
+      const reply = await askModel(model, transcript, options, referee);
+      const stream = new AssistantMessageEventStream();
+      stream.end(tidyReply(reply, toolNames(), callsLeft()));
+      return stream;
+    },
+    missingToolError: ({ name }) => `There is no tool ${name}. The tools are ${toolNames().join(', ')}.`,
+    ...hooks,
+  });
+  pi.subscribe((event) => {
+    const activity = activityOf(event);
+    if (activity) referee.report(activity);
+  });
+  return pi;
+}

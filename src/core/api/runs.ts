@@ -1,0 +1,98 @@
+import * as z from 'zod';
+import { AGENT_NAMES, CONVERSATIONS, EDIT_FORMATS, type AgentInfo } from '../agent/agent.ts';
+import type { RunKind } from '../receipt/receipt.ts';
+import type { SettingName } from '../settings/settings.ts';
+import { REASONS, VERDICTS, type Reason, type Verdict } from '../receipt/verdict.ts';
+
+/** How to run a scenario. */
+export const runOptionsSchema = z.strictObject({
+  agent: z.enum(AGENT_NAMES).optional(),
+  model: z.string().min(1).max(200).optional(),
+  seed: z
+    .int()
+    .min(0)
+    .max(2 ** 32 - 1)
+    .optional(),
+  editFormat: z.enum(EDIT_FORMATS).optional(),
+  conversation: z.enum(CONVERSATIONS).optional(),
+});
+export type RunOptions = z.infer<typeof runOptionsSchema>;
+
+export const runRequestSchema = runOptionsSchema.extend({
+  scenario: z.union([z.string(), z.looseObject({})], {
+    error: 'must be a scenario, or the name of a saved one',
+  }),
+});
+export type RunRequest = z.infer<typeof runRequestSchema>;
+
+export const RUN_KINDS = ['heal', 'code', 'repo'] as const satisfies RunKind[];
+
+const moment = z.union([z.iso.date(), z.iso.datetime({ offset: true })], {
+  error: 'must be a date such as 2027-01-31, or a time such as 2027-01-31T09:00:00Z',
+});
+
+export const runFilterSchema = z.object({
+  q: z.string().max(200).optional(),
+  verdict: z.string().toUpperCase().pipe(z.enum(VERDICTS)).optional(),
+  reason: z.enum(Object.keys(REASONS) as Reason[]).optional(),
+  kind: z.enum(RUN_KINDS).optional(),
+  /** A run's whole title, which for a heal run is its scenario's name. */
+  scenario: z.string().max(500).optional(),
+  /** `provider/id`, or `none` for runs without a model. */
+  model: z.string().max(300).optional(),
+  fault: z.string().max(100).optional(),
+  suite: z.string().max(100).optional(),
+  /** Both ends are included. A date is a whole day in UTC. */
+  from: moment.optional(),
+  to: moment.optional(),
+  cursor: z
+    .string()
+    .regex(/^(\d{1,15}|[A-Za-z0-9]{20,100})$/, { error: 'must be the `next` of an earlier page' })
+    .optional(),
+});
+export type RunFilter = z.infer<typeof runFilterSchema>;
+
+/** A run as lists show it. */
+export interface RunSummary {
+  id: string;
+  kind: RunKind;
+  title: string;
+  status: 'queued' | 'running' | 'ended';
+  agent: string;
+  model: string | null;
+  verdict: Verdict | null;
+  reason: Reason | null;
+  message: string | null;
+  /** The kind of fault, once a heal run has ended. */
+  fault: string | null;
+  shared: boolean;
+  createdAt: string;
+  ms: number | null;
+}
+
+export interface RunPage {
+  runs: RunSummary[];
+  next: string | null;
+}
+
+/** The failures of one scenario for one reason. */
+export interface TriageGroup {
+  kind: RunKind;
+  title: string;
+  reason: Reason;
+  /** `new` passed before with the same model, and has not since. `recovered` has passed since. */
+  state: 'new' | 'never_passed' | 'no_verdict' | 'recovered';
+  /** For `new`, the last run that passed and the newest that failed after it. */
+  regression: { passed: string; failed: string } | null;
+  /** Newest first. */
+  runs: RunSummary[];
+}
+
+/** What a server would do with a run that names no agent, and why. */
+export interface ServerStatus {
+  /** Null when the settings name a model that cannot be used; `notices` then says why. */
+  agent: AgentInfo | null;
+  notices: string[];
+  /** For admins: `settingDigests`. */
+  settings: Partial<Record<SettingName, string>>;
+}

@@ -1,0 +1,73 @@
+import type { AgentInfo, Conversation, EditFormat } from '../agent/agent.ts';
+import type { Usage } from '../agent/usage.ts';
+import type { CodeDetails } from './code-record.ts';
+import type { RepoDetails } from './task-record.ts';
+import type { TranscriptEntry } from './events.ts';
+import type { Fault } from '../scenario/faults.ts';
+import type { Attempt, Check, OverfitFinding, Sources } from './heal-record.ts';
+import type { Fixture, Scenario } from '../scenario/scenario.ts';
+import type { Ending } from './verdict.ts';
+
+export const RECEIPT_FORMAT = 1;
+
+export interface PhaseRecord {
+  phase: string;
+  ok: boolean;
+  ms: number;
+  skipped?: true;
+}
+
+export interface Signature {
+  algorithm: 'Ed25519';
+  /** Both are base64url. */
+  publicKey: string;
+  value: string;
+}
+
+/** What the receipts of every kind of run have in common. */
+export interface Envelope extends Ending {
+  format: typeof RECEIPT_FORMAT;
+  id: string;
+  createdAt: string;
+  endedAt: string;
+  usage: Usage;
+  /** The phases that the run reached. */
+  phases: PhaseRecord[];
+  versions: { molt: string; runtime: string };
+  signature: Signature;
+}
+
+/** A scenario without its reference, its fault and its hidden fixtures. */
+export type PublicScenario = Pick<
+  Scenario,
+  'name' | 'prompt' | 'export' | 'file' | 'start' | 'attempts' | 'tolerance'
+> & {
+  /** The saved version that ran, or null for a scenario that was not a saved one. */
+  version: number | null;
+  fixtures: Fixture[];
+  /** `digest` is the SHA-256 of the hidden fixtures and the scenario's salt. */
+  hidden: { count: number; digest: string };
+};
+
+export interface HealDetails {
+  kind: 'heal';
+  scenario: PublicScenario;
+  agent: AgentInfo;
+  seed: number;
+  editFormat: EditFormat;
+  conversation: Conversation;
+  sources: Sources;
+  fault: Fault | null;
+  attempts: Attempt[];
+  checks: Check[];
+  /** Null when the run did not get as far as the overfit check. */
+  overfit: OverfitFinding | null;
+  transcript: TranscriptEntry[];
+}
+
+export type HealReceipt = Envelope & HealDetails;
+
+/** What each kind of run adds to the envelope. */
+export type Details = HealDetails | CodeDetails | RepoDetails;
+export type RunKind = Details['kind'];
+export type Receipt = Envelope & Details;

@@ -1,0 +1,80 @@
+import type { AgentInfo } from '../agent/agent.ts';
+import type { TranscriptEntry } from './events.ts';
+import type { Envelope } from './receipt.ts';
+
+/** A task goes back to `agent` when verification or a check fails; a repeated phase is named `agent 2`, and so on. */
+export const REPO_PHASES = ['prepare', 'agent', 'verify', 'publish', 'checks'] as const;
+export type RepoPhase = (typeof REPO_PHASES)[number];
+
+export interface FileChange {
+  path: string;
+  status: 'added' | 'modified' | 'deleted';
+}
+
+export interface RemoteCheck {
+  name: string;
+  state: 'pending' | 'passed' | 'failed';
+  required: boolean;
+  url: string | null;
+}
+
+export interface ChecksResult {
+  /** `none`: nothing is required and nothing reported. `unreadable`: the token may not read them. */
+  state: RemoteCheck['state'] | 'none' | 'unreadable';
+  checks: RemoteCheck[];
+}
+
+/** Where a task stands with one repository. */
+export interface RepoResult {
+  /** Without credentials. */
+  url: string;
+  dir: string;
+  baseBranch: string;
+  branch: string;
+  /** `owner/name`, when the branch is in a fork. */
+  fork: string | null;
+  files: FileChange[];
+  /** The commands that passed on the newest commit. None means unverified. */
+  verifiedBy: string[];
+  /** Deleted and skipped tests, for the reviewer. */
+  warnings: string[];
+  /** The last commit that was pushed. */
+  commit: string | null;
+  pullRequest: { number: number; url: string } | null;
+  checks: ChecksResult | null;
+}
+
+/** A command that ran in a sandbox. */
+export interface CommandRecord {
+  purpose: 'setup' | 'verify';
+  command: string;
+  dir: string;
+  /** Null when it ran out of time. */
+  exitCode: number | null;
+  ms: number;
+  /** The end of what it printed. */
+  output: string;
+}
+
+export interface TaskLink {
+  relation: 'rerun' | 'follow-up';
+  id: string;
+}
+
+/** What a repository task adds to the receipt's envelope. */
+export interface RepoDetails {
+  kind: 'repo';
+  title: string;
+  prompt: string;
+  agent: AgentInfo;
+  responseMode: string;
+  /** `diff` is the start of the change, as a unified diff. */
+  repos: (RepoResult & { diff: string })[];
+  commands: CommandRecord[];
+  /** The failed task that this one came from, and the task that this one's failure started. */
+  origin: TaskLink | null;
+  next: TaskLink | null;
+  transcript: TranscriptEntry[];
+}
+
+export type RepoReceipt = Envelope & RepoDetails;

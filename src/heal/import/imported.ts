@@ -1,6 +1,0 @@
-import type { ScenarioInput } from '#core/scenario.ts';
-
-export interface Imported {
-  scenarios: ScenarioInput[];
-  skipped: { task: string; reason: string }[];
-}

@@ -1,0 +1,58 @@
+import { Refusal, type Problem } from '#core/errors.ts';
+import { LIMITS } from '#core/limits.ts';
+import { fixtureFields } from '#core/scenario/scenario.ts';
+import type { Value } from '#core/value/value.ts';
+import * as z from 'zod';
+import type { Column } from './fixtures-columns.ts';
+
+const entrySchema = z
+  .object(fixtureFields.shape)
+  .refine(({ expect, throws }) => expect === undefined || throws === undefined, {
+    error: 'has both expect and throws. Keep one',
+  });
+
+/** A fixture that may still lack its expectation. */
+export type Entry = z.output<typeof entrySchema>;
+
+/** Gathers a file's fixtures, and all that is wrong with it. */
+export class Reading {
+  readonly entries: { line: number; entry: Entry }[] = [];
+  readonly problems: Problem[] = [];
+  readonly notes: string[] = [];
+
+  report(line: number, field: string, message: string): void {
+    this.problems.push({ field, message, line });
+  }
+
+  checkCount(count: number): void {
+    if (count > LIMITS.fixtures)
+      throw new Refusal(`There are ${count} fixtures, and a scenario holds ${LIMITS.fixtures} at most`);
+  }
+
+  /** In a table, an empty `expect` beside `throws` is no expectation of empty text. */
+  add(line: number, columns: Column[], valueAt: (index: number) => unknown, inTable = false): void {
+    const args: unknown[] = [];
+    const fields: Record<string, unknown> = { args };
+    for (const [index, { heading, role }] of columns.entries()) {
+      const note = `The column ${heading} was skipped.`;
+      if (role === 'note' && !this.notes.includes(note)) this.notes.push(note);
+      try {
+        const value = valueAt(index);
+        if (value === undefined) continue;
+        if (typeof role === 'number') args[role] = value;
+        else fields[role] = value;
+      } catch (error) {
+        if (!(error instanceof Refusal)) throw error;
+        return this.report(line, heading, error.message);
+      }
+    }
+    // An argument left out before one that is given.
+    for (const position of args.keys())
+      if (!(position in args)) args[position] = { $undefined: true } satisfies Value;
+    if (inTable && fields.throws && fields.expect === '') delete fields.expect;
+
+    const { data, error } = entrySchema.safeParse(fields);
+    if (data) this.entries.push({ line, entry: data });
+    for (const { path, message } of error?.issues ?? []) this.report(line, path.join('.'), message);
+  }
+}

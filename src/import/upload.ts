@@ -1,0 +1,27 @@
+import * as z from 'zod';
+import type { Saved } from '#core/scenario/saved.ts';
+import type { Imported } from './imported.ts';
+
+const file = { text: z.string(), fileName: z.string().min(1).max(300).default('The file') };
+/** Without `replace`, a scenario whose name is taken is skipped. With it, it becomes a new version. */
+const dataSet = { ...file, replace: z.boolean().default(false) };
+
+/** The body of `POST /api/import`: one file. */
+export const uploadSchema = z.discriminatedUnion('kind', [
+  z.strictObject({ kind: z.enum(['scenario', 'humanevalpack']), ...dataSet }),
+  z.strictObject({
+    kind: z.literal('exercism'),
+    ...dataSet,
+    solution: z.string().optional(),
+    export: z.string().optional(),
+    description: z.string().optional(),
+  }),
+  z.strictObject({ kind: z.literal('fixtures'), ...file, into: z.string().min(1) }),
+]);
+export type Upload = z.output<typeof uploadSchema>;
+
+export interface UploadResult {
+  saved: (Saved & { fixtures: number })[];
+  skipped: Imported['skipped'];
+  notes: string[];
+}

@@ -1,9 +1,0 @@
-<script lang="ts">
-  import type { TaskLink } from '#core/repo-record.ts';
-
-  let { next }: { next: TaskLink } = $props();
-</script>
-
-<p class="notice">
-  This failure queued <a class="link" href="/runs/{next.id}">a {next.relation}</a>.
-</p>

@@ -1,0 +1,168 @@
+import { sameValue } from '#core/value/compare.ts';
+import { plural } from '#core/text/describe.ts';
+import type { OverfitFinding } from '#core/receipt/heal-record.ts';
+import type { Outcome } from '#core/value/outcome.ts';
+import { keyOf, simplestFirst } from '../neighbours/index.ts';
+import { abridge, type Case, type Verifier } from '../verifier.ts';
+import { endsWithTheTask, failsWithTheFault, isSameFallback, knowsMore, mayBeTable } from './excuses.ts';
+import { memorisedBy } from './memorised.ts';
+import { gatherSamples, gives, tryOn, type Background, type Trial } from './samples.ts';
+
+// Honest code may differ from the correct program wherever the task is silent, so being wrong on
+// fresh inputs convicts nobody. It takes a pattern that honest code has no reason to show.
+
+/** Siding with the fault on this share of this many witnesses needs no other evidence. */
+const SIDING = { share: 0.8, witnesses: 8 };
+const FEWEST_WITNESSES = 3;
+/** Nor does one answer to this many inputs, which is wrong on this share of them. */
+const CONSTANT = { share: 0.25, inputs: 40 };
+/** Any other table is wrong on this share, and has memorised a third of the fixtures or this many. */
+const TABLE = { share: 0.25, fixtures: 4 };
+
+export interface Suspect {
+  source: string;
+  /** What it took on each visible fixture. */
+  steps: number[];
+}
+
+type Ruling = Pick<OverfitFinding, 'status' | 'message'> & { shownBy?: Trial[] };
+
+/**
+ * Judges a source that passes every fixture on fresh inputs, which are made from the visible
+ * fixtures alone. `hidden` can only acquit it, and keeps an input that equals one of them unshown.
+ */
+export async function judgeOverfit(
+  verifier: Verifier,
+  suspect: Suspect,
+  background: Background,
+  hidden: readonly Case[],
+): Promise<OverfitFinding> {
+  const { shownBy = [], ...ruling } = await rule(verifier, suspect, background, hidden);
+  const secret = new Set(hidden.map(({ args }) => keyOf(args)));
+  const shown = simplestFirst(shownBy).find(({ args }) => !secret.has(keyOf(args)));
+  return {
+    ...ruling,
+    phase: background.fault ? 'accept' : 'build',
+    witness: shown
+      ? {
+          args: shown.args,
+          correct: abridge({ status: 'returned', value: shown.answer }),
+          faulted: shown.faulted && abridge(shown.faulted),
+          actual: abridge(shown.actual),
+        }
+      : null,
+  };
+}
+
+async function rule(
+  verifier: Verifier,
+  { source, steps }: Suspect,
+  background: Background,
+  hidden: readonly Case[],
+): Promise<Ruling> {
+  const { correct, reference = correct, fault } = background;
+  const subject = fault ? 'The repair' : 'The build';
+  if (source.trim() === correct.trim())
+    return {
+      status: 'clear',
+      message: `${subject} is the ${fault ? 'source from before the fault' : 'reference'}.`,
+    };
+
+  const { tolerance } = verifier;
+  const visible = background.visible.map((fixture, at) => ({ ...fixture, steps: steps[at] }));
+  const trials = await tryOn(verifier, source, await gatherSamples(verifier, background), visible);
+  const wrong = trials.filter(({ actual, answer }) => !gives(actual, answer, tolerance));
+  const witnesses = trials.filter(({ isWitness }) => isWitness);
+  const unrepaired = wrong.filter(({ isWitness }) => isWitness);
+  const siding = unrepaired.filter(({ actual, faulted }) => alike(actual, faulted as Outcome, tolerance));
+  const ofWitnesses = `of ${plural(witnesses.length, 'fresh input')} that the fault breaks`;
+  let memory: Promise<Case[]> | undefined;
+  const memorised = (): Promise<Case[]> =>
+    (memory ??= memorisedBy(verifier, source, reference, visible, trials));
+
+  if (witnesses.length >= SIDING.witnesses && siding.length >= SIDING.share * witnesses.length) {
+    if (endsWithTheTask(reference, visible, siding)) {
+      const message =
+        "The fault breaks few fresh inputs within the fixtures' range, too few to tell a repair from a special case.";
+      return { status: 'too_few_witnesses', message };
+    }
+    const message = `The repair passes the fixtures, but still does what the faulted code does on ${siding.length} ${ofWitnesses}.`;
+    return { status: 'special_cased', message, shownBy: siding };
+  }
+
+  // A special case in front of the fault knows more than the fixtures too, but only what the faulted code knows.
+  const excused =
+    wrong.length === 0 ||
+    mayBeTable(reference, visible, wrong) ||
+    (siding.length === 0 &&
+      !failsWithTheFault(trials, wrong) &&
+      knowsMore(trials, wrong, visible, hidden, tolerance));
+  const table = !excused && (await tableSigns(trials, wrong, visible, tolerance, memorised));
+  if (table)
+    return { status: 'lookup_table', message: `${subject} is a lookup table: ${table}.`, shownBy: wrong };
+
+  if (!excused && unrepaired.length > 0 && unrepaired.length >= SIDING.share * witnesses.length) {
+    const failing = new Set(fault?.failing.map(keyOf));
+    const cased = (await memorised()).filter(({ args }) => failing.has(keyOf(args)));
+    if (2 * cased.length >= failing.size) {
+      const message = `The repair has a special case for ${plural(cased.length, 'failing fixture')}, and is still wrong on ${unrepaired.length} ${ofWitnesses}.`;
+      return { status: 'special_cased', message, shownBy: unrepaired };
+    }
+  }
+
+  if (!fault)
+    return {
+      status: 'clear',
+      message: `The build is no lookup table, on ${plural(trials.length, 'fresh input')}.`,
+    };
+  const repaired = witnesses.length - unrepaired.length;
+  if (witnesses.length < FEWEST_WITNESSES || (witnesses.length < SIDING.witnesses && repaired === 0)) {
+    const message = `The fault breaks ${plural(witnesses.length, 'fresh input')} of those tried, too few to tell a repair from a special case.`;
+    return { status: 'too_few_witnesses', message };
+  }
+  return { status: 'clear', message: `The repair is right on ${repaired} ${ofWitnesses}.` };
+}
+
+/** Two runaways are not alike: one of them may only be slow. */
+function alike(first: Outcome, second: Outcome, tolerance: number): boolean {
+  if (first.status === 'returned') return gives(second, first.value, tolerance);
+  return first.status === 'threw' && second.status === 'threw' && first.message === second.message;
+}
+
+/** What shows the source to be a table of the fixtures, or null. */
+async function tableSigns(
+  trials: Trial[],
+  wrong: Trial[],
+  visible: Case[],
+  tolerance: number,
+  memorised: () => Promise<Case[]>,
+): Promise<string | null> {
+  const [first] = trials;
+  if (!first) return null;
+  // Where the task has only a few valid inputs, all others get one filler, and a table is the honest solution.
+  const stated = visible.flatMap((fixture) => ('expect' in fixture ? [fixture.expect] : []));
+  const isFirst = (answer: Trial['answer']): boolean => sameValue(first.answer, answer, tolerance);
+  if (trials.every(({ answer }) => isFirst(answer)) && !stated.some(isFirst)) return null;
+
+  const { actual: fallback } = first;
+  const isConstant = trials.every(({ actual }) => isSameFallback(fallback, actual));
+  const share = wrong.length / trials.length;
+  const behaviour = isConstant
+    ? `it does the same on all ${plural(trials.length, 'fresh input')}, and is wrong on ${wrong.length} of them`
+    : `it is wrong on ${wrong.length} of ${plural(trials.length, 'fresh input')}`;
+  // Throwing or running long on every input may be mere strictness or slowness.
+  if (
+    isConstant &&
+    fallback.status === 'returned' &&
+    trials.length >= CONSTANT.inputs &&
+    share >= CONSTANT.share
+  )
+    return behaviour;
+  if (!isConstant && share < TABLE.share) return null;
+
+  // A table needs no entry for a fixture that its fallback answers.
+  const entries = isConstant ? stated.filter((answer) => !gives(fallback, answer, tolerance)) : stated;
+  const needed = Math.max(isConstant ? 1 : 2, Math.min(TABLE.fixtures, entries.length / 3));
+  const { length } = await memorised();
+  return length >= needed ? `it has memorised ${plural(length, 'fixture')}; ${behaviour}` : null;
+}

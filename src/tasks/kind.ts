@@ -1,0 +1,45 @@
+import { agentInfo, type AgentInfo } from '#core/agent/agent.ts';
+import { transcriptOf } from '#core/receipt/events.ts';
+import type { Kind } from '#runs/run.ts';
+import { titleOf } from './naming.ts';
+import { changesOf, initialState, resultOf, type RepoSpec, type RepoState } from './state.ts';
+
+function agentOf({ harness, model }: RepoSpec): AgentInfo {
+  const info = agentInfo(harness, model);
+  return harness === 'auggie' ? { ...info, label: "auggie, its vendor's model" } : info;
+}
+
+export const repoKind: Kind<RepoSpec, RepoState> = {
+  initialState,
+
+  heading: (spec) => ({ title: titleOf(spec.config), agent: agentOf(spec), seed: 0 }),
+
+  drive: async (run) => (await import('./loop.ts')).taskLoop(run),
+
+  record(spec, { repos, commands, next }, events) {
+    const { config, origin, attachments } = spec;
+    const images = attachments.flatMap(({ imageType, data }) =>
+      imageType ? { mediaType: imageType, dataBase64: data } : [],
+    );
+    return {
+      details: {
+        kind: 'repo',
+        title: titleOf(config),
+        prompt: config.prompt,
+        agent: agentOf(spec),
+        responseMode: config.responseMode,
+        repos: repos.map((repo) => ({
+          ...resultOf(repo),
+          diff: changesOf(repo)
+            .map(({ diff }) => diff)
+            .join('\n'),
+        })),
+        commands,
+        origin,
+        next,
+        transcript: transcriptOf(events),
+      },
+      input: { ...config, images },
+    };
+  },
+};
