@@ -9,6 +9,10 @@ import type { Fixture, Scenario } from '../scenario/scenario.ts';
 import type { Ending } from './verdict.ts';
 
 export const RECEIPT_FORMAT = 1;
+/** The version of the rules that judge a heal run. It goes up when the same repair could get another verdict. */
+export const RULES = 2;
+
+export const rulesOf = ({ rules = 1 }: { rules?: number }): number => rules;
 
 export interface PhaseRecord {
   phase: string;
@@ -40,7 +44,7 @@ export interface Envelope extends Ending {
 /** A scenario without its reference, its fault and its hidden fixtures. */
 export type PublicScenario = Pick<
   Scenario,
-  'name' | 'prompt' | 'export' | 'file' | 'start' | 'attempts' | 'tolerance'
+  'name' | 'prompt' | 'export' | 'file' | 'start' | 'attempts' | 'tolerance' | 'valid'
 > & {
   /** The saved version that ran, or null for a scenario that was not a saved one. */
   version: number | null;
@@ -51,6 +55,8 @@ export type PublicScenario = Pick<
 
 export interface HealDetails {
   kind: 'heal';
+  /** Absent under the first rules: read it with `rulesOf`. */
+  rules?: number;
   scenario: PublicScenario;
   agent: AgentInfo;
   seed: number;

@@ -56,6 +56,8 @@ const fields = z.strictObject({
   fault: faultSchema.default('any'),
   attempts: z.int().min(1).max(LIMITS.attempts).default(3),
   tolerance: z.number().min(0).default(1e-9),
+  /** A JavaScript expression over `args`. Fresh inputs that fail it are not used. */
+  valid: z.string().trim().min(1).max(LIMITS.promptChars).optional(),
   /** Keeps the digest of the hidden fixtures from being guessed. */
   salt: z.string().min(16).max(200).optional(),
   fixtures: z.array(fixtureSchema).min(1).max(LIMITS.fixtures),
