@@ -4,12 +4,16 @@ import { messageOf } from '#core/errors.ts';
 import { randomId } from '#core/random.ts';
 import type { Settings } from '#core/settings/settings.ts';
 import { Halt } from '#core/receipt/verdict.ts';
+import { conditionalFetch } from './conditional-fetch.ts';
 import { Outage } from './endings.ts';
 import { githubServer, githubToken, type GitHubName } from './remote.ts';
 
 const LONGEST_WAIT_SECONDS = 900;
 const RETRIES = 2;
 const REQUEST_MS = 60_000;
+
+/** How GitHub refuses what a token may not read. */
+export const HIDDEN = [403, 404];
 
 /** GitHub's REST API, as the server's token. Only the referee calls it. */
 export class GitHub {
@@ -57,6 +61,7 @@ export class GitHub {
     );
   }
 
+  /** True under any ruleset too, even one that would allow a push. */
   async isProtected(name: GitHubName | null, branch: string): Promise<boolean> {
     if (!name) return false;
     const { data } = await this.ask(`show ${branch}`, ({ rest }) =>
@@ -85,8 +90,9 @@ export class GitHub {
       userAgent: 'molt',
       log: { debug: quiet, info: quiet, warn: quiet, error: quiet },
       request: {
-        fetch: (url: string, init: RequestInit) =>
+        fetch: conditionalFetch((url, init) =>
           fetch(url, { ...init, signal: AbortSignal.timeout(REQUEST_MS) }),
+        ),
       },
       // 429 is left to throttling, which obeys retry-after.
       retry: { retries: RETRIES, doNotRetry: [400, 401, 403, 404, 410, 422, 429, 451] },

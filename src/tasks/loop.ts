@@ -1,3 +1,4 @@
+import { checksSummary } from './checks/summary.ts';
 import type { RepoPhase } from '#core/receipt/task-record.ts';
 import { Halt, type Ending } from '#core/receipt/verdict.ts';
 import { Outage } from './endings.ts';
@@ -19,17 +20,11 @@ const PHASES: Record<RepoPhase, (task: Task) => Promise<Outcome>> = {
   checks,
 };
 
-const CHECKS = {
-  passed: 'its checks passed',
-  none: 'it has no checks',
-  unreadable: 'the GitHub token may not read its checks',
-} as Record<string, string>;
-
 function summary(repo: Repo): string {
   const { url, branch, pullRequest, verifiedBy, checks } = resultOf(repo);
   const evidence = verifiedBy.length > 0 ? `passed \`${verifiedBy.join('` and `')}\`` : 'is unverified';
   return pullRequest
-    ? `${pullRequest.url} ${evidence}, and ${CHECKS[checks?.state ?? 'none']}.`
+    ? `${pullRequest.url} ${evidence}, and ${checksSummary(checks ?? { state: 'none', checks: [] })}.`
     : `The branch ${branch} of ${url} ${evidence}. It is not on GitHub, so there is no pull request.`;
 }
 

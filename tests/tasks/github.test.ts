@@ -80,6 +80,46 @@ describe.concurrent('on GitHub', { timeout: 180_000 }, () => {
     ]);
   });
 
+  const WORKFLOW = '.github/workflows/ci.yml';
+  /** A repository that has changed by `newer` since it was forked. */
+  function forkedLongAgo(newer: Record<string, string>) {
+    const repo = github.create({ ...PROJECT, [WORKFLOW]: 'on: push' }, { writable: false });
+    const fork = github.fork(repo);
+    return { repo, fork, head: commitTo(repo.path, 'main', newer) };
+  }
+
+  test('an old fork is synced if it would refuse the newer workflows, and otherwise left alone', async () => {
+    const [stale, usable] = [forkedLongAgo({ [WORKFLOW]: 'on: pull_request' }), forkedLongAgo({ x: 'x' })];
+    for (const { repo, fork, head } of [stale, usable]) {
+      expect(endingOf(await runTask(app, repo.name, FIX))).toMatch(/^PUBLISHED/);
+      expect(branchesOf(fork.path)).toEqual(['main', BRANCH]);
+      expect(git(fork.path, 'rev-parse', 'main') === head).toBe(repo === stale.repo);
+    }
+  });
+
+  test('an old fork that cannot be synced ends the task before the agent starts', async () => {
+    const { repo, fork } = forkedLongAgo({ [WORKFLOW]: 'on: pull_request' });
+    commitTo(fork.path, 'main', { 'answer.txt': 'mine' });
+    const receipt = await runTask(app, repo.name, FIX);
+    expect([endingOf(receipt), promptsOf(receipt)]).toEqual([expect.stringMatching(/Sync fork/), []]);
+  });
+
+  test("a ruleset on all branches does not stop a repair of the task's own branch", async () => {
+    const repo = github.create(PROJECT, { everywhere: ['non_fast_forward', 'creation'], bypass: 'always' });
+    repo.statuses = (sha) => [
+      { context: 'ci', state: git(repo.path, 'ls-tree', sha, 'more') ? 'success' : 'failure' },
+    ];
+    const receipt = await runTask(app, repo.name, `grep -q 42 answer.txt && touch more; ${FIX}`);
+    expect([endingOf(receipt), promptsOf(receipt).length]).toEqual([expect.stringMatching(/^PUBLISHED/), 2]);
+  });
+
+  test('a ruleset that would refuse the branch ends the task before the agent starts', async () => {
+    const repo = github.create(PROJECT, { everywhere: ['required_signatures'], private: true });
+    const receipt = await runTask(app, repo.name, FIX);
+    expect(endingOf(receipt)).toMatch(/^repo_unavailable: .*"All branches" requires signed commits/);
+    expect(promptsOf(receipt)).toEqual([]);
+  });
+
   test('a private repository that denies the push ends the task before the agent starts', async () => {
     const receipt = await runTask(app, github.create(PROJECT, { writable: false, private: true }).name, FIX);
     expect(endingOf(receipt)).toMatch(/^repo_unavailable: .*may not push/);
@@ -187,7 +227,7 @@ describe.concurrent('on GitHub', { timeout: 180_000 }, () => {
       verify,
     });
 
-    expect(endingOf(receipt)).toMatch(/^PUBLISHED: .*its checks passed/);
+    expect(endingOf(receipt)).toMatch(/^PUBLISHED: .*its required checks passed \(optional failed\)/);
     expect(promptsOf(receipt)[1]).toMatch(/## test\nneeds a changelog\n##\[error\]Exit 1\n?$/);
     expect([repo.pulls.length, git(repo.path, 'rev-list', '--count', `main..${BRANCH}`)]).toEqual([1, '2']);
     expect(repo.pulls[0]!.body!.match(/### Task/g)).toHaveLength(1);

@@ -11,17 +11,22 @@ export interface FileChange {
   status: 'added' | 'modified' | 'deleted';
 }
 
+/** `waiting`: for a person's approval. `unstarted`: a workflow that GitHub could not run. */
+export type CheckState = 'pending' | 'waiting' | 'passed' | 'failed' | 'skipped' | 'cancelled' | 'unstarted';
+
 export interface RemoteCheck {
   name: string;
-  state: 'pending' | 'passed' | 'failed';
+  state: CheckState;
   required: boolean;
   url: string | null;
 }
 
 export interface ChecksResult {
   /** `none`: nothing is required and nothing reported. `unreadable`: the token may not read them. */
-  state: RemoteCheck['state'] | 'none' | 'unreadable';
+  state: 'pending' | 'passed' | 'failed' | 'none' | 'unreadable';
   checks: RemoteCheck[];
+  /** Set when there may be more checks than the token may read. */
+  partial?: true;
 }
 
 /** Where a task stands with one repository. */

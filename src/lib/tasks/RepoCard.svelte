@@ -12,10 +12,10 @@
     passed: { mark: '✓', tone: 'text-good' },
     failed: { mark: '✗', tone: 'text-bad' },
     pending: { mark: '…', tone: 'text-warn' },
-  };
-  const NO_CHECKS: Record<string, string> = {
-    none: 'No check is required, and none reported.',
-    unreadable: 'The GitHub token may not read all of the checks.',
+    waiting: { mark: '…', tone: 'text-warn' },
+    skipped: { mark: '–', tone: 'text-muted' },
+    cancelled: { mark: '–', tone: 'text-warn' },
+    unstarted: { mark: '–', tone: 'text-warn' },
   };
   /** Whoever reports a check chooses its address. */
   const web = (url: string | null): string | undefined => (url && /^https?:\/\//.test(url) ? url : undefined);
@@ -61,7 +61,11 @@
           {#if required}<span class="tag">required</span>{/if}
         </li>
       {/each}
-      {#if NO_CHECKS[repo.checks.state]}<li class="text-muted">{NO_CHECKS[repo.checks.state]}</li>{/if}
+      {#if repo.checks.partial || repo.checks.state === 'unreadable'}
+        <li class="text-muted">The GitHub token may not read all of the checks.</li>
+      {:else if repo.checks.checks.length === 0}
+        <li class="text-muted">No check is required, and none has reported.</li>
+      {/if}
     </ul>
   {/if}
   {#if children}

@@ -1,56 +1,51 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { clip, plural } from '#core/text/describe.ts';
 import { showDuration } from '#core/text/figures.ts';
-import type { ChecksResult, RemoteCheck } from '#core/receipt/task-record.ts';
+import { exceptionsIn } from '../checks/summary.ts';
 import { Halt } from '#core/receipt/verdict.ts';
-import { outputOf, reportsOn, requiredChecks, type Report } from '../check-reports.ts';
+import { requiredChecks } from '../branch-rules.ts';
+import { judge } from '../checks/judge.ts';
+import { outputOf } from '../checks/output.ts';
+import { CommitReports, type Report } from '../checks/reports.ts';
 import type { GitHubName } from '../remote.ts';
 import type { Repo } from '../state.ts';
 import type { Outcome, Task } from '../task.ts';
 
 const MOST_REPAIRS = 3;
 const MOST_OUTPUTS = 5;
-/** Checks take a moment to appear after a push. */
-const POLLS_FOR_A_FIRST_CHECK = 6;
-
-/** The required checks decide. Where none is required, all that report do. */
-function deciding<Check extends { name: string }>(checks: Check[], required: string[]): Check[] {
-  return checks.filter(({ name }) => required.length === 0 || required.includes(name));
-}
-
-function judge(reports: Report[], required: string[], whole: boolean): ChecksResult {
-  const absent = [...new Set(required)].filter((name) => !reports.some((report) => report.name === name));
-  const checks: RemoteCheck[] = [
-    ...reports.map(({ name, state, url }) => ({ name, state, url, required: required.includes(name) })),
-    ...absent.map((name) => ({ name, state: 'pending' as const, url: null, required: true })),
-  ];
-  const any = (state: RemoteCheck['state'], among: { name: string; state: string }[]): boolean =>
-    deciding(among, required).some((check) => check.state === state);
-  if (any('failed', reports)) return { state: 'failed', checks };
-  if (any('pending', whole ? checks : reports)) return { state: 'pending', checks };
-  if (!whole && (absent.length > 0 || required.length === 0)) return { state: 'unreadable', checks };
-  return { state: checks.length > 0 ? 'passed' : 'none', checks };
-}
+/** Checks take a moment to appear after a push, and some take longer than others. */
+const POLLS_FOR_CHECKS_TO_APPEAR = 6;
 
 /** Waits for the checks on the pushed commit. Resolves to those that failed. */
 async function watch(task: Task, repo: Repo, name: GitHubName): Promise<Report[]> {
   const { MOLT_CHECKS_WAIT_MS, MOLT_CHECKS_POLL_MS } = task.run.settings;
   const required = await requiredChecks(task.github, name, repo.mergeInto);
+  const reports = new CommitReports(task.github, name, repo.pushed.at(-1)?.commit ?? repo.head);
   const until = Date.now() + MOLT_CHECKS_WAIT_MS;
+  let last = '';
   for (let polls = 1; ; polls++, await sleep(MOLT_CHECKS_POLL_MS)) {
-    const { reports, whole } = await reportsOn(task.github, name, repo.pushed.at(-1)?.commit ?? repo.head);
-    const result = judge(reports, required, whole);
-    if (result.state === 'none' && polls < POLLS_FOR_A_FIRST_CHECK && Date.now() < until) continue;
-    const changed = JSON.stringify(result) !== JSON.stringify(repo.checks);
-    const list = clip(result.checks.map((check) => `${check.name} ${check.state}`).join(', '), 500);
-    repo.checks = result;
-    if (changed) task.tell(repo, `checks: ${result.state}${list && ` (${list})`}`);
-    if (result.state !== 'pending')
-      return deciding(reports, required).filter(({ state }) => state === 'failed');
-    if (Date.now() >= until) {
+    const { result, failed } = judge(await reports.read(), required);
+    const isSteady = JSON.stringify(result) === last;
+    last = JSON.stringify(result);
+    const isLate = Date.now() >= until;
+    // Only a list of required checks tells that no more are to come.
+    const isFinal =
+      result.state === 'failed' ||
+      (result.state === 'passed' && required.length > 0) ||
+      (result.state !== 'pending' && (isLate || (isSteady && polls >= POLLS_FOR_CHECKS_TO_APPEAR)));
+
+    // A restart goes on watching whatever is stored as pending.
+    const shown = isFinal ? result : { ...result, state: 'pending' as const };
+    if (JSON.stringify(shown) !== JSON.stringify(repo.checks)) {
+      const list = clip(shown.checks.map((check) => `${check.name} ${check.state}`).join(', '), 500);
+      repo.checks = shown;
+      task.tell(repo, `checks: ${shown.state}${list && ` (${list})`}`);
+    }
+    if (isFinal) return failed;
+    if (isLate) {
       throw new Halt(
         'checks_unfinished',
-        `${repo.pullRequest?.url} is open, but its checks had not finished after ${showDuration(MOLT_CHECKS_WAIT_MS)} (${list}). Look at them there, or raise MOLT_CHECKS_WAIT_MS.`,
+        `${repo.pullRequest?.url} is open, but its checks had not finished after ${showDuration(MOLT_CHECKS_WAIT_MS)} (${exceptionsIn(result.checks)}). Look at them there, or raise MOLT_CHECKS_WAIT_MS.`,
       );
     }
   }

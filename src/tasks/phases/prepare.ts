@@ -1,8 +1,10 @@
 import { posix } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Halt } from '#core/receipt/verdict.ts';
+import { barrierTo } from '../branch-rules.ts';
 import { defaultSetup, defaultVerify, type Place } from '../commands.ts';
 import { Outage } from '../endings.ts';
+import { proveFork } from '../fork.ts';
 import { branchNames, folderOf } from '../naming.ts';
 import { sandboxProblem } from '../plan.ts';
 import { githubServer, onGitHub, withoutLogins, type GitHubName, type Remote } from '../remote.ts';
@@ -35,10 +37,15 @@ async function accessTo(
 }
 
 /** Gives the repository a new branch, and proves that its target would take it. */
-async function claimBranch({ publisher, config, run }: Task, repo: Repo): Promise<void> {
+async function claimBranch({ publisher, github, config, run }: Task, repo: Repo): Promise<void> {
   const [name, spare] = branchNames(config.prompt, run.id);
   repo.branch = (await publisher.branches(repo.target, [name])).heads.has(name) ? spare : name;
   await publisher.push(repo, repo.head, repo.head, true);
+  const barrier = repo.target.github && (await barrierTo(github, repo.target.github, repo.branch));
+  if (barrier)
+    throw unavailable(
+      `${repo.target.url} would refuse the branch ${repo.branch}: ${barrier}. Leave moltenhub-* out of the ruleset, or let the GitHub token bypass it.`,
+    );
 }
 
 /** The Halt that `work` throws, if it is a lasting refusal. */
@@ -63,7 +70,7 @@ async function useFork(task: Task, repo: Repo, name: GitHubName): Promise<void> 
   Object.assign(repo, { target, exists: false, mergeInto: repo.baseBranch });
   for (const until = Date.now() + FORK_WAIT_MS; ; await sleep(settings.MOLT_CHECKS_POLL_MS)) {
     const refusal = await refusalOf(claimBranch(task, repo));
-    if (!refusal) return;
+    if (!refusal) return proveFork(task, repo);
     if (Date.now() > until || !/not found/i.test(refusal.message)) throw refusal;
   }
 }

@@ -1,4 +1,5 @@
 import { Halt } from '#core/receipt/verdict.ts';
+import { pushSyncing } from '../fork.ts';
 import { branchNames } from '../naming.ts';
 import { openPullRequest } from '../pull-request.ts';
 import type { Change, Repo } from '../state.ts';
@@ -11,13 +12,15 @@ async function push(task: Task, repo: Repo, { parent, commit }: Change): Promise
   // After a restart the commit must be made again. It comes out the same, so pushing it twice changes nothing.
   const again = repo.patch && (await publisher.commit(repo, parent, repo.patch));
   if (typeof again !== 'object' || again?.commit !== commit) return false;
-  // A token that may bypass protection would meet no refusal from GitHub.
-  if (repo.exists && (await task.github.isProtected(repo.target.github, repo.branch)))
+  // A token that may bypass protection would meet no refusal from GitHub. A ruleset on all branches marks even
+  // the task's own as protected, so only a branch of other people's is looked at.
+  const isBase = repo.branch === repo.baseBranch && repo.target.url === repo.remote.url;
+  if (isBase && (await task.github.isProtected(repo.target.github, repo.branch)))
     throw new Halt(
       'repo_unavailable',
       `${repo.branch} is now protected, so the change was not pushed. Run the task again.`,
     );
-  if ((await publisher.push(repo, parent, commit)) === 'pushed') return true;
+  if ((await pushSyncing(task, repo, parent, commit)) === 'pushed') return true;
   if (repo.exists) return false;
   if (repo.branch === spare)
     throw new Halt('repo_unavailable', `Someone else made the branch ${spare}. Run the task again.`);

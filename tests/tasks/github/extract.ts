@@ -5,26 +5,25 @@ import { join } from 'node:path';
 //   node tests/tasks/github/extract.ts PATH/api.github.com.json
 
 const OPERATIONS = [
-  ...[
-    'users/get-authenticated',
-    'repos/get',
-    'repos/get-branch',
-    'repos/get-branch-rules',
-    'repos/create-fork',
-  ],
-  ...[
-    'pulls/list',
-    'pulls/get',
-    'pulls/create',
-    'pulls/update',
-    'pulls/request-reviewers',
-    'issues/add-labels',
-  ],
-  ...[
-    'checks/list-for-ref',
-    'repos/list-commit-statuses-for-ref',
-    'actions/download-job-logs-for-workflow-run',
-  ],
+  'actions/download-job-logs-for-workflow-run',
+  'actions/list-jobs-for-workflow-run',
+  'actions/list-workflow-runs-for-repo',
+  'checks/list-for-ref',
+  'git/delete-ref',
+  'issues/add-labels',
+  'pulls/create',
+  'pulls/get',
+  'pulls/list',
+  'pulls/request-reviewers',
+  'pulls/update',
+  'repos/create-fork',
+  'repos/get',
+  'repos/get-branch',
+  'repos/get-branch-rules',
+  'repos/get-repo-ruleset',
+  'repos/list-commit-statuses-for-ref',
+  'repos/merge-upstream',
+  'users/get-authenticated',
 ];
 const PROSE = ['description', 'title', 'example', 'examples', 'format', 'discriminator', 'default'];
 

@@ -1,15 +1,27 @@
 import { spawn } from 'node:child_process';
-import { existsSync } from 'node:fs';
+import { hash } from 'node:crypto';
+import { existsSync, writeFileSync } from 'node:fs';
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { join } from 'node:path';
 import { buffer, text } from 'node:stream/consumers';
 import { listen } from '../../support/listen.ts';
 import { tempFolder } from '../../support/molt.ts';
 import { bareRepo, branchesOf, git, type Files } from '../git.ts';
+import { checkRunsOf, jobsOf, workflowRunsOf, type WorkflowRun } from './actions.ts';
 import { check, complete, OPERATIONS, type Json } from './schema.ts';
 
 export const GITHUB_TOKEN = 'made-up-github-token';
 const LOGIN = 'molt-bot';
+
+/** Without the `workflow` scope, a token may push only workflow files that some branch already has. */
+const WORKFLOW_GUARD = `#!/bin/sh
+workflows() { git ls-tree -r "$1" .github/workflows/; }
+known=$(for branch in $(git for-each-ref --format='%(refname)'); do workflows "$branch"; done)
+file=$(workflows "$3" | grep -vxF "$known" | cut -f2 | head -n 1)
+[ -z "$file" ] && exit
+echo "refusing to allow a Personal Access Token to create or update workflow \\\`$file\\\` without \\\`workflow\\\` scope"
+exit 1
+`;
 
 export interface Pull {
   number: number;
@@ -32,6 +44,18 @@ export interface Hosted {
   /** Required by branch protection, and by a ruleset. */
   required: string[];
   ruled: string[];
+  /** The types of rule in a ruleset on all branches, and whether the token may bypass it. */
+  everywhere: string[];
+  bypass: 'always' | 'never';
+  /** A fine-grained token, which cannot be given the right to read check runs. */
+  fineGrained: boolean;
+  /** For a fork. */
+  upstream?: Hosted;
+  /** The operations that counted against the rate limit. */
+  counted: string[];
+  /** Asked once for each time that the commit's workflow runs are listed. */
+  workflowRuns(sha: string): WorkflowRun[];
+  /** Those of other apps than GitHub Actions. */
   checkRuns(sha: string): Json[];
   statuses(sha: string): Json[];
   jobLog: string;
@@ -46,6 +70,7 @@ export async function startGitHub() {
   const root = tempFolder();
   const repos = new Map<string, Hosted>();
   const violations: string[] = [];
+  const actions = new Map<Hosted, WorkflowRun[]>();
 
   function host(name: string, options: Partial<Hosted> = {}): Hosted {
     const repo: Hosted = {
@@ -54,6 +79,11 @@ export async function startGitHub() {
         protected: [],
         required: [],
         ruled: [],
+        everywhere: [],
+        bypass: 'never',
+        fineGrained: false,
+        counted: [],
+        workflowRuns: () => [],
         checkRuns: () => [],
         statuses: () => [],
         intercept: () => undefined,
@@ -77,6 +107,14 @@ export async function startGitHub() {
     html_url: `${url}/${repo.name}/pull/${number}`,
   });
 
+  function page(key: string, all: Json[], { address, page = 1, per_page = 30 }: Json): Answer {
+    const end = page * per_page;
+    const next = new URL(address);
+    next.searchParams.set('page', String(Number(page) + 1));
+    const body = { total_count: all.length, [key]: all.slice(end - per_page, end) };
+    return [200, body, end < all.length ? { link: `<${next}>; rel="next"` } : {}];
+  }
+
   function rest(id: string, repo: Hosted, params: Json, body: Json): Answer {
     const pull = repo?.pulls[(params.pull_number ?? params.issue_number) - 1] as Pull;
     switch (id) {
@@ -86,16 +124,30 @@ export async function startGitHub() {
         return [200, shown(repo)];
       case 'repos/get-branch': {
         const protection = { required_status_checks: { contexts: repo.required, checks: [] } };
-        return [200, { name: params.branch, protected: repo.protected.includes(params.branch), protection }];
+        const isProtected = repo.protected.includes(params.branch) || repo.everywhere.length > 0;
+        return [200, { name: params.branch, protected: isProtected, protection }];
       }
       case 'repos/get-branch-rules': {
         const required_status_checks = repo.ruled.map((context) => ({ context }));
         const parameters = { required_status_checks, strict_required_status_checks_policy: false };
-        return [200, repo.ruled.length > 0 ? [{ type: 'required_status_checks', parameters }] : []];
+        const checks = repo.ruled.length > 0 ? [{ type: 'required_status_checks', parameters }] : [];
+        return [200, [...checks, ...repo.everywhere.map((type) => ({ type, ruleset_id: 1 }))]];
       }
+      case 'repos/get-repo-ruleset':
+        return [200, { id: 1, name: 'All branches', current_user_can_bypass: repo.bypass }];
+      case 'repos/merge-upstream':
+        try {
+          git(repo.path, 'fetch', repo.upstream!.path, `${body.branch}:${body.branch}`);
+          return [200, { merge_type: 'fast-forward' }];
+        } catch {
+          return [409];
+        }
+      case 'git/delete-ref':
+        git(repo.path, 'update-ref', '-d', `refs/${params.ref}`);
+        return [204];
       case 'repos/create-fork': {
         const name = `${LOGIN}/${params.repo}`;
-        const fork = repos.get(name) ?? host(name);
+        const fork = repos.get(name) ?? host(name, { upstream: repo });
         // As on GitHub, the answer comes before the fork does.
         if (!existsSync(fork.path)) setTimeout(() => git(root, 'clone', '--bare', repo.path, fork.path), 500);
         return [202, shown(fork)];
@@ -125,10 +177,17 @@ export async function startGitHub() {
       case 'issues/add-labels':
         pull.labels = body.labels;
         return [200, []];
-      case 'checks/list-for-ref': {
-        const check_runs = repo.checkRuns(params.ref);
-        return [200, { total_count: check_runs.length, check_runs }];
-      }
+      case 'actions/list-workflow-runs-for-repo':
+        actions.set(repo, repo.workflowRuns(params.head_sha));
+        return page('workflow_runs', workflowRunsOf(actions.get(repo)!), params);
+      case 'actions/list-jobs-for-workflow-run':
+        return page('jobs', jobsOf(actions.get(repo)!, Number(params.run_id)), params);
+      case 'checks/list-for-ref':
+        return page(
+          'check_runs',
+          [...checkRunsOf(actions.get(repo) ?? []), ...repo.checkRuns(params.ref)],
+          params,
+        );
       case 'repos/list-commit-statuses-for-ref':
         return [200, repo.statuses(params.ref)];
       default:
@@ -154,23 +213,30 @@ export async function startGitHub() {
       name,
       decodeURIComponent(value),
     ]);
-    const params = { ...query, ...Object.fromEntries(inPath) };
+    const params = { address, ...query, ...Object.fromEntries(inPath) };
     const repo = repos.get(`${params.owner}/${params.repo}`);
     if (params.repo && !repo) return [404, { message: 'Not Found' }];
     const intercepted = await repo?.intercept(operation.id);
     if (intercepted) return intercepted;
+    if (repo?.fineGrained && operation.id.startsWith('checks/')) {
+      repo.counted.push(operation.id);
+      return [403, { message: 'Resource not accessible by personal access token' }];
+    }
     const [status, given, headers] = rest(operation.id, repo!, params, body);
     if (!(status in operation.responses)) throw new Error(`never answers ${status}`);
     const reply = given && complete(operation.responses[status], given);
     if (reply) check('the reply', operation.responses[status], reply);
-    return [status, reply, headers];
+    const etag = `W/"${hash('sha256', JSON.stringify(reply ?? null))}"`;
+    if (request.headers['if-none-match'] === etag) return [304, undefined, { etag }];
+    repo?.counted.push(operation.id);
+    return [status, reply, { ...headers, ...(request.method === 'GET' && status === 200 && { etag }) }];
   }
 
   async function serveGit(request: IncomingMessage, address: URL): Promise<Answer> {
     const [, name = '', kind] = /^\/(.+?)\.(git|log)/.exec(address.pathname) ?? [];
     const repo = repos.get(name);
+    if (repo && kind === 'log') return [200, Buffer.from(repo.jobLog)];
     if (!repo || !existsSync(repo.path)) return [404];
-    if (kind === 'log') return [200, Buffer.from(repo.jobLog)];
     const pushing = address.href.includes('git-receive-pack');
     const known = request.headers.authorization === `Basic ${btoa(`x-access-token:${GITHUB_TOKEN}`)}`;
     if (!known && (pushing || repo.private)) return [401];
@@ -222,11 +288,19 @@ export async function startGitHub() {
     close,
     repos,
     violations,
+    host,
     env: { GITHUB_TOKEN, GITHUB_SERVER_URL: url },
     create(files: Files, options: Partial<Hosted> = {}): Hosted {
       const repo = host(`acme/project${repos.size + 1}`, options);
       bareRepo(files, repo.path);
       return repo;
+    },
+    /** The fork that the token's owner made of `upstream`, as that is now. */
+    fork(upstream: Hosted): Hosted {
+      const fork = host(`${LOGIN}/${upstream.name.split('/')[1]}`, { upstream });
+      git(root, 'clone', '--bare', upstream.path, fork.path);
+      writeFileSync(join(fork.path, 'hooks/update'), WORKFLOW_GUARD, { mode: 0o755 });
+      return fork;
     },
   };
 }
