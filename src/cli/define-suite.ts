@@ -31,7 +31,9 @@ export function defineSuite(command: (usage: string, description: string) => Com
     .addOption(choice('--edit-format <format>', 'how pi edits files (default: anchors)', EDIT_FORMATS))
     .option('--name <name>', "default: the folder's name")
     .option('--concurrency <n>', 'runs at once (default: MOLT_CONCURRENCY)', wholeNumber(LIMITS.queue, 1))
-    .option('--max-cost <usd>', 'stop once this much is spent', dollars)
+    .option('--max-cost <usd>', 'spend no more than this; with --retry, none removes the cap', (text) =>
+      text === 'none' ? text : dollars(text),
+    )
     .option('--estimate', 'print the likely cost, and run nothing')
     .addOption(
       new Option('--retry <suite>', 'run only the ERROR runs of an earlier suite again').conflicts(

@@ -1,5 +1,5 @@
-import { and, desc, eq, gte, sql, type SQL } from 'drizzle-orm';
-import type { Breakdown, Dashboard, Period } from '#core/api/dashboard.ts';
+import { and, eq, gte, sql, type SQL } from 'drizzle-orm';
+import type { Breakdown, Dashboard, Period, Spending } from '#core/api/dashboard.ts';
 import { DAY_MS, dayOf } from '#core/days.ts';
 import type { RunSummary } from '#core/api/runs.ts';
 import type { Database } from './client.ts';
@@ -7,6 +7,7 @@ import { summaryOf } from './runs.ts';
 import { runTotals, spending } from './schema/admin.ts';
 import { users } from './schema/auth.ts';
 import { runs } from './schema/runs.ts';
+import { dailySpending } from './spending.ts';
 
 // The charts read only daily sums, so their cost does not grow with the number of runs.
 
@@ -23,7 +24,7 @@ const COUNTS = {
   errors: runsWhere("= 'ERROR'").as('errors'),
   meanMs: sql<number | null>`round(total(ms) filter (where verdict != 'ERROR') / ${judged})`.as('mean_ms'),
 };
-const usd = sql<number>`round(total(usd + held_usd), 9)`.as('spent_usd');
+const usd = sql<number>`round(total(usd), 9)`.as('spent_usd');
 
 function breakdowns(
   db: Database,
@@ -70,6 +71,21 @@ async function periodsOf(db: Database, from: string, to: string, days: number): 
   }));
 }
 
+async function spendingByModel(db: Database, from: string): Promise<Spending[]> {
+  const byModel = Map.groupBy(await dailySpending(db, from), ({ model }) => model);
+  return Array.from(byModel, ([model, days]) => {
+    const total = (figure: Exclude<keyof Spending, 'model'>): number =>
+      days.reduce((sum, day) => sum + day[figure], 0);
+    return {
+      model,
+      usd: Number(total('usd').toFixed(9)),
+      tokens: total('tokens'),
+      unpricedTokens: total('unpricedTokens'),
+      unreportedRequests: total('unreportedRequests'),
+    };
+  }).sort((a, b) => b.usd - a.usd || a.model.localeCompare(b.model));
+}
+
 /** The last `days` days, today included. */
 export async function readDashboard(db: Database, days: number): Promise<Dashboard> {
   const now = Date.now();
@@ -81,16 +97,7 @@ export async function readDashboard(db: Database, days: number): Promise<Dashboa
     breakdowns(db, 'model', from),
     breakdowns(db, 'scenario', from),
     breakdowns(db, 'fault', from),
-    db
-      .select({
-        model: spending.model,
-        usd,
-        tokens: sql<number>`total(tokens + held_tokens)`.as('spent_tokens'),
-      })
-      .from(spending)
-      .where(gte(spending.day, from))
-      .groupBy(spending.model)
-      .orderBy(desc(usd), spending.model),
+    spendingByModel(db, from),
   ]);
   return { from, to, periods, kinds, reasons, models, scenarios, faults, spending: spent };
 }

@@ -5,9 +5,9 @@ import { listAudit } from './audit.ts';
 import type { Database } from './client.ts';
 import { matching } from './run-search.ts';
 import { summaryOf } from './runs.ts';
-import { spending } from './schema/admin.ts';
 import { users } from './schema/auth.ts';
 import { runs } from './schema/runs.ts';
+import { dailySpending } from './spending.ts';
 
 const PAGE_SIZE = 1_000;
 
@@ -38,9 +38,18 @@ export const EXPORTS = {
     },
   },
   spending: {
-    columns: ['day', 'model', 'usd', 'tokens', 'heldUsd', 'heldTokens'],
+    columns: [
+      'day',
+      'model',
+      'usd',
+      'tokens',
+      'heldUsd',
+      'heldTokens',
+      'unpricedTokens',
+      'unreportedRequests',
+    ],
     async *pages(db) {
-      yield await db.select().from(spending).orderBy(desc(spending.day), spending.model);
+      yield (await dailySpending(db)).map((row) => ({ ...row }));
     },
   },
   audit: {

@@ -1,4 +1,4 @@
-import { and, desc, eq, inArray, lt, ne } from 'drizzle-orm';
+import { and, desc, eq, inArray, lt, ne, sql } from 'drizzle-orm';
 import type { BatchItem } from 'drizzle-orm/batch';
 import type { Database } from './client.ts';
 import { sharesReceipts } from './runs.ts';
@@ -33,9 +33,18 @@ function markReceipts(db: Database, id: string, shared: boolean): BatchItem<'sql
     .where(and(sharesReceipts(db, id), eq(runs.suiteId, id), eq(runs.shared, !shared)));
 }
 
-export async function recordSuite(db: Database, id: string, standing: Standing): Promise<void> {
-  const { status, total, healed, failed, errors, costUsd } = standing;
-  await db.update(suites).set({ status, total, healed, failed, errors, costUsd }).where(eq(suites.id, id));
+export async function recordSuite(
+  db: Database,
+  id: string,
+  standing: Standing & Pick<SuiteRow, 'maxCostUsd'>,
+): Promise<void> {
+  const { status, total, healed, failed, errors, costUsd, maxCostUsd } = standing;
+  // Runs add to `spentUsd` as they go, but those from before that column did not.
+  const spentUsd = sql`max(spent_usd, ${costUsd ?? 0})`;
+  await db
+    .update(suites)
+    .set({ status, total, healed, failed, errors, costUsd, maxCostUsd, spentUsd })
+    .where(eq(suites.id, id));
 }
 
 export async function setSharing(db: Database, id: string, sharing: Sharing): Promise<void> {
@@ -63,7 +72,7 @@ export async function listSuites(
     .limit(PAGE_SIZE + 1);
   const page = rows.slice(0, PAGE_SIZE);
   return {
-    suites: page.map(({ seq, ownerId, sharing, createdAt, ...suite }) => ({
+    suites: page.map(({ seq, ownerId, sharing, createdAt, maxCostUsd, spentUsd, ...suite }) => ({
       ...suite,
       shared: sharing !== 'private',
       createdAt: new Date(createdAt).toISOString(),

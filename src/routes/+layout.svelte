@@ -69,4 +69,13 @@
     </div>
   </div>
 </header>
-<main id="main" class="mx-auto max-w-7xl space-y-6 px-4 pt-6 pb-16">{@render children()}</main>
+<main id="main" class="mx-auto max-w-7xl space-y-6 px-4 pt-6 pb-16">
+  {#if data.capNotice}
+    <aside class="notice" aria-label="Spending cap">
+      <strong>A spending cap is stopping runs.</strong>
+      {data.capNotice}
+      {#if data.caller?.role === 'admin'}<a class="underline" href="/admin/limits">See the limits</a>{/if}
+    </aside>
+  {/if}
+  {@render children()}
+</main>

@@ -3,90 +3,102 @@ import { dayOf } from '#core/days.ts';
 import { Halt } from '#core/receipt/verdict.ts';
 import { databaseOf } from '#db/client.ts';
 import { configurationOf } from '#db/settings.ts';
-import { CAPS, releaseHold, spentOf, tryHold, type Amount, type CapName, type Hold } from '#db/spending.ts';
+import {
+  keepHolds,
+  recordRefusal,
+  releaseHold,
+  tryHold,
+  type Amount,
+  type Cap,
+  type Hold,
+  type RequestSize,
+} from '#db/spending.ts';
+import { findSuite } from '#db/suites.ts';
 import type { LedgerPort } from '#inference/ledger.ts';
 import { costOf, NO_TOKENS, totalTokens, type Tokens } from '#inference/usage.ts';
+import { capsOn, fullCap, isFree } from './caps.ts';
 
-/** How long a request waits for others under way to give back room that they turn out not to need. */
-const ROOM_WAIT_MS = 60_000;
-const ROOM_POLL_MS = 250;
-
-function amountOf(model: Model, tokens: Tokens): Amount {
-  return { usd: costOf(tokens, model.price) ?? 0, tokens: totalTokens(tokens) };
+/** The run whose requests are held. A code run, which lasts only as long as its request, names none. */
+export interface Payer {
+  id: string;
+  suiteId?: string;
+  /** Until then it waits for the room that other requests hold. */
+  isOver(): boolean;
 }
+
+/** How long a code run waits for the room that other requests hold. */
+const CODE_RUN_WAIT_MS = 60_000;
+const ROOM_POLL_MS = 250;
+/** A hold that nothing settles, as after a crash during a code run, counts as unknown usage after this long. */
+const HOLD_LIFE_MS = 15 * 60_000;
 
 /** The model at the price that an admin has given it, if one has. */
 export async function priced(env: Env, model: Model): Promise<Model> {
   return { ...model, price: (await configurationOf(env)).prices.get(modelName(model)) ?? model.price };
 }
 
-/** Caps in dollars do not hold back a model that is known to be free. */
-async function capsOn(env: Env, { price }: Model): Promise<[CapName, number][]> {
-  const free = price !== null && Object.values(price).every((rate) => rate === 0);
-  const caps = Object.entries((await configurationOf(env)).caps) as [CapName, number | null][];
-  return caps.flatMap(([cap, most]) =>
-    most === null || (free && CAPS[cap].unit === 'usd') ? [] : [[cap, most]],
-  );
+/** The most that a request can take. Its input may be billed at any rate, writing to a cache included. */
+export function mostOf({ price }: Model, { inputTokens: input, outputTokens: output }: RequestSize): Amount {
+  const costs = Object.keys(NO_TOKENS)
+    .filter((rate) => rate !== 'output')
+    .map((rate) => costOf({ ...NO_TOKENS, [rate]: input, output }, price) ?? 0);
+  return { usd: Math.max(...costs), tokens: input + output };
 }
 
-/** The ending for a run of `model` if a cap is used up, or has no room for `wanted`. */
-export async function capReached(
-  env: Env,
-  model: Model | null,
-  { wanted = { usd: 0, tokens: 0 }, withHolds = false } = {},
-): Promise<Halt | null> {
-  const caps = model ? await capsOn(env, model) : [];
-  if (caps.length === 0) return null;
-  const spent = await spentOf(databaseOf(env), withHolds);
-  for (const [cap, most] of caps) {
-    const { unit } = CAPS[cap];
-    if (spent[cap] < most && spent[cap] + wanted[unit] <= most) continue;
-    const show = (amount: number): string => {
-      const number = amount.toLocaleString('en', { maximumFractionDigits: 4 });
-      return unit === 'usd' ? `$${number}` : `${number} tokens`;
-    };
-    const [period, reset] = cap === 'monthlyUsd' ? ['monthly', 'next month'] : ['daily', 'midnight UTC'];
-    const next = spent[cap] < most ? `, and the next request could take ${show(wanted[unit])}` : '';
-    return new Halt(
-      'spending_cap',
-      `The ${period} cap is ${show(most)}, with ${show(spent[cap])} used${next}. An admin can raise it under Admin, Limits; or wait until ${reset}.`,
-    );
-  }
-  return null;
+async function suiteCap(env: Env, model: Model, suiteId?: string): Promise<Cap[]> {
+  if (!suiteId || isFree(model)) return [];
+  const most = (await findSuite(databaseOf(env), suiteId))?.maxCostUsd;
+  return most ? [{ name: 'suite', suiteId, most }] : [];
 }
 
-/** Sets aside the most that a request to a model can cost, or gives the ending if a cap has no room for it. */
-async function holdSpending(env: Env, model: Model, most: Tokens): Promise<Hold | Halt> {
-  const wanted = amountOf(model, most);
-  for (const until = Date.now() + ROOM_WAIT_MS; ; await scheduler.wait(ROOM_POLL_MS)) {
-    const halt = await capReached(env, model, { wanted, withHolds: Date.now() > until });
-    if (halt) return halt;
-    const hold = { day: dayOf(Date.now()), model: modelName(model), ...wanted };
-    if (await tryHold(databaseOf(env), hold, await capsOn(env, model))) return hold;
+/** Sets aside the most that a request can take under every cap, or gives the ending if one has no room for it. */
+async function hold(env: Env, model: Model, size: RequestSize, run?: Payer): Promise<Hold | Halt> {
+  const wanted = mostOf(model, size);
+  const db = databaseOf(env);
+  const ofSuite = await suiteCap(env, model, run?.suiteId);
+  const payer = { model: modelName(model), runId: run?.id ?? null, suiteId: run?.suiteId ?? null };
+  for (const since = Date.now(); ; await scheduler.wait(ROOM_POLL_MS)) {
+    const caps = [...(await capsOn(env, model)), ...ofSuite];
+    const full = await fullCap(env, model, caps, wanted);
+    if (full?.cap?.name === 'suite') await env.SUITE.getByName(full.cap.suiteId).stopAtCap();
+    else if (full?.cap) await recordRefusal(db, { day: dayOf(Date.now()), model, ...size });
+    if (full) return full.halt;
+
+    const times = { day: dayOf(Date.now()), openUntil: Date.now() + HOLD_LIFE_MS };
+    const held = await tryHold(db, { ...payer, ...wanted, ...times }, caps);
+    if (held) return held;
+    if (run ? run.isOver() : Date.now() - since > CODE_RUN_WAIT_MS)
+      return new Halt('spending_cap', 'Requests under way hold all that a spending cap has left. Try again.');
   }
 }
 
-/** Records what a request did cost. Null, for a reply that reported no usage, spends the whole hold. */
-function recordSpending(env: Env, model: Model, hold: Hold, used: Tokens | null): Promise<void> {
-  return releaseHold(databaseOf(env), hold, used ? amountOf(model, used) : hold);
+/** `used` is null for a request that reported no usage. */
+function settleHold(env: Env, model: Model, held: Hold, used: Tokens | null): Promise<void> {
+  const db = databaseOf(env);
+  if (!used) return keepHolds(db, held);
+  return releaseHold(db, held, { usd: costOf(used, model.price), tokens: totalTokens(used) });
 }
 
 /** `ledger` under the spending caps: each request is held before it is sent, and recorded after. */
-export function cappedLedger(env: Env, ledger: LedgerPort, onCap: (halt: Halt) => void): LedgerPort {
-  const open = new Map<number, { model: Model; hold: Hold }>();
+export function cappedLedger(
+  env: Env,
+  ledger: LedgerPort,
+  onCap: (halt: Halt) => void,
+  run?: Payer,
+): LedgerPort {
+  const open = new Map<number, { model: Model; held: Hold }>();
   return {
     async reserve(request) {
       const reservation = await ledger.reserve(request);
       if (!reservation.ok) return reservation;
       const { id, model, outputTokens } = reservation;
-      const most = { ...NO_TOKENS, input: request.inputTokens, output: outputTokens };
-      const hold = await holdSpending(env, model, most);
-      if (hold instanceof Halt) {
+      const held = await hold(env, model, { inputTokens: request.inputTokens, outputTokens }, run);
+      if (held instanceof Halt) {
         await ledger.settle(id, { end: 'abandoned', tokens: NO_TOKENS, failure: null });
-        onCap(hold);
-        return { ok: false, reason: 'budget', message: hold.message };
+        onCap(held);
+        return { ok: false, reason: 'budget', message: held.message };
       }
-      open.set(id, { model, hold });
+      open.set(id, { model, held });
       return reservation;
     },
     firstOutput: (id) => ledger.firstOutput(id),
@@ -94,7 +106,7 @@ export function cappedLedger(env: Env, ledger: LedgerPort, onCap: (halt: Halt) =
       const request = open.get(id);
       open.delete(id);
       await ledger.settle(id, settlement);
-      if (request) await recordSpending(env, request.model, request.hold, settlement.tokens);
+      if (request) await settleHold(env, request.model, request.held, settlement.tokens);
     },
   };
 }

@@ -1,5 +1,6 @@
 import { Refusal } from '#core/errors.ts';
 import { randomId } from '#core/random.ts';
+import { requirePrice } from './caps.ts';
 import type { RunSpec } from './kinds.ts';
 import { reachRun } from './reach.ts';
 import { priced } from './spending.ts';
@@ -20,6 +21,7 @@ export async function startRun(
   { id = randomId(), ...origin }: Pick<RunOrder, 'ownerId' | 'suiteId'> & { id?: string },
 ): Promise<string> {
   const pricedSpec = spec.model ? { ...spec, model: await priced(env, spec.model) } : spec;
+  if (pricedSpec.model) await requirePrice(env, pricedSpec.model);
   const order: RunOrder = { id, ...origin, createdAt: Date.now(), spec: pricedSpec };
   if (await reachRun(env, id, (run) => run.start(JSON.stringify(order)))) return id;
   throw new Refusal('The queue is full (MOLT_QUEUE_LENGTH). Try again when some runs have ended.', 429);

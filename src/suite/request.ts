@@ -35,7 +35,14 @@ export const estimateRequestSchema = z.strictObject({
   repeat,
 });
 
-export const retryQuerySchema = z.strictObject({ maxCostUsd: z.coerce.number().positive().optional() });
+export const retryQuerySchema = z.strictObject({
+  maxCostUsd: z
+    .union([z.literal('none').transform(() => null), z.coerce.number().positive()], {
+      error: 'must be a number of US dollars above 0, or none',
+    })
+    .optional()
+    .describe('A new cap for the whole suite, or `none`. Left out, the cap stays'),
+});
 
 export const shareQuerySchema = z.strictObject({ receipts: z.stringbool().default(false) });
 

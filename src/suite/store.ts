@@ -9,7 +9,7 @@ export interface SuiteState {
   createdAt: number;
   plan: SuitePlan;
   status: SuiteStatus;
-  /** Why the runs under way are being ended, from then until a retry. */
+  /** Why no more runs are started, from then until a retry. */
   stopped: 'cancelled' | 'spending_cap' | null;
   history: SuiteEvent[];
 }

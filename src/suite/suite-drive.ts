@@ -4,7 +4,7 @@ import { databaseOf } from '#db/client.ts';
 import { deleteSuite, recordSuite } from '#db/suites.ts';
 import type { SuiteState, SuiteStore } from './store.ts';
 import { countsOf, endedOf, usageOf } from './tally.ts';
-import { resultOf, startTrial, trialsOf, unrun, watchCost } from './trial.ts';
+import { resultOf, startTrial, trialsOf, unrun } from './trial.ts';
 import type { Progress, Result, SuiteEvent, SuiteRecord, Trial } from './types.ts';
 
 const STOPS = {
@@ -24,8 +24,8 @@ export class SuiteDrive {
   readonly #env: Env;
   readonly #store: SuiteStore;
   #trials: Trial[];
-  /** The trials being followed, by position, with what each has cost so far. */
-  readonly #following = new Map<number, { costUsd: number }>();
+  /** The positions of the trials being followed. */
+  readonly #following = new Set<number>();
   /** No trial before this one waits to be started. */
   #next = 0;
   /** Since when this object has been driving, and the runs that have ended in that time. */
@@ -58,18 +58,25 @@ export class SuiteDrive {
     this.#open('retried', errors);
   }
 
-  /** Takes up whatever was interrupted, and lists the suite as it stands. */
+  /** Lists the suite as it stands, and takes up whatever was interrupted. Runs read their cap from the list. */
   async resume(): Promise<void> {
+    await this.#list();
     this.#trials.forEach(({ runId, result }, position) => {
       if (runId && !result && !this.#following.has(position)) this.#follow(position);
     });
     this.#advance();
-    await this.#list();
+  }
+
+  /** Starts no more runs. Those under way go on for as long as the cap has room for their requests. */
+  stopAtCap(): void {
+    if (this.state.status === 'running' && !this.state.stopped) this.#stop('spending_cap');
   }
 
   async cancel(): Promise<void> {
     if (this.state.status !== 'running') return;
-    this.#stop('cancelled');
+    if (this.state.stopped !== 'cancelled') this.#stop('cancelled');
+    for (const { runId, result } of this.#trials)
+      if (runId && !result) this.#env.RUN.getByName(runId).cancel().catch(this.#interrupted);
     await this.resume();
     await this.ended();
   }
@@ -133,7 +140,6 @@ export class SuiteDrive {
 
   #advance(): void {
     if (this.state.status !== 'running') return;
-    this.#enforceCap();
     for (; this.#next < this.#trials.length; this.#next++) {
       const { runId, result } = this.#trials[this.#next] as Trial;
       if (runId || result) continue;
@@ -155,28 +161,18 @@ export class SuiteDrive {
     return spent + (running + 1) * (spent / Math.max(1, paid)) <= maxCostUsd;
   }
 
-  #enforceCap(): void {
-    const { maxCostUsd } = this.state.plan;
-    if (maxCostUsd === null) return;
-    const underWay = [...this.#following.values()].reduce((sum, { costUsd }) => sum + costUsd, 0);
-    if ((usageOf(this.#trials).costUsd ?? 0) + underWay >= maxCostUsd) this.#stop('spending_cap');
-  }
-
   #stop(stopped: keyof typeof STOPS): void {
     const unfinished = [...this.#trials.entries()].filter(([, { result }]) => !result);
-    if (this.state.stopped || unfinished.length === 0) return;
+    if (unfinished.length === 0) return;
     this.#note(STOPS[stopped].event, unfinished.length, { stopped });
-    for (const [position, { runId }] of unfinished) {
-      if (runId) this.#env.RUN.getByName(runId).cancel().catch(this.#interrupted);
-      else this.#update(position, { result: unrun(stopped, STOPS[stopped].message) });
-    }
+    for (const [position, { runId }] of unfinished)
+      if (!runId) this.#update(position, { result: unrun(stopped, STOPS[stopped].message) });
   }
 
   /** A trial that is interrupted is taken up again at the next heartbeat. */
   #follow(position: number): void {
-    const live = { costUsd: 0 };
-    this.#following.set(position, live);
-    this.#run(this.#trials[position] as Trial, live)
+    this.#following.add(position);
+    this.#run(this.#trials[position] as Trial)
       .finally(() => this.#following.delete(position))
       .then((result) => {
         this.#update(position, { result });
@@ -186,22 +182,15 @@ export class SuiteDrive {
       .catch(this.#interrupted);
   }
 
-  async #run(trial: Trial, live: { costUsd: number }): Promise<Result> {
+  async #run(trial: Trial): Promise<Result> {
     const runId = trial.runId as string;
     const refused = await startTrial(this.#env, this.state, this.#store.entry(trial.scenario), trial);
     if (refused) return refused;
-    // A stop that came while the run was being started found nothing to cancel.
-    if (this.state.stopped) await this.#env.RUN.getByName(runId).cancel();
-    else if (this.state.plan.maxCostUsd !== null) {
-      await watchCost(this.#env, runId, (costUsd) => {
-        live.costUsd = costUsd;
-        this.#enforceCap();
-      });
-    }
+    // A cancellation that came while the run was being started found nothing to cancel.
+    if (this.state.stopped === 'cancelled') await this.#env.RUN.getByName(runId).cancel();
     const result = await resultOf(this.#env, runId);
-    const { stopped } = this.state;
-    return stopped && result.reason === 'cancelled'
-      ? { ...result, reason: stopped, message: STOPS[stopped].message }
+    return this.state.stopped === 'cancelled' && result.reason === 'cancelled'
+      ? { ...result, message: STOPS.cancelled.message }
       : result;
   }
 
@@ -221,8 +210,9 @@ export class SuiteDrive {
   #list(): Promise<void> {
     const write = this.#listing.then(() => {
       const progress = this.progress();
+      const { maxCostUsd } = this.state.plan;
       const status = endedOf(progress) === progress.total ? 'ended' : 'running';
-      return recordSuite(databaseOf(this.#env), this.state.id, { ...progress, status });
+      return recordSuite(databaseOf(this.#env), this.state.id, { ...progress, status, maxCostUsd });
     });
     this.#listing = write.catch(() => {});
     return write;

@@ -75,15 +75,26 @@ export class SuiteObject extends DurableObject<Env> {
     return this.#attempt((drive) => drive.cancel());
   }
 
-  retry(maxCostUsd?: number): Promise<Refused> {
+  /** Called by a run whose next request does not fit under the suite's cap. */
+  async stopAtCap(): Promise<void> {
+    this.#drive?.stopAtCap();
+  }
+
+  /** A `maxCostUsd` of null removes the cap. */
+  retry(maxCostUsd?: number | null): Promise<Refused> {
     return this.#attempt(async (drive) => {
-      const cap = maxCostUsd ?? drive.state.plan.maxCostUsd;
+      const { plan, stopped } = drive.state;
+      const cap = maxCostUsd === undefined ? plan.maxCostUsd : maxCostUsd;
       const { status, errors, costUsd } = drive.progress();
       if (status !== 'ended') throw new Refusal('This suite has not ended. Wait for it, or cancel it.', 409);
       if (errors === 0) throw new Refusal('This suite has no ERROR run to retry.', 409);
-      checkCap({ ...drive.state.plan, maxCostUsd: cap });
-      if (cap !== null && (costUsd ?? 0) >= cap)
-        throw new Refusal('This suite has spent all that its cap allows. Retry it with a higher cap.', 409);
+      checkCap({ ...plan, maxCostUsd: cap });
+      const tooLow = stopped === 'spending_cap' ? plan.maxCostUsd : costUsd;
+      if (cap !== null && cap <= (tooLow ?? 0))
+        throw new Refusal(
+          'This suite has used all that its cap allows. Retry it with a higher cap, or none.',
+          409,
+        );
       drive.retry(cap);
       await this.alarm();
     });

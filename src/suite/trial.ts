@@ -1,7 +1,6 @@
 import { NO_USAGE } from '#core/agent/usage.ts';
 import { clip } from '#core/text/describe.ts';
 import { Refusal } from '#core/errors.ts';
-import type { RunEvent } from '#core/receipt/events.ts';
 import type { HealReceipt } from '#core/receipt/receipt.ts';
 import { sha256 } from '#core/receipt/signing.ts';
 import { Halt, type Reason } from '#core/receipt/verdict.ts';
@@ -58,18 +57,6 @@ export async function startTrial(
     // The settings have changed since the suite was accepted, perhaps after this run began.
     return (await findRun(databaseOf(env), id)) ? null : unrun('model_unavailable', error.message);
   }
-}
-
-/** Reports what a run has cost so far, after each of its model's replies. */
-export async function watchCost(env: Env, runId: string, onCost: (usd: number) => void): Promise<void> {
-  const { webSocket } = await env.RUN.getByName(runId).fetch('https://run/', {
-    headers: { upgrade: 'websocket' },
-  });
-  webSocket?.accept();
-  webSocket?.addEventListener('message', ({ data }) => {
-    const event = JSON.parse(data as string) as RunEvent;
-    if (event.type === 'usage') onCost(event.usage.costUsd ?? 0);
-  });
 }
 
 export async function resultOf(env: Env, runId: string): Promise<Result> {

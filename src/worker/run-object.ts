@@ -10,6 +10,7 @@ import { Halt, type Ending } from '#core/receipt/verdict.ts';
 import { databaseOf } from '#db/client.ts';
 import { deleteRun } from '#db/runs.ts';
 import { forgetConfiguration } from '#db/settings.ts';
+import { keepHolds } from '#db/spending.ts';
 import {
   Ledger,
   RUN_CLOSED,
@@ -19,9 +20,10 @@ import {
   type Settlement,
 } from '#inference/ledger.ts';
 import { NO_TOKENS } from '#inference/usage.ts';
+import { capReached } from '#runs/caps.ts';
 import { KINDS } from '#runs/kinds.ts';
 import { settingsOf } from '#runs/platform.ts';
-import { cappedLedger, capReached } from '#runs/spending.ts';
+import { cappedLedger } from '#runs/spending.ts';
 import type { RunOrder } from '#runs/start.ts';
 import { queueOf } from './queue.ts';
 import { RunDrive } from './run-drive.ts';
@@ -179,10 +181,14 @@ export class RunObject extends DurableObject<Env> implements LedgerPort {
       await listRun(this.env, order, 'running');
     }
     const settings = await settingsOf(this.env);
+    // No usage will be reported for the requests that an interruption left open.
+    if (this.#progress().starts > 0) await keepHolds(databaseOf(this.env), { runId: order.id });
     const capped = await capReached(this.env, order.spec.model);
     const progress = this.#progress();
     this.#ledger = this.#openLedger(order, settings);
-    this.#port = this.#ledger && cappedLedger(this.env, this.#ledger, (halt) => this.#drive?.stop(halt));
+    const payer = { id: order.id, suiteId: order.suiteId, isOver: () => !this.#drive };
+    this.#port =
+      this.#ledger && cappedLedger(this.env, this.#ledger, (halt) => this.#drive?.stop(halt), payer);
     if (!progress.ending)
       this.#settle(progress, capped?.ending ?? (await this.#driveOn(order, progress, settings)));
     await this.#publish(order, progress, settings);

@@ -1,6 +1,6 @@
 import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
 import { serve, type Molt } from '../support/molt.ts';
-import { startModelServer, type ModelServer, type Turn } from '../support/model-server.ts';
+import { chunk, sse, startModelServer, type ModelServer, type Turn } from '../support/model-server.ts';
 import { brokenDouble, DOUBLE, write } from '../support/scenarios.ts';
 import { person } from '../support/people.ts';
 
@@ -16,15 +16,20 @@ let turn: (afterTool: boolean) => Turn;
 const heals = (afterTool: boolean) => (afterTool ? 'Done.' : write(DOUBLE));
 const hangs = () => () => {};
 /** Never finishes, and each reply is as long as it may be, which costs one dollar. */
-const spends = () => ({ calls: [{ name: 'list_tools' }], usage: { input: 0, output: REPLY_TOKENS } });
+const spends = () => ({ calls: [{ name: 'list_tools' }], usage: { input: 1, output: REPLY_TOKENS } });
 
 const setCaps = (caps: object) => app.json('PUT', '/api/admin/caps', caps);
 const spent = async () => (await app.json('GET', '/api/admin/caps')).spent;
+const spending = async () => (await app.json('GET', '/api/admin/dashboard')).spending[0];
+const banner = async () =>
+  /A spending cap is stopping runs[^]*?<\/aside>/.exec(await (await app.api('GET', '/suites')).text())?.[0];
 const setPrice = (price: object | null) => app.json('PUT', '/api/admin/prices', { model: MODEL, price });
+
+const settings = () => ({ ...server.env, MOLT_MAX_OUTPUT_TOKENS: String(REPLY_TOKENS) });
 
 beforeAll(async () => {
   server = await startModelServer(({ body }) => turn(body.messages.at(-1)?.role === 'tool'));
-  app = await serve({ ...server.env, MOLT_MAX_OUTPUT_TOKENS: String(REPLY_TOKENS) });
+  app = await serve(settings());
 });
 afterEach(async () => {
   await setCaps({});
@@ -42,10 +47,20 @@ test('a model with no price is counted in tokens, and in dollars once it is give
     message: expect.stringContaining('300 tokens'),
   });
 
-  await setCaps({});
+  await setCaps({ monthlyUsd: 100 });
+  const refused = await app.api('POST', '/api/runs', { scenario: brokenDouble });
+  expect([refused.status, (await refused.json()).error]).toEqual([
+    400,
+    expect.stringContaining(`price of ${MODEL}`),
+  ]);
+  expect(await banner()).toContain(`price of ${MODEL}`);
+
   await setPrice({ input: 0, output: 1_000 });
   expect((await app.heal(brokenDouble)).usage.costUsd).toBe(0.04);
   expect(await spent()).toEqual({ dailyUsd: 0.04, monthlyUsd: 0.04, dailyTokens: 480 });
+  expect(await spending()).toMatchObject({ usd: 0.04, tokens: 480, unpricedTokens: 240 });
+  expect(await (await app.api('GET', '/admin')).text()).toContain('$0.04 + unknown');
+  expect(await banner()).toBeUndefined();
 });
 
 test('many runs at once stay under a cap together, and deleting them gives nothing back', async () => {
@@ -59,6 +74,20 @@ test('many runs at once stay under a cap together, and deleting them gives nothi
   expect(await app.heal(brokenDouble)).toMatchObject(CAPPED);
   expect(server.requests).toHaveLength(3);
   expect((await app.heal(brokenDouble, { agent: 'baseline' })).verdict).toBe('HEALED');
+  expect(await banner()).toContain('the next request could take $1');
+});
+
+test('a suite stays under its cap however many of its runs are under way, and a retry can remove the cap', async () => {
+  turn = spends;
+  const suite = { scenarios: [brokenDouble], repeat: 6, concurrency: 6, maxCostUsd: 3.5 };
+  const { id } = await app.json('POST', '/api/suites', suite);
+  const report = () => app.json('GET', `/api/suites/${id}`);
+  await poll(report).toMatchObject({ status: 'ended', errors: 6, costUsd: 3 });
+  expect(server.requests).toHaveLength(3);
+
+  turn = heals;
+  await app.json('POST', `/api/suites/${id}/retry?maxCostUsd=none`);
+  await poll(report).toMatchObject({ status: 'ended', healed: 6, maxCostUsd: null });
 });
 
 test('a run waits for room that another only holds, and is not stopped for it', async () => {
@@ -86,6 +115,33 @@ test('raising the concurrency starts waiting runs, and lowering a cap stops thos
   await setCaps({ dailyUsd: 1 });
   for (const id of ids) expect((await app.follow(id)).receipt).toMatchObject(CAPPED);
   expect(server.requests).toHaveLength(2);
+});
+
+test('a request that is cut, or that a restart interrupts, is of unknown usage: it counts for caps alone', async () => {
+  const before = await spending();
+  const { held } = await app.json('GET', '/api/admin/caps');
+  const cut: Turn = (response) =>
+    response.writeHead(200, { 'content-type': 'text/event-stream' }).end(sse(chunk({ content: 'I will' })));
+  turn = () => (server.requests.length === 1 ? cut : hangs());
+  const id = await app.start(brokenDouble);
+  await poll(() => server.requests.length).toBe(2);
+  expect(await spending()).toEqual({ ...before, unreportedRequests: before.unreportedRequests + 1 });
+
+  await app.stop('SIGKILL');
+  turn = heals;
+  app = await serve(settings(), { cwd: app.cwd });
+  expect((await app.follow(id)).receipt.verdict).toBe('HEALED');
+  expect(await spending()).toMatchObject({
+    usd: expect.closeTo(before.usd + 0.04, 9),
+    unreportedRequests: before.unreportedRequests + 2,
+  });
+  expect((await app.json('GET', '/api/admin/caps')).held.dailyUsd).toBe(held.dailyUsd + 2);
+
+  await setCaps({ dailyUsd: (await spent()).dailyUsd + held.dailyUsd + 2.5 });
+  expect(await app.heal(brokenDouble)).toMatchObject({
+    ...CAPPED,
+    message: expect.stringContaining('by requests that reported no usage'),
+  });
 });
 
 test('the demo is closed until opened, shows visitors only its own runs, and keeps to its limits', async () => {

@@ -98,17 +98,16 @@ test('no more runs go at once than asked, and cancelling ends them and starts no
   expect(await runsOf(id)).toMatchObject([{ reason: 'cancelled' }, { reason: 'cancelled' }]);
 });
 
-test('the cap stops a run part way, and a retry needs a higher one', async () => {
+test('a cap with no room for a request stops the suite before it spends, and a retry needs a higher one', async () => {
   const suite = { scenarios: [named('a')], repeat: 3, concurrency: 1, maxCostUsd: 1e-9 };
   await expect(start(suite)).rejects.toThrow(/price of openai-compatible\/scripted is unknown/);
 
-  models.control.before = ({ body }) => body.messages.at(-1)?.role === 'tool' && never();
   const capped = await run({ ...suite, contenders: [PRICED] });
   expect(reasons(capped)).toEqual(['spending_cap', 'spending_cap', 'spending_cap']);
   expect(await runsOf(capped.id)).toHaveLength(1);
+  expect([capped.costUsd, models.requests]).toEqual([0, []]);
   expect((await app.api('POST', `/api/suites/${capped.id}/retry`)).status).toBe(409);
 
-  models.control.before = () => {};
   await app.json('POST', `/api/suites/${capped.id}/retry?maxCostUsd=5`);
   const { healed, costUsd, trials, contenders } = await ended(capped.id);
   expect(healed).toBe(3);

@@ -28,7 +28,7 @@ type Settings = Pick<
 interface Options extends Settings, GateOptions, Outputs, DataOption {
   agent?: AgentName[];
   model?: string[];
-  maxCost?: number;
+  maxCost?: number | 'none';
   against?: string;
   estimate?: boolean;
   retry?: string;
@@ -115,7 +115,7 @@ async function begin(
   return options.estimate ? null : startSuite(server, suite);
 }
 
-async function retry(server: Server, id: string, maxCost?: number): Promise<string> {
+async function retry(server: Server, id: string, maxCost: Options['maxCost']): Promise<string> {
   const path = `/api/suites/${encodeURIComponent(id)}`;
   const { status, errors } = await request<Progress>(server, 'GET', `${path}/progress`);
   if (status === 'ended' && errors > 0)
@@ -134,7 +134,7 @@ function requestOf(paths: string[], options: Options): SuiteRequest {
         .join(', ')
         .slice(0, 200),
     contenders: contendersOf(options),
-    maxCostUsd: maxCost,
+    maxCostUsd: maxCost === 'none' ? undefined : maxCost,
     scenarios: readScenarios(paths),
   };
 }

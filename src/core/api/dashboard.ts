@@ -20,6 +20,15 @@ export interface Period extends Omit<Breakdown, 'value' | 'rate'> {
   usd: number;
 }
 
+export const spendingSchema = z.object({
+  model: z.string(),
+  usd: z.number().describe('For the usage that providers reported, where the model had a price'),
+  tokens: z.int(),
+  unpricedTokens: z.int().describe('Those of `tokens` that were used while the model had no price'),
+  unreportedRequests: z.int().describe('Requests whose usage is unknown, and in no other figure'),
+});
+export type Spending = z.infer<typeof spendingSchema>;
+
 export interface Dashboard {
   /** UTC dates, both included. */
   from: string;
@@ -31,5 +40,5 @@ export interface Dashboard {
   models: Breakdown[];
   scenarios: Breakdown[];
   faults: Breakdown[];
-  spending: { model: string; usd: number; tokens: number }[];
+  spending: Spending[];
 }

@@ -13,6 +13,12 @@ export function showUsd(usd: number | null): string {
   return usd.toLocaleString('en', { style: 'currency', currency: 'USD', ...precision });
 }
 
+/** A known sum, beside which there may be spending that nobody can put a figure on. */
+export function showSpent(usd: number | null, more: boolean): string {
+  if (!more) return showUsd(usd);
+  return usd ? `${showUsd(usd)} + unknown` : 'unknown';
+}
+
 export function showDuration(ms: number): string {
   if (ms < 1_000) return `${Math.round(ms)} ms`;
   const seconds = Math.round(ms / 1_000);

@@ -1,4 +1,5 @@
-import { integer, primaryKey, real, sqliteTable, text } from 'drizzle-orm/sqlite-core';
+import { index, integer, primaryKey, real, sqliteTable, text } from 'drizzle-orm/sqlite-core';
+import type { Contender } from '#core/agent/contender.ts';
 import type { Preferences, Price } from '#core/api/preferences.ts';
 import type { SettingName } from '#core/settings/settings.ts';
 import type { Verdict } from '#core/receipt/verdict.ts';
@@ -8,8 +9,9 @@ export const storedSettings = sqliteTable('stored_settings', {
   encrypted: text().notNull(),
 });
 
+/** Single values: the preferences, and the last request that a cap had no room for. */
 export const preferences = sqliteTable('preferences', {
-  name: text().$type<keyof Preferences>().primaryKey(),
+  name: text().$type<keyof Preferences | 'refusedHold'>().primaryKey(),
   value: text({ mode: 'json' }).notNull(),
 });
 
@@ -19,7 +21,13 @@ export const prices = sqliteTable('prices', {
   price: text({ mode: 'json' }).$type<Price>().notNull(),
 });
 
-/** What models have cost. It names no run, so deleting runs gives nothing back. */
+/** Contenders that admins have named, for members to pick. */
+export const savedContenders = sqliteTable('saved_contenders', {
+  name: text().primaryKey(),
+  contender: text({ mode: 'json' }).$type<Contender>().notNull(),
+});
+
+/** The usage that providers have reported. It names no run, so deleting runs gives nothing back. */
 export const spending = sqliteTable(
   'spending',
   {
@@ -27,11 +35,27 @@ export const spending = sqliteTable(
     model: text().notNull(),
     usd: real().notNull().default(0),
     tokens: integer().notNull().default(0),
-    /** The most that requests under way can cost. What a crash leaves here counts as spent. */
-    heldUsd: real('held_usd').notNull().default(0),
-    heldTokens: integer('held_tokens').notNull().default(0),
+    /** Those of `tokens` that were used while the model had no price, and so are not in `usd`. */
+    unpricedTokens: integer('unpriced_tokens').notNull().default(0),
   },
   (table) => [primaryKey({ columns: [table.day, table.model] })],
+);
+
+/** The most that a request can cost, until its usage is reported. It counts against caps, and is never spending. */
+export const holds = sqliteTable(
+  'holds',
+  {
+    id: integer().primaryKey({ autoIncrement: true }),
+    day: text().notNull(),
+    model: text().notNull(),
+    usd: real().notNull(),
+    tokens: integer().notNull(),
+    runId: text('run_id'),
+    suiteId: text('suite_id'),
+    /** After this time no report is expected: the request's usage is unknown, and the hold is kept. */
+    openUntil: integer('open_until').notNull(),
+  },
+  (table) => [index('holds_by_day').on(table.day), index('holds_by_suite').on(table.suiteId)],
 );
 
 /** Ended runs, summed for the dashboard by triggers on `runs`. */

@@ -13,18 +13,31 @@
     cacheRead: 'Cache read',
     cacheWrite: 'Cache write',
   } as const;
-  const rates = Object.entries(RATES) as [keyof typeof RATES, string][];
+  type Rate = keyof typeof RATES;
+  const rates = Object.entries(RATES) as [Rate, string][];
 
   let { prices }: { prices: PricedModel[] } = $props();
   let open = $state(false);
   let editing = $state<PricedModel>();
+  let typed = $state<Partial<Record<Rate, number | null>>>({});
 
   const chief = $derived(prices.filter(({ used, edited }) => used || edited));
   const others = $derived(prices.filter((entry) => !chief.includes(entry)));
 
   function edit(entry?: PricedModel): void {
     editing = entry;
+    typed = {};
     open = true;
+  }
+
+  /** Until it is typed, a cache rate keeps its proportion to the input rate. Null is the same as that rate. */
+  function shown(rate: Rate): number | null {
+    if (typed[rate] !== undefined) return typed[rate];
+    const price = editing?.price;
+    if (!price || !rate.startsWith('cache')) return price?.[rate] ?? null;
+    if (price[rate] === price.input) return null;
+    const scale = price.input > 0 ? (typed.input ?? price.input) / price.input : 1;
+    return Number((price[rate] * scale).toPrecision(12));
   }
 
   async function save({ model = '', ...fields }: Record<string, string>): Promise<void> {
@@ -43,7 +56,7 @@
         tag={edited ? 'edited' : undefined}
         detail={price
           ? rates.map(([rate, label]) => `${label} $${price[rate]}`).join(' · ')
-          : 'No price: caps in dollars cannot count it.'}
+          : 'No price: its cost is unknown, and it cannot run under a cap in dollars.'}
       >
         <button class="button button-small" aria-label="Edit the price: {model}" onclick={() => edit(entry)}>
           Edit
@@ -105,10 +118,11 @@
             step="any"
             required={!optional}
             placeholder={optional ? 'Same as input' : ''}
-            value={editing?.price?.[rate]}
+            bind:value={() => shown(rate), (value) => (typed[rate] = value)}
           />
         </label>
       {/each}
     </div>
+    {#if editing?.price}<p class="hint">Cache rates follow the input rate, unless you type them.</p>{/if}
   </Form>
 </Dialog>

@@ -1,6 +1,6 @@
-import type { Breakdown, Dashboard } from '#core/api/dashboard.ts';
+import type { Breakdown, Dashboard, Spending } from '#core/api/dashboard.ts';
 import { plural } from '#core/text/describe.ts';
-import { showCount, showRate, showUsd } from '#core/text/figures.ts';
+import { showCount, showRate, showSpent } from '#core/text/figures.ts';
 import type { RunKind } from '#core/receipt/receipt.ts';
 import { REASONS, type Reason } from '#core/receipt/verdict.ts';
 import { KIND_NAMES } from '#lib/page/format.ts';
@@ -75,17 +75,35 @@ export function reasonBars({ from, to, reasons }: Dashboard): Bar[] {
   });
 }
 
+/** What some spending comes to, and in words what that figure leaves out. */
+export function summarizeSpending(rows: Spending[]): { figure: string; notes: string[] } {
+  const total = (figure: Exclude<keyof Spending, 'model'>): number =>
+    rows.reduce((sum, row) => sum + row[figure], 0);
+  const [unpriced, unreported] = [total('unpricedTokens'), total('unreportedRequests')];
+  return {
+    figure: showSpent(total('usd'), unpriced + unreported > 0),
+    notes: [
+      plural(total('tokens'), 'token'),
+      ...(unpriced > 0 ? [`${showCount(unpriced)} with no price`] : []),
+      ...(unreported > 0 ? [`${plural(unreported, 'request')} of unknown usage`] : []),
+    ],
+  };
+}
+
 export function spendingBars({ from, to, spending }: Dashboard, unpriced: string[]): Bar[] {
   const most = Math.max(...spending.map(({ usd }) => usd));
-  return spending.map(({ model, usd, tokens }) => ({
-    label: model,
-    href: galleryLink({ model, from, to }),
-    share: usd / most || 0,
-    figure: usd === 0 && unpriced.includes(model) ? 'unknown' : showUsd(usd),
-    details: [
-      { text: plural(tokens, 'token') },
-      ...(unpriced.includes(model) ? [{ text: 'Give it a price', href: '/admin/limits' }] : []),
-    ],
-    paint: PAINT.plain,
-  }));
+  return spending.map((row) => {
+    const { figure, notes } = summarizeSpending([row]);
+    return {
+      label: row.model,
+      href: galleryLink({ model: row.model, from, to }),
+      share: row.usd / most || 0,
+      figure,
+      details: [
+        ...notes.map((text) => ({ text })),
+        ...(unpriced.includes(row.model) ? [{ text: 'Give it a price', href: '/admin/limits' }] : []),
+      ],
+      paint: PAINT.plain,
+    };
+  });
 }

@@ -1,14 +1,45 @@
 import { env } from 'cloudflare:workers';
-import type { Caps } from '#core/api/preferences.ts';
+import { capsSchema, type Caps } from '#core/api/preferences.ts';
+import { dayOf } from '#core/days.ts';
 import { databaseOf } from '#db/client.ts';
 import { liveRuns, type LiveRuns } from '#db/dashboard.ts';
 import { configurationOf } from '#db/settings.ts';
-import { spentOf, type CapName } from '#db/spending.ts';
+import { lastRefusal, readCapUse, type CapName } from '#db/spending.ts';
+import { chooseModel } from '#inference/providers.ts';
+import { capReached } from '#runs/caps.ts';
+import { inferenceOf } from '#runs/platform.ts';
+import { mostOf, priced } from '#runs/spending.ts';
 
-/** The spending caps, and how much of each is used or held. */
-export async function capsInUse(): Promise<{ caps: Caps; spent: Record<CapName, number> }> {
-  const [{ caps }, spent] = await Promise.all([configurationOf(env), spentOf(databaseOf(env), true)]);
-  return { caps, spent };
+type ByCap = Record<CapName, number>;
+
+/** The spending caps, the usage that each has counted, and the holds kept for requests that reported none. */
+export async function capsInUse(): Promise<{ caps: Caps; spent: ByCap; held: ByCap }> {
+  const { caps } = await configurationOf(env);
+  const [spent, held] = [{}, {}] as [ByCap, ByCap];
+  for (const name of capsSchema.keyof().options) {
+    const use = await readCapUse(databaseOf(env), { name, most: Infinity });
+    [spent[name], held[name]] = [use.spent, use.unknown];
+  }
+  return { caps, spent, held };
+}
+
+/** Why a cap would stop a run now: one of the default model, or one like the last that a cap stopped today. */
+export async function capNotice(): Promise<string | null> {
+  const { caps } = await configurationOf(env);
+  if (Object.values(caps).every((most) => most === null)) return null;
+  // Settings that name no usable model have a notice of their own.
+  const chosen = await chooseModel(await inferenceOf(env)).catch(() => null);
+  const refused = await lastRefusal(databaseOf(env));
+  const requests = [
+    ...(chosen ? [{ model: chosen, inputTokens: 0, outputTokens: chosen.maxOutputTokens }] : []),
+    ...(refused?.day === dayOf(Date.now()) ? [refused] : []),
+  ];
+  for (const request of requests) {
+    const model = await priced(env, request.model);
+    const halt = await capReached(env, model, mostOf(model, request));
+    if (halt) return halt.message;
+  }
+  return null;
 }
 
 export async function queueState(): Promise<{ concurrency: number; running: LiveRuns; queued: LiveRuns }> {

@@ -25,7 +25,7 @@
       asking = false;
       await refreshAll();
     });
-  const retry = (): Promise<void> => post(withQuery('/retry', { maxCostUsd: cap }));
+  const retry = (): Promise<void> => post(withQuery('/retry', { maxCostUsd: cap ?? 'none' }));
 </script>
 
 {#if report.status === 'running'}
@@ -52,8 +52,17 @@
 <Dialog bind:open={asking} title={retryLabel}>
   <form {id} onsubmit={(event) => (event.preventDefault(), retry())}>
     <label class="field">
-      Spending cap, $ <input class="input" type="number" min="0" step="any" bind:value={cap} />
-      <span class="hint">It covers the whole suite, which has spent {showUsd(report.costUsd)}.</span>
+      Spending cap, $ <input
+        class="input"
+        type="number"
+        min="0"
+        step="any"
+        placeholder="None"
+        bind:value={cap}
+      />
+      <span class="hint">
+        It covers the whole suite, which has spent {showUsd(report.costUsd)}. Leave it empty for no cap.
+      </span>
     </label>
   </form>
   <Problem text={action.problem} />

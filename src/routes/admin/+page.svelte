@@ -1,7 +1,7 @@
 <script lang="ts">
   import { showCount, showRate, showUsd } from '#core/text/figures.ts';
   import BarList from '#lib/admin/BarList.svelte';
-  import { PAINT, rateBars, reasonBars, spendingBars } from '#lib/admin/bars.ts';
+  import { PAINT, rateBars, reasonBars, spendingBars, summarizeSpending } from '#lib/admin/bars.ts';
   import Chart from '#lib/admin/Chart.svelte';
   import Exports from '#lib/admin/Exports.svelte';
   import { showMs } from '#lib/admin/format.ts';
@@ -38,9 +38,7 @@
       meanMs = null,
     } = dashboard.kinds.find(({ value }) => value === 'heal') ?? {};
     const heal = { kind: 'heal', from, to };
-    const usd = spending.reduce((sum, row) => sum + row.usd, 0);
-    const tokens = spending.reduce((sum, row) => sum + row.tokens, 0);
-    const partial = spending.some(({ model }) => data.unpriced.includes(model));
+    const spent = summarizeSpending(spending);
     return [
       {
         label: 'Heal rate',
@@ -57,8 +55,8 @@
       { label: 'Mean duration', figure: showMs(meanMs), note: 'with any wait in the queue', filter: heal },
       {
         label: 'Spend',
-        figure: showUsd(usd),
-        note: `${showCount(tokens)} tokens${partial ? ', some with no price' : ''}`,
+        figure: spent.figure,
+        note: spent.notes.join(', '),
         filter: { from, to },
       },
     ];
@@ -79,16 +77,6 @@
       {/each}
     </nav>{/snippet}
 </PageHeading>
-{#if data.capped}
-  <p class="notice">
-    A spending cap is used up, so runs that need a model end as ERROR. <a
-      class="underline"
-      href="/admin/limits"
-    >
-      See the limits
-    </a>.
-  </p>
-{/if}
 
 <div class="grid grid-cols-2 gap-4 lg:grid-cols-4">
   {#each figures as { label, figure, note, filter } (label)}

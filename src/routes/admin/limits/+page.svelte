@@ -40,7 +40,8 @@
     </p>
     {#if unpriced.length > 0 && (data.caps.dailyUsd ?? data.caps.monthlyUsd) !== null}
       <p class="notice">
-        Caps in dollars cannot count {unpriced.join(', ')}. Add a price below, or cap tokens.
+        Under a cap in dollars, a model needs a price to run. Add one below for {unpriced.join(', ')}: 0 if it
+        is free.
       </p>
     {/if}
     <Form label="Save the caps" submit={saveCaps}>
@@ -57,8 +58,13 @@
               placeholder="No cap"
               value={data.caps[name]}
             />
-            <span class={data.spent[name] >= (data.caps[name] ?? Infinity) ? 'field-error' : 'hint'}>
+            <span
+              class={data.spent[name] + data.held[name] >= (data.caps[name] ?? Infinity)
+                ? 'field-error'
+                : 'hint'}
+            >
               {show(data.spent[name])} used {period}
+              {#if data.held[name] > 0}and {show(data.held[name])} held for requests of unknown usage{/if}
             </span>
           </label>
         {/each}

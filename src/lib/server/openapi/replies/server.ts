@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import type { StoreContents } from '#code/stores.ts';
 import { HARNESSES } from '#core/agent/agent.ts';
-import type { Dashboard } from '#core/api/dashboard.ts';
+import { spendingSchema, type Dashboard } from '#core/api/dashboard.ts';
 import { capsSchema, priceSchema } from '#core/api/preferences.ts';
 import type { LiveRuns } from '#db/dashboard.ts';
 import type { Onboarding } from '#tasks/onboarding.ts';
@@ -31,7 +31,12 @@ export const price = z.object({ model: z.string(), price: priceSchema.nullable()
 export const prices = z.object({
   prices: z.array(price.extend({ edited: z.boolean(), used: z.boolean() }) satisfies z.ZodType<PricedModel>),
 });
-export const caps = z.object({ caps: capsSchema, spent: z.record(capsSchema.keyof(), z.number()) });
+const byCap = z.record(capsSchema.keyof(), z.number());
+export const caps = z.object({
+  caps: capsSchema,
+  spent: byCap.describe('The usage that providers have reported'),
+  held: byCap.describe('The most that requests with no reported usage can have taken. Caps count it too'),
+});
 
 export const onboarding = z.object({
   sandboxProblem: z.string().nullable(),
@@ -59,7 +64,7 @@ export const dashboard = z.object({
   models: breakdown,
   scenarios: breakdown,
   faults: breakdown,
-  spending: z.array(z.object({ model: z.string(), usd: z.number(), tokens: z.int() })),
+  spending: z.array(spendingSchema),
 }) satisfies z.ZodType<Dashboard>;
 
 const live = z.object({
