@@ -10,6 +10,8 @@ export const scenarios = sqliteTable('scenarios', {
   fixtures: integer().notNull(),
   archived: integer({ mode: 'boolean' }).notNull(),
   savedAt: integer('saved_at').notNull(),
+  /** Who saved its first version. Null for the admin token. */
+  ownerId: text('owner_id'),
 });
 
 /** Rows are never changed. The key is what lets only one of two simultaneous saves through. */
