@@ -12,7 +12,10 @@ export const LIMITS = {
   valueDepth: 100,
   /** Characters and elements in the result of one call. */
   valueSize: 1_000_000,
-  yamlAliases: 1_000,
+  /** Keys and values in a YAML or JSON file, with each alias counted as its expansion. */
+  fileValues: 500_000,
+  /** In a table of fixtures. */
+  columns: 200,
   guestMemoryMb: 128,
   guestOutputBytes: 32_000_000,
   logChars: 10_000,

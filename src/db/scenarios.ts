@@ -10,13 +10,15 @@ import { scenarioParts, scenarios, scenarioVersions } from './schema/scenarios.t
 
 export const PROMPT_EXCERPT_CHARS = 300;
 
-type Head = Pick<typeof scenarios.$inferSelect, 'version' | 'salt' | 'archived'> & { digest: string };
+type Head = Pick<typeof scenarios.$inferSelect, 'version' | 'salt' | 'archived' | 'ownerId'> & {
+  digest: string;
+};
 
 /** The newest version of a saved scenario. */
 export async function findHead(db: Database, name: string): Promise<Head | undefined> {
-  const { version, salt, archived } = scenarios;
+  const { version, salt, archived, ownerId } = scenarios;
   return db
-    .select({ version, salt, archived, digest: scenarioVersions.digest })
+    .select({ version, salt, archived, ownerId, digest: scenarioVersions.digest })
     .from(scenarios)
     .innerJoin(
       scenarioVersions,
@@ -33,10 +35,10 @@ export async function findHead(db: Database, name: string): Promise<Head | undef
 export async function saveScenario(
   db: Database,
   scenario: Scenario,
-  options: { author?: string | null; basedOn?: number } = {},
+  options: { author?: string | null; ownerId?: string | null; basedOn?: number } = {},
 ): Promise<Saved> {
   const { name, prompt, fixtures } = scenario;
-  const { author, basedOn } = options;
+  const { author, ownerId, basedOn } = options;
   if (name === 'check')
     throw new Refusal('The name "check" is taken by /api/scenarios/check. Choose another.');
 
@@ -64,7 +66,7 @@ export async function saveScenario(
       ...chunksOf(json).map((json, part) => db.insert(scenarioParts).values({ name, version, part, json })),
       db
         .insert(scenarios)
-        .values({ name, salt, ...listed })
+        .values({ name, salt, ownerId, ...listed })
         .onConflictDoUpdate({ target: scenarios.name, set: listed }),
     ]);
   } catch (error) {
@@ -124,11 +126,23 @@ export async function listSaved(
   return rows.map((row) => ({ ...row, archived, savedAt: new Date(row.savedAt).toISOString() }));
 }
 
+/** The owner of each of `names` that is saved. */
+export async function ownersOf(
+  db: Database,
+  names: string[],
+): Promise<{ name: string; ownerId: string | null }[]> {
+  const { name, ownerId } = scenarios;
+  return db.select({ name, ownerId }).from(scenarios).where(inArray(name, names));
+}
+
 /** Those of `names` that are saved and not archived. */
-export async function namesInUse(db: Database, names: string[]): Promise<string[]> {
-  const rows = await db
-    .select({ name: scenarios.name })
+export async function savedAmong(
+  db: Database,
+  names: string[],
+): Promise<Pick<ScenarioSummary, 'name' | 'prompt' | 'fixtures'>[]> {
+  const { name, prompt, fixtures, archived } = scenarios;
+  return db
+    .select({ name, prompt, fixtures })
     .from(scenarios)
-    .where(and(inArray(scenarios.name, names), eq(scenarios.archived, false)));
-  return rows.map(({ name }) => name);
+    .where(and(inArray(name, names), eq(archived, false)));
 }

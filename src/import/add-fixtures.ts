@@ -1,40 +1,37 @@
-import { sameValue } from '#core/value/compare.ts';
-import { clip, showCall, showExpectation } from '#core/text/describe.ts';
-import { expectationOf, scenarioSchema, type Fixture, type Scenario } from '#core/scenario/scenario.ts';
+import { choosesHidden, hiddenFlags } from '#core/scenario/hidden.ts';
+import { scenarioSchema, type Fixture, type Scenario } from '#core/scenario/scenario.ts';
 import { validate } from '#core/validate.ts';
+import type { Sandbox } from '#sandbox/types.ts';
+import { withHiddenMarked } from '#subjects/function/fixtures.ts';
 import { parseFixtures } from './fixtures.ts';
 import type { Imported } from './imported.ts';
+import { mergeFixtures } from './merge.ts';
 
 export interface Addition {
   scenario: Scenario;
   added: Fixture[];
+  /** False if no fixture was added or hidden. */
+  changed: boolean;
   skipped: Imported['skipped'];
   notes: string[];
 }
 
-/** Adds a file's fixtures to a scenario. One whose arguments are there already is listed and not added. */
-export function addFixtures(scenario: Scenario, text: string, subject: string): Addition {
-  const { fixtures, notes } = parseFixtures(text, scenario, subject);
-  const known = new Map(scenario.fixtures.map((fixture) => [JSON.stringify(fixture.args), fixture]));
-  const added: Fixture[] = [];
-  const skipped: Addition['skipped'] = [];
-  for (const fixture of fixtures) {
-    const twin = known.get(JSON.stringify(fixture.args));
-    if (!twin) {
-      known.set(JSON.stringify(fixture.args), fixture);
-      added.push(fixture);
-      continue;
-    }
-    const reason = sameValue(expectationOf(twin), expectationOf(fixture), 0)
-      ? 'The scenario has this fixture already.'
-      : `It expects ${showExpectation(fixture)}, and an earlier fixture expects ${showExpectation(twin)}.`;
-    skipped.push({ task: clip(showCall(scenario.export, fixture.args), 200), reason: clip(reason, 400) });
-  }
-  const whole = { ...scenario, fixtures: [...scenario.fixtures, ...added] };
+/** Adds a file's fixtures to a scenario. */
+export async function addFixtures(
+  sandbox: Sandbox,
+  before: Scenario,
+  text: string,
+  subject: string,
+): Promise<Addition> {
+  const read = parseFixtures(text, before, subject);
+  const marked = choosesHidden(read.fixtures) ? await withHiddenMarked(sandbox, before) : before;
+  const hidden = hiddenFlags(marked.fixtures);
+  const { all, added, skipped } = mergeFixtures(before.export, before.fixtures, hidden, read.fixtures);
   return {
-    scenario: validate('The scenario with these fixtures', scenarioSchema, whole),
+    scenario: validate('The scenario with these fixtures', scenarioSchema, { ...before, fixtures: all }),
     added,
-    skipped,
-    notes,
+    changed: added.length > 0 || all.some((fixture, index) => fixture.hidden && !hidden[index]),
+    skipped: [...read.skipped, ...skipped],
+    notes: read.notes,
   };
 }

@@ -1,8 +1,10 @@
 import * as z from 'zod';
+import { clip } from '#core/text/describe.ts';
 import { messageOf, Refusal } from '#core/errors.ts';
 import { LIMITS } from '#core/limits.ts';
 import { validate } from '#core/validate.ts';
-import { isFields } from '#core/value/value.ts';
+import { isFields, isNestedWithin } from '#core/value/value.ts';
+import { notationsIn } from './exercism-notation.ts';
 import type { Imported } from './imported.ts';
 
 const comments = z.array(z.string()).default([]);
@@ -12,7 +14,8 @@ const caseSchema = z.object({
   reimplements: z.string().optional(),
   description: z.string().default(''),
   property: z.string().trim().min(1),
-  input: z.record(z.string(), z.unknown()),
+  // A record would drop a `__proto__` key.
+  input: z.custom<Record<string, unknown>>(isFields, { error: 'must be an object' }),
   expected: z.unknown().refine((value) => value !== undefined, { error: 'is required' }),
 });
 export type Case = z.output<typeof caseSchema>;
@@ -32,8 +35,6 @@ function exactly(_key: string, value: unknown, { source = '' }: { source?: strin
 }
 
 function leavesOf(nodes: unknown[], groups: string[]): { label: string; node: unknown }[] {
-  if (groups.length > LIMITS.valueDepth)
-    throw new Refusal(`Its cases are nested past ${LIMITS.valueDepth} levels.`);
   return nodes.flatMap((node, index) => {
     const { description, cases } = isFields(node) ? node : { description: null, cases: null };
     const path = [...groups, typeof description === 'string' ? description : `case ${index + 1}`];
@@ -49,6 +50,8 @@ export function readExercise(text: string, subject: string): Exercise {
   } catch (error) {
     throw new Refusal(`${subject} is not JSON: ${messageOf(error)}`);
   }
+  if (!isNestedWithin(data, 3 * LIMITS.valueDepth))
+    throw new Refusal(`${subject} is nested more than ${LIMITS.valueDepth} levels deep.`);
   const file = validate(subject, fileSchema, data);
   const skipped: Exercise['skipped'] = [];
   const all = leavesOf(file.cases, []).flatMap(({ label, node }) => {
@@ -61,11 +64,17 @@ export function readExercise(text: string, subject: string): Exercise {
     }
   });
   const successors = new Map(all.map((later) => [later.reimplements, later]));
-  const cases = all.filter(({ uuid, description }) => {
+  const current = all.filter(({ uuid, description }) => {
     const successor = uuid && successors.get(uuid);
     if (successor)
       skipped.push({ task: description, reason: `A later case supersedes it: "${successor.description}".` });
     return !successor;
   });
+  const notations = notationsIn(current, file.exercise);
+  for (const [{ description }, text] of notations) {
+    const reason = `${JSON.stringify(clip(text, 100))} describes a value for a person to write out, and is not the value itself.`;
+    skipped.push({ task: description, reason });
+  }
+  const cases = current.filter((one) => !notations.has(one));
   return { name: file.exercise, comments: file.comments, cases, skipped };
 }

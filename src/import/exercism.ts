@@ -1,6 +1,8 @@
 import { clip, plural, showCall, showExpectation, showFailure } from '#core/text/describe.ts';
 import { Refusal } from '#core/errors.ts';
+import { LIMITS } from '#core/limits.ts';
 import { scenarioSchema, type Fixture, type Scenario } from '#core/scenario/scenario.ts';
+import { markHidden } from '#core/scenario/hidden.ts';
 import { validate } from '#core/validate.ts';
 import { encode, isFields } from '#core/value/value.ts';
 import type { Sandbox } from '#sandbox/types.ts';
@@ -22,7 +24,7 @@ interface Convention {
   fixtures: Fixture[];
 }
 
-/** By default every third fixture is hidden, so the first two are safe to show. */
+/** Every third fixture is hidden, so the first two are safe to show. */
 const EXAMPLES = 2;
 const NAME_CHARS = 170;
 
@@ -38,10 +40,11 @@ function fixtureOf({ description, expected }: Case, args: unknown[]): Fixture {
 function conventionsOf(cases: Case[]): Convention[] {
   // One order for the property, so that the order of a case's keys cannot swap arguments.
   const keys = [...new Set(cases.flatMap(({ input }) => Object.keys(input)))];
+  if (keys.length > LIMITS.columns) throw new Refusal(`Its cases have more than ${LIMITS.columns} inputs.`);
   const spread = ({ input }: Case): unknown[] =>
     keys
       .slice(0, keys.findLastIndex((key) => Object.hasOwn(input, key)) + 1)
-      .map((key) => new Map(Object.entries(input)).get(key));
+      .map((key) => (Object.hasOwn(input, key) ? input[key] : undefined));
   return [
     { parameters: keys, fixtures: cases.map((one) => fixtureOf(one, spread(one))) },
     { parameters: [`{ ${keys.join(', ')} }`], fixtures: cases.map((one) => fixtureOf(one, [one.input])) },
@@ -122,7 +125,7 @@ export async function importExercism(
           prompt: promptOf(exercise, exportName, convention, options.description),
           export: exportName,
           ...(options.solution !== undefined && { reference: options.solution }),
-          fixtures: convention.fixtures,
+          fixtures: markHidden(convention.fixtures),
         }),
       );
       scenarios.push(await firstSolved(candidates, sandbox));

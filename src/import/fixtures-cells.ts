@@ -4,11 +4,12 @@ import type { ValueType } from '#core/scenario/function-signature.ts';
 import { parseLiteral, parseLiterals } from '#core/value/literal.ts';
 import type { Value } from '#core/value/value.ts';
 import type { Column } from './fixtures-columns.ts';
+import type { Reading } from './fixtures-reading.ts';
 
 const YES = /^(true|yes|y|x|1)$/i;
 const NO = /^(false|no|n|0)$/i;
 const ABSENT = /^(null|undefined)$/;
-const NUMBER = /^-?((\d+\.?\d*|\.\d+)(e[-+]?\d+)?|Infinity)$|^NaN$/i;
+const NUMBER = /^-?((\d+(\.\d*)?|\.\d+)(e[-+]?\d+)?|Infinity)$|^NaN$/i;
 /** Digits as a spreadsheet may dress them: 007, 1e3, 1,5, $12, 50%, (3). */
 const LIKE_A_NUMBER = /^[-+−(]?\p{Sc}?\s?[.,]?\d[\d\s.,']*(e[-+]?\d+)?\s?[%)\p{Sc}]?$/iu;
 
@@ -30,6 +31,19 @@ export function readThrows(cell: string): true | string | undefined {
 export function readArguments(cell: string): Value[] {
   const values = parseLiterals(cell);
   return values.length === 1 && Array.isArray(values[0]) ? values[0] : values;
+}
+
+/** A cell of a text column. `literal` says that quotes mark it as text. */
+export function readText(cell: string, column: Column, literal: boolean): Value | undefined {
+  const { heading, stated, nullable, optional } = column;
+  if (cell === '' && optional && !literal) return undefined;
+  if (stated || literal || nullable === false) return cell;
+  if (nullable && cell === '') return undefined;
+  if (nullable && ABSENT.test(cell)) return parseLiteral(cell);
+  if (!/^(null|undefined)$/i.test(cell)) return cell;
+  throw new Refusal(
+    `${quoted(cell)} may be text or no value. Head the column ${heading}:text, or declare the type with null in the reference and write null`,
+  );
 }
 
 export function readCell(cell: string, type: ValueType): Value {
@@ -74,27 +88,29 @@ function lookOf(cell: string): 'text' | 'value' | 'unsure' {
 export function columnType(
   { heading, type, stated }: Column,
   cells: { cell: string; line: number }[],
-  notes: string[],
+  reading: Reading,
 ): ValueType {
   const filled = cells.filter(({ cell }) => cell.trim() !== '');
-  if (type === 'text' && !stated && filled.length > 0) {
-    if (!filled.every(({ cell }) => /^".*"$/s.test(cell) && typeof literalIn(cell) === 'string')) return type;
-    notes.push(
-      `Every cell of ${heading} is in quotes, so they were removed. Head it ${heading}:text to keep them.`,
+  const refusal = (message: string, line?: number): Refusal =>
+    new Refusal(message, 400, [{ field: heading, message, line }]);
+  const inQuotes = ({ cell }: { cell: string }): boolean => /^".*"$/s.test(cell);
+  if (type === 'text' && !stated && filled.length > 0 && filled.every(inQuotes))
+    throw refusal(
+      `Every cell is in quotes. Head the column ${heading}:text to keep them, or ${heading}:value to remove them`,
+      filled[0]?.line,
     );
-    return 'value';
-  }
   if (type) return type;
 
   const looks = filled.map(({ cell }) => lookOf(cell));
   const odd =
     filled[looks.includes('unsure') ? looks.indexOf('unsure') : looks.findIndex((look) => look !== looks[0])];
-  if (odd) {
-    const message = `${quoted(odd.cell)} leaves open whether this column is text. Head it ${heading}:text, ${heading}:number or ${heading}:value, or declare the type in the reference`;
-    throw new Refusal(message, 400, [{ field: heading, message, line: odd.line }]);
-  }
+  if (odd)
+    throw refusal(
+      `${quoted(odd.cell)} leaves open whether this column is text. Head it ${heading}:text, ${heading}:number or ${heading}:value, or declare the type in the reference`,
+      odd.line,
+    );
   const guess = looks[0] ?? 'text';
   if (guess === 'value' && filled.length > 0)
-    notes.push(`${heading} was read as numbers or other values. Head it ${heading}:text if it is text.`);
+    reading.note(`${heading} was read as numbers or other values. Head it ${heading}:text if it is text.`);
   return guess === 'value' ? guess : 'text';
 }

@@ -1,6 +1,8 @@
 import { clip } from '#core/text/describe.ts';
 import { Refusal } from '#core/errors.ts';
-import { signatureOf, type Tool, type ValueType } from '#core/scenario/function-signature.ts';
+import { LIMITS } from '#core/limits.ts';
+import type { FunctionSignature, Tool, ValueType } from '#core/scenario/function-signature.ts';
+import { tagOf } from '#core/value/value.ts';
 
 const ROLES = {
   args: ['args', 'arguments'],
@@ -35,12 +37,23 @@ export interface Column {
   type: ValueType | null;
   /** Whether the heading gave the type, as in `zip:text`. */
   stated: boolean;
+  /** Whether text may also be null or undefined. Null when nothing tells. */
+  nullable: boolean | null;
   optional: boolean;
   /** Whether the reference's types say that the argument cannot be left out. */
   required: boolean;
 }
 
-const keyOf = (name: string): string => name.toLowerCase().replace(/[\s_-]/g, '');
+export const holdsValues = ({ role }: Column): boolean => typeof role === 'number' || role === 'expect';
+
+/** Longer text is no heading that means anything. */
+const KEY_CHARS = 200;
+
+const keyOf = (name: string): string =>
+  name
+    .slice(0, KEY_CHARS)
+    .toLowerCase()
+    .replace(/[\s_"-]/g, '');
 
 function splitHeading(heading: string): { key: string; type: ValueType | undefined } {
   const [, name = '', suffix = ''] = /^(.*):([^:]*)$/s.exec(heading) ?? [];
@@ -55,27 +68,38 @@ function roleOf(key: string): Role | undefined {
 /** Matches headings to what a tool takes and returns. */
 export class Headings {
   readonly #tool: Tool;
-  readonly #notes: string[];
-  readonly #signature;
+  readonly #note: (text: string) => void;
+  readonly #signature: FunctionSignature | null;
   readonly #parameterKeys: string[];
 
-  constructor(tool: Tool, notes: string[]) {
-    this.#notes = notes;
+  constructor(tool: Tool, signature: FunctionSignature | null, note: (text: string) => void) {
+    this.#note = note;
     this.#tool = tool;
-    this.#signature = signatureOf(tool);
-    this.#parameterKeys = this.#signature?.parameters.map(({ name }) => keyOf(name)) ?? [];
+    this.#signature = signature;
+    this.#parameterKeys = signature?.parameters.map(({ name }) => keyOf(name)) ?? [];
   }
 
-  /** A header names an expectation, or starts with every parameter. */
-  isHeader(cells: string[]): boolean {
+  /** How much a row reads like a header. One everyday word, such as "result", may as well be a fixture's value. */
+  lookOf(cells: string[]): 'header' | 'likely' | 'possible' | null {
     const keys = cells.map((cell) => splitHeading(cell).key).filter(Boolean);
     const parameters = this.#parameterKeys;
-    if (parameters.length > 0 && parameters.every((key, index) => key === keys[index])) return true;
-    // Beside a number, an everyday word such as "error" is a fixture's value.
+    const known = new Set(keys.filter((key) => roleOf(key) || parameters.includes(key) || key === 'input'));
     const hasNumber = keys.some((key) => Number.isFinite(Number(key)));
-    const namesExpectation = (key: string): boolean =>
-      /^(expect|throws)$/.test(roleOf(key) ?? '') && (!hasNumber || /^(expect|throws)/.test(key));
-    return keys.some((key) => roleOf(key) === 'args' || (keys.length > 1 && namesExpectation(key)));
+    const expects = keys.length > 1 && keys.some((key) => roleOf(key) && key.startsWith('expect'));
+    if (expects) return hasNumber ? 'possible' : 'header';
+    const namesInputs =
+      keys.some((key) => roleOf(key) === 'args') ||
+      (parameters.length > 0 && parameters.every((key) => known.has(key)));
+    const namesResult = keys.length > 1 && keys.some((key) => roleOf(key) === 'expect' || key === 'throws');
+    if (hasNumber || !(namesInputs || namesResult || known.has('error'))) return null;
+    return known.size > 1 ? 'likely' : namesInputs || namesResult ? 'possible' : null;
+  }
+
+  /** Whether a row of words could be the function's arguments and its result. */
+  mayBeFixture(cells: string[]): boolean {
+    const count = this.#signature?.parameters.length;
+    const types = cells.map((_, at) => this.#typeOf(at === count ? 'expect' : at).type);
+    return this.assumed(cells.length) !== null && types.every((type) => type === null || type === 'text');
   }
 
   /** For rows with no header: the parameters and then the result, if the tool has that many. */
@@ -87,17 +111,16 @@ export class Headings {
   }
 
   columns(headings: string[]): Column[] {
+    if (headings.length > LIMITS.columns)
+      throw new Refusal(
+        `There are ${headings.length} columns or keys, and the limit is ${LIMITS.columns}. Put an argument's own keys inside args`,
+      );
     const parts = headings.map(splitHeading);
     const roles = this.#roles(
       parts.map(({ key }) => key),
       headings,
     );
-    const required = (this.#signature?.parameters ?? []).map(
-      ({ type, optional }) => type !== null && !optional,
-    );
-    const missing = this.#signature?.parameters.find((_, at) => required[at] && !roles.includes(at));
-    if (missing && !roles.includes('args'))
-      throw new Refusal(`There is no column for the argument ${missing.name}`);
+    if (!roles.includes('args')) this.#checkArguments(roles, headings);
 
     return roles.map((role, index) => {
       const heading = clip(headings[index]?.trim() ?? '', 40);
@@ -106,16 +129,48 @@ export class Headings {
           `The columns ${headings[roles.indexOf(role)]} and ${heading} mean the same. Remove one`,
         );
       const stated = parts[index]?.type;
-      const optional = typeof role === 'number' && (this.#signature?.parameters[role]?.optional ?? false);
+      const parameter = typeof role === 'number' ? this.#signature?.parameters[role] : undefined;
+      const { type, nullable } = this.#typeOf(role);
       return {
         heading,
         role,
-        type: stated ?? this.#typeOf(role),
+        type: stated ?? type,
         stated: stated !== undefined,
-        optional,
-        required: typeof role === 'number' && required[role] === true,
+        nullable,
+        optional: parameter?.optional ?? false,
+        required: parameter !== undefined && parameter.type !== null && !parameter.optional,
       };
     });
+  }
+
+  /** Refuses to leave out an argument that is needed, or that a column such as `name` may be meant for. */
+  #checkArguments(roles: Column['role'][], headings: string[]): void {
+    const given = roles.filter((role) => typeof role === 'number');
+    const label = headings[roles.findIndex((role) => role === 'name' || role === 'note')]?.trim();
+    const byPosition = given.some(
+      (at) => !headings.some((heading) => splitHeading(heading).key === this.#parameterKeys[at]),
+    );
+    const counts = (this.#tool.fixtures ?? []).map(({ args }) => args.length);
+    const fewest = counts.length > 0 ? Math.min(...counts) : 0;
+    const parameters =
+      this.#signature?.parameters ??
+      Array.from({ length: Math.min(fewest, given.length + 1) }, (_, at) => ({
+        name: `number ${at + 1}`,
+        type: null,
+        optional: false,
+      }));
+
+    for (const [at, { name, type, optional }] of parameters.entries()) {
+      if (given.includes(at)) continue;
+      const skipped = given.some((other) => other > at);
+      const missing = `There is no column for the argument ${name}`;
+      if (label && (!optional || skipped || byPosition))
+        throw new Refusal(
+          `${missing}, and the column ${label} may be that or a label. Head each argument's column with its name, or use args`,
+        );
+      if (!optional && (type !== null || skipped)) throw new Refusal(missing);
+      if (!optional) this.#note(`${missing}, so the calls leave it out.`);
+    }
   }
 
   #roles(keys: string[], headings: string[]): Column['role'][] {
@@ -129,9 +184,18 @@ export class Headings {
     const parameters = this.#signature?.parameters;
     const names = parameters?.map(({ name }) => name).join(', ');
 
-    // With every parameter named, one column more can only be the result.
-    if (unknown.length === 1 && named > 0 && named === parameters?.length && !roles.includes('expect'))
+    // With every parameter named, a last column more can only be the result.
+    const isLast = unknown.length === 1 && unknown[0] === keys.length - 1;
+    if (
+      isLast &&
+      named > 0 &&
+      named === parameters?.length &&
+      !parameters.at(-1)?.rest &&
+      !roles.includes('expect')
+    ) {
+      this.#note(`${clip(headings.at(-1) ?? '', 40)} was taken to be the expected value.`);
       return roles.map((role) => role ?? 'expect');
+    }
     // Beside columns that go by name, a stray one such as `id` must not become an optional argument.
     const open = parameters?.filter(({ optional }, at) => !roles.includes(at) && !(optional && named > 0));
     const room = listed ? 0 : !open || parameters?.at(-1)?.rest ? Infinity : open.length;
@@ -150,21 +214,25 @@ export class Headings {
       if (role !== undefined) return role;
       while (roles.includes(next)) next++;
       if (parameters?.length !== 1 && unknown.length + named > 1)
-        this.#notes.push(`${headings[index]} was taken to be argument ${next + 1}.`);
+        this.#note(`${clip(headings[index]?.trim() ?? '', 40)} was taken to be argument ${next + 1}.`);
       return next++;
     });
   }
 
-  #typeOf(role: Column['role']): ValueType | null {
+  #typeOf(role: Column['role']): Pick<Column, 'type' | 'nullable'> {
     const isArgument = typeof role === 'number';
-    if (!isArgument && role !== 'expect') return null;
-    const declared = isArgument ? this.#signature?.parameters[role]?.type : this.#signature?.returns;
-    if (declared) return declared;
+    if (!isArgument && role !== 'expect') return { type: null, nullable: null };
+    const declared = isArgument ? this.#signature?.parameters[role] : this.#signature?.returns;
+    if (declared?.type) return declared;
     const examples = (this.#tool.fixtures ?? [])
       .filter((fixture) => 'expect' in fixture)
       .map((fixture) => (isArgument ? fixture.args[role] : fixture.expect))
-      .filter((example) => example !== undefined && example !== null);
-    const [type, ...others] = new Set(examples.map((example) => typeof example));
-    return others.length === 0 ? (TYPE_NAMES.get(type ?? '') ?? null) : null;
+      .filter((example) => example !== undefined);
+    const present = examples.filter((example) => example !== null && tagOf(example)?.[0] !== '$undefined');
+    const [type, ...others] = new Set(present.map((example) => typeof example));
+    return {
+      type: others.length === 0 ? (TYPE_NAMES.get(type ?? '') ?? null) : null,
+      nullable: declared?.nullable || present.length < examples.length || null,
+    };
   }
 }

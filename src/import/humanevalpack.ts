@@ -8,6 +8,7 @@ import type { Sandbox } from '#sandbox/types.ts';
 import { applySplices, insert } from '#faults/mutate/edit.ts';
 import { Scopes } from '#faults/mutate/scope.ts';
 import { isTarget, sitesOf, textOf, type Site } from '#faults/mutate/sites.ts';
+import { withHiddenMarked } from '#subjects/function/fixtures.ts';
 import { MOST_STEPS, Verifier } from '#subjects/function/verifier.ts';
 import type { Imported } from './imported.ts';
 
@@ -87,7 +88,7 @@ async function scenarioOf(task: Task, sandbox: Sandbox): Promise<Scenario> {
   if ((await verifier.screen([faulty], cases))[0]?.failed.length === 0) {
     throw new Refusal('Its bug changes the result of none of the calls that its test makes.');
   }
-  return scenario;
+  return withHiddenMarked(sandbox, scenario);
 }
 
 /** The margin in assertions such as `Math.abs(a - b) < 1e-6`. */

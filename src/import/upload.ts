@@ -1,8 +1,14 @@
 import * as z from 'zod';
 import type { Saved } from '#core/scenario/saved.ts';
 import type { Imported } from './imported.ts';
+import type { Preview } from './preview.ts';
 
-const file = { text: z.string(), fileName: z.string().min(1).max(300).default('The file') };
+const file = {
+  text: z.string(),
+  fileName: z.string().min(1).max(300).default('The file'),
+  /** Shows what would be saved, and saves nothing. */
+  preview: z.boolean().default(false),
+};
 /** Without `replace`, a scenario whose name is taken is skipped. With it, it becomes a new version. */
 const dataSet = { ...file, replace: z.boolean().default(false) };
 
@@ -24,4 +30,5 @@ export interface UploadResult {
   saved: (Saved & { fixtures: number })[];
   skipped: Imported['skipped'];
   notes: string[];
+  previews?: Preview[];
 }

@@ -1,8 +1,9 @@
 import { join } from 'node:path';
-import { isSeq, parseDocument, visit } from 'yaml';
+import { isMap, isSeq, parseDocument, visit, type Document, type Node } from 'yaml';
 import { inert, plural } from '#core/text/describe.ts';
 import { parseScenarioFile } from '#core/scenario/file.ts';
 import type { Fixture } from '#core/scenario/scenario.ts';
+import { readYaml } from '#core/scenario/yaml-source.ts';
 import { addFixtures } from '#import/add-fixtures.ts';
 import { importExercism } from '#import/exercism.ts';
 import { importHumanEvalPack } from '#import/humanevalpack.ts';
@@ -54,36 +55,49 @@ export async function exercism(
   deliver(await withSandbox((sandbox) => importExercism(text, sandbox, given, file)), options);
 }
 
-/** The file's own text with more fixtures, so that its comments and layout stay. Null if its list is an alias. */
-function withMoreFixtures(path: string, text: string, added: Fixture[]): string | null {
-  const document = parseDocument(text, { intAsBigInt: true });
+/** The file's own text with the fixtures of `after`, so that its comments and layout stay. Null if they cannot. */
+function withFixtures(path: string, text: string, before: Fixture[], after: Fixture[]): string | null {
+  if (/\.json$/i.test(path))
+    return scenarioText(path, { ...(readYaml(text, path).data as object), fixtures: after });
+  const document = parseDocument(text, { intAsBigInt: true, uniqueKeys: false });
   const list = document.get('fixtures');
   if (!isSeq(list)) return null;
-  if (/\.json$/i.test(path)) {
-    const scenario = parseDocument(text).toJS() as { fixtures: Fixture[] };
-    return scenarioText(path, { ...scenario, fixtures: [...scenario.fixtures, ...added] });
-  }
-  for (const fixture of added) {
-    const node = document.createNode(fixture, { flow: true, aliasDuplicateObjects: false });
-    visit(node, {
-      Scalar(key, scalar) {
-        if (key !== 'key' && typeof scalar.value === 'string') scalar.type = 'QUOTE_DOUBLE';
-      },
-    });
-    list.add(node);
+  for (const [index, fixture] of after.entries()) {
+    const item = list.items[index];
+    if (index >= before.length) list.add(nodeOf(document, fixture));
+    else if (fixture.hidden === before[index]?.hidden) continue;
+    // A mark on an alias or its anchor would reach other fixtures too.
+    else if (isMap(item) && !item.anchor) item.set('hidden', fixture.hidden);
+    else return null;
   }
   return document.toString({ lineWidth: 0, doubleQuotedAsJSON: true });
 }
 
-export function fixtures(file: string, { into, json }: { into: string; json?: boolean }): void {
-  const before = readWithUnixLines(into);
-  const { scenario, added, skipped, notes } = addFixtures(
-    parseScenarioFile(before, into),
-    readTextFile(file),
-    file,
+function nodeOf(document: Document, fixture: Fixture): Node {
+  const node = document.createNode(fixture, { flow: true, aliasDuplicateObjects: false });
+  visit(node, {
+    Scalar(key, scalar) {
+      const isText = typeof scalar.value === 'string';
+      if (isText && (key !== 'key' || scalar.value === '<<')) scalar.type = 'QUOTE_DOUBLE';
+    },
+  });
+  return node;
+}
+
+export async function fixtures(
+  file: string,
+  { into, json }: { into: string; json?: boolean },
+): Promise<void> {
+  const text = readWithUnixLines(into);
+  const before = parseScenarioFile(text, into);
+  const { scenario, added, changed, skipped, notes } = await withSandbox((sandbox) =>
+    addFixtures(sandbox, before, readTextFile(file), file),
   );
-  if (added.length > 0)
-    writeTextFile(into, withMoreFixtures(into, before, added) ?? scenarioText(into, scenario));
+  if (changed)
+    writeTextFile(
+      into,
+      withFixtures(into, text, before.fixtures, scenario.fixtures) ?? scenarioText(into, scenario),
+    );
   notes.forEach(warn);
   if (json) printJson({ added, skipped, notes });
   else printOutcome(`Added ${plural(added.length, 'fixture')} to ${into}`, skipped);

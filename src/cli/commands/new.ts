@@ -5,6 +5,7 @@ import { retyping } from '#core/scenario/file.ts';
 import { isJavaScriptName, scenarioSchema } from '#core/scenario/scenario.ts';
 import { validate } from '#core/validate.ts';
 import { valueSchema } from '#core/value/schema.ts';
+import { markHidden } from '#core/scenario/hidden.ts';
 import { readYaml } from '#core/scenario/yaml-source.ts';
 import { bundleFunction } from '#import/bundle.ts';
 import { guessCalls, promptFor } from '#import/examples.ts';
@@ -46,6 +47,7 @@ function exampleOf(text: string, tool: OwnTool): Entry {
 function examplesOf({ args = [], fixtures }: Options, tool: OwnTool): Entry[] {
   const reading = fixtures === undefined ? null : readFixtures(readTextFile(fixtures), tool, fixtures);
   reading?.notes.forEach(warn);
+  for (const { task, reason } of reading?.skipped ?? []) warn(`Skipped ${task}: ${reason}`);
   return [
     ...args.map((text) => exampleOf(text, tool)),
     ...(reading?.entries.map(({ entry }) => entry) ?? []),
@@ -78,7 +80,7 @@ export async function newScenario(file: string, options: Options): Promise<void>
     prompt: options.prompt ?? promptFor(source, tool.export),
     ...tool,
     start: 'reference',
-    fixtures,
+    fixtures: markHidden(fixtures),
   };
   validate('The scenario', scenarioSchema, scenario);
   const path = scenarioPath(options.out ?? '.', name);

@@ -1,7 +1,7 @@
-import { Document, isCollection, visit } from 'yaml';
+import { Document, visit } from 'yaml';
 import type { Problem } from '../errors.ts';
-import { signatureOf, type FunctionSignature } from './function-signature.ts';
-import { scenarioSchema, type Scenario } from './scenario.ts';
+import { signatureOf } from './function-signature.ts';
+import { scenarioSchema, type Fixture, type Scenario } from './scenario.ts';
 import { refuseProblems, validate } from '../validate.ts';
 import { isFields } from '../value/value.ts';
 import { checkEncoding, readYaml, type YamlSource } from './yaml-source.ts';
@@ -38,19 +38,22 @@ export function retyping(
 function retypedValues(scenario: Scenario, { spellingOf, lineOf }: YamlSource): Problem[] {
   const { fixtures } = scenario;
   const problems: Problem[] = [];
-  let signature: FunctionSignature | null | undefined;
+  const signature = signatureOf(scenario);
+  const fieldsOf = (fixture: Fixture): (readonly [number | 'expect', unknown])[] => [
+    ...fixture.args.entries(),
+    ['expect', 'expect' in fixture ? fixture.expect : undefined],
+  ];
+  const holdingText = new Set(
+    fixtures.flatMap(fieldsOf).flatMap(([position, value]) => (typeof value === 'string' ? position : [])),
+  );
 
   function takesText(position: number | 'expect'): boolean {
-    signature ??= signatureOf(scenario);
-    const declared = position === 'expect' ? signature?.returns : signature?.parameters[position]?.type;
-    if (declared) return declared === 'text';
-    return fixtures.some(
-      (fixture) => typeof (position === 'expect' ? expectOf(fixture) : fixture.args[position]) === 'string',
-    );
+    const declared = position === 'expect' ? signature?.returns.type : signature?.parameters[position]?.type;
+    return declared ? declared === 'text' : holdingText.has(position);
   }
 
   for (const [index, fixture] of fixtures.entries()) {
-    for (const [position, value] of [...fixture.args.entries(), ['expect', expectOf(fixture)] as const]) {
+    for (const [position, value] of fieldsOf(fixture)) {
       const path = ['fixtures', index, ...(position === 'expect' ? [position] : ['args', position])];
       const message = retyping(value, spellingOf(path), () => takesText(position));
       const field = `fixtures[${index}].${position === 'expect' ? position : `args[${position}]`}`;
@@ -60,34 +63,43 @@ function retypedValues(scenario: Scenario, { spellingOf, lineOf }: YamlSource): 
   return problems;
 }
 
-function expectOf(fixture: Scenario['fixtures'][number]): unknown {
-  return 'expect' in fixture ? fixture.expect : undefined;
+const FIXTURE_LINE_CHARS = 90;
+
+/** A value on one line. The library's document would take a kilobyte for each element. */
+function flow(value: unknown): string {
+  if (Array.isArray(value)) return `[${value.map(flow).join(', ')}]`;
+  return isFields(value) ? `{${pairsOf(value).join(', ')}}` : quoted(value);
 }
 
-const FIXTURE_LINE_CHARS = 90;
+/** `checkEncoding` would take a bare U+FFFD for damage. */
+const quoted = (value: unknown): string => JSON.stringify(value).replaceAll('\ufffd', '\\uFFFD');
+
+function pairsOf(fields: object): string[] {
+  const isPlain = (key: string): boolean => /^(?!(true|false|null)$)[a-z_$][\w$]*$/i.test(key);
+  return Object.entries(fields)
+    .filter(([, item]) => item !== undefined)
+    .map(([key, item]) => `${isPlain(key) ? key : quoted(key)}: ${flow(item)}`);
+}
+
+function fixtureYaml(fixture: object): string {
+  const pairs = pairsOf(fixture);
+  const line = `{${pairs.join(', ')}}`;
+  return `  - ${line.length <= FIXTURE_LINE_CHARS ? line : pairs.join('\n    ')}\n`;
+}
 
 /** A scenario, finished or not, as a person would write it: code in blocks, and a short fixture on one line. */
 export function scenarioYaml(scenario: object): string {
-  const document = new Document(scenario, { aliasDuplicateObjects: false });
-  const fixtures = document.get('fixtures');
-  if (isCollection(fixtures)) {
-    visit(fixtures, {
-      Collection(_, node, path) {
-        if (path.length > 1) node.flow = true;
-        if (path.length === 1) node.flow = JSON.stringify(node).length <= FIXTURE_LINE_CHARS;
-      },
-      Scalar(key, node) {
-        if (key !== 'key' && typeof node.value === 'string') node.type = 'QUOTE_DOUBLE';
-      },
-    });
-  }
+  const { fixtures, ...fields } = scenario as { fixtures?: object[] };
+  const document = new Document(fields, { aliasDuplicateObjects: false });
   // Bare, `<<` would merge, and `checkEncoding` would take U+FFFD for damage.
   visit(document, {
     Scalar(_, node) {
       if (/^<<$|\ufffd/.test(String(node.value))) node.type = 'QUOTE_DOUBLE';
     },
   });
-  return document
+  const head = document
     .toString({ lineWidth: 0, doubleQuotedAsJSON: true, blockQuote: 'literal', flowCollectionPadding: false })
     .replaceAll('\ufffd', '\\uFFFD');
+  if (!fixtures) return head;
+  return `${head}fixtures:${fixtures.length > 0 ? '' : ' []'}\n${fixtures.map(fixtureYaml).join('')}`;
 }

@@ -4,10 +4,16 @@ import type { Function as FunctionNode, Node } from '@babel/types';
 /** `value` is any declared type that is none of the others. */
 export type ValueType = 'text' | 'number' | 'boolean' | 'bigint' | 'date' | 'value';
 
-/** What a function declares. A null type is undeclared, or admits text among other things. */
+export interface Declared {
+  /** Null when it is undeclared, or admits text among other things. */
+  type: ValueType | null;
+  /** Whether it admits null or undefined as well. */
+  nullable: boolean;
+}
+
 export interface FunctionSignature {
-  parameters: { name: string; type: ValueType | null; optional: boolean; rest: boolean }[];
-  returns: ValueType | null;
+  parameters: (Declared & { name: string; optional: boolean; rest: boolean })[];
+  returns: Declared;
 }
 
 const TYPES: Partial<Record<Node['type'], ValueType>> = {
@@ -23,29 +29,38 @@ const TYPES: Partial<Record<Node['type'], ValueType>> = {
   TSTypeLiteral: 'value',
 };
 
-function typeOf(node: Node | null | undefined): ValueType | null {
-  switch (node?.type) {
-    case undefined:
-      return null;
+/** The alternatives of a type, without what only wraps them. */
+function membersOf(node: Node | null | undefined): Node[] {
+  if (!node) return [];
+  switch (node.type) {
     case 'TSTypeAnnotation':
     case 'TSTypeOperator':
-      return typeOf(node.typeAnnotation);
+    case 'TSParenthesizedType':
+      return membersOf(node.typeAnnotation);
     case 'TSLiteralType':
-      return typeOf(node.literal);
-    case 'TSUnionType': {
-      const present = node.types.filter(({ type }) => !/^TS(Null|Undefined)Keyword$/.test(type));
-      const [type = null, ...others] = new Set(present.map(typeOf));
-      return others.length === 0 ? type : null;
-    }
-    case 'TSTypeReference': {
-      const name = node.typeName.type === 'Identifier' ? node.typeName.name : '';
-      if (name === 'Promise') return typeOf(node.typeArguments?.params[0]);
-      if (name === 'Date') return 'date';
-      return /^(Readonly)?(Array|Map|Set|Record)$/.test(name) ? 'value' : null;
-    }
+      return [node.literal];
+    case 'TSUnionType':
+      return node.types.flatMap(membersOf);
     default:
-      return (node && TYPES[node.type]) ?? null;
+      return node.type === 'TSTypeReference' && nameOf(node) === 'Promise'
+        ? membersOf(node.typeArguments?.params[0])
+        : [node];
   }
+}
+
+const nameOf = (node: Node): string =>
+  node.type === 'TSTypeReference' && node.typeName.type === 'Identifier' ? node.typeName.name : '';
+
+function typeOf(node: Node): ValueType | null {
+  if (nameOf(node) === 'Date') return 'date';
+  return /^(Readonly)?(Array|Map|Set|Record)$/.test(nameOf(node)) ? 'value' : (TYPES[node.type] ?? null);
+}
+
+function declaredBy(node: Node | null | undefined): Declared {
+  const members = membersOf(node);
+  const present = members.filter(({ type }) => !/^TS(Null|Undefined|Void)Keyword$/.test(type));
+  const [type = null, ...others] = new Set(present.map(typeOf));
+  return { type: others.length === 0 ? type : null, nullable: present.length < members.length };
 }
 
 /** TypeScript declares the type of `this` like a parameter, but no call passes it. */
@@ -58,9 +73,11 @@ function parameterOf(node: Node, index: number): FunctionSignature['parameters']
   const fallback = node.type === 'AssignmentPattern' ? node.right : null;
   const target = node.type === 'AssignmentPattern' ? node.left : rest ? node.argument : node;
   const named = target.type === 'Identifier' ? target : null;
+  const { type, nullable } = declaredBy('typeAnnotation' in target ? target.typeAnnotation : null);
   return {
     name: named?.name ?? `arg${index + 1}`,
-    type: typeOf('typeAnnotation' in target ? target.typeAnnotation : null) ?? typeOf(fallback),
+    type: type ?? declaredBy(fallback).type,
+    nullable,
     optional: rest || fallback !== null || named?.optional === true,
     rest,
   };
@@ -80,7 +97,7 @@ export function signaturesOf(source: string): Map<string, FunctionSignature> {
     if (id?.type === 'Identifier')
       signatures.set(id.name, {
         parameters: withoutThis(params).map(parameterOf),
-        returns: typeOf(returnType),
+        returns: declaredBy(returnType),
       });
   };
   for (const node of [...exported, ...statements]) {

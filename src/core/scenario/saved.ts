@@ -50,6 +50,8 @@ export interface Saved {
   version: number;
   /** False when the newest version already held exactly this. */
   created: boolean;
+  /** Set when this save puts it in the place of a bundled scenario. */
+  replacesBundled?: true;
 }
 
 /** How a request names one version of a scenario. */

@@ -1,18 +1,19 @@
 import {
-  isCollection,
   isMap,
   isNode,
   isScalar,
+  isSeq,
   LineCounter,
   parseDocument,
-  visit,
-  type Document,
+  type Node,
+  type Pair,
+  type Scalar,
 } from 'yaml';
 import { clip } from '../text/describe.ts';
 import { messageOf, type Problem } from '../errors.ts';
-import { LIMITS } from '../limits.ts';
 import { numberTrouble } from '../value/literal.ts';
 import { refuseProblems, type FieldPath } from '../validate.ts';
+import { expandAliases, hasTooManyTokens, TOO_DEEP, TOO_MANY } from './yaml-size.ts';
 
 export interface YamlSource {
   data: unknown;
@@ -29,15 +30,31 @@ export function checkEncoding(text: string, subject: string): void {
   throw refuseProblems(subject, [{ field: '', message, line: text.slice(0, at).split('\n').length }]);
 }
 
+export function checkTokens(yaml: string, subject: string): void {
+  if (hasTooManyTokens(yaml)) throw refuseProblems(subject, [{ field: '', message: TOO_MANY }]);
+}
+
+const MOST_COMPLAINTS = 100;
+
+export interface YamlOptions {
+  firstLine?: number;
+  /** Refuses a bare word, such as Python's `None`, which YAML would take for text. */
+  json?: boolean;
+}
+
 /** Reads YAML or JSON, and refuses whatever would come out as something other than what was written. */
-export function readYaml(text: string, subject: string, firstLine = 1): YamlSource {
-  const lines = new LineCounter();
+export function readYaml(text: string, subject: string, options: YamlOptions = {}): YamlSource {
+  const { firstLine = 1, json = false } = options;
   const yaml = text.replace(/\r\n?/g, '\n');
+  checkTokens(yaml, subject);
+  const lines = new LineCounter();
   const document = parseDocument(yaml, {
     lineCounter: lines,
     prettyErrors: false,
     stringKeys: true,
     merge: true,
+    // The parser would compare each key with every other.
+    uniqueKeys: false,
   });
   const lineAt = (offset = 0): number => lines.linePos(offset).line + firstLine - 1;
   const problems: Problem[] = [];
@@ -50,31 +67,53 @@ export function readYaml(text: string, subject: string, firstLine = 1): YamlSour
   const complaints = [...document.errors, ...document.warnings];
   // The parser gives up on each of the levels past its limit, and then misses their closing brackets.
   const tooDeep = complaints.find(({ code }) => code === 'RESOURCE_EXHAUSTION');
-  if (tooDeep) report(`is nested more than ${LIMITS.valueDepth} levels deep`, tooDeep.pos[0]);
-  else for (const { message, pos } of complaints) report(pastedAt(yaml, pos[0]) ?? message, pos[0]);
+  if (tooDeep) report(TOO_DEEP, tooDeep.pos[0]);
+  else
+    for (const { message, pos } of complaints.slice(0, MOST_COMPLAINTS))
+      report(pastedAt(yaml, pos[0]) ?? message, pos[0]);
   if (problems.length > 0) throw refuseProblems(subject, problems);
 
-  visit(document, {
-    Scalar(_, scalar) {
-      const { value, source = '', range } = scalar;
-      const trouble = typeof value === 'number' && numberTrouble(source, value);
-      if (trouble) {
-        const written = clip(source, 40);
-        const bigint = /^-?[1-9]\d*$/.test(source) ? `, or { $bigint: "${written}" } for a BigInt` : '';
-        report(`${written} ${trouble}. Write "${written}" for text${bigint}`, range?.[0]);
+  const pairs = new Map<unknown, Map<unknown, Pair>>();
+  function inspect(node: Node, isKey: boolean): void {
+    if (isMap(node)) {
+      const byKey = new Map<unknown, Pair>();
+      for (const pair of node.items) {
+        if (!isScalar(pair.key)) continue;
+        if (byKey.has(pair.key.value)) report('Map keys must be unique', pair.key.range?.[0]);
+        byKey.set(pair.key.value, pair);
       }
-      // JSON, in which scenarios travel, drops the sign.
-      if (Object.is(value, -0)) scalar.value = { $number: '-0' };
-    },
+      pairs.set(node, byKey);
+    }
+    if (!isScalar(node) || isKey) return;
+    const trouble = troubleWith(node, json);
+    if (trouble) report(trouble, node.range?.[0]);
+    // JSON, in which scenarios travel, drops the sign.
+    if (Object.is(node.value, -0)) node.value = { $number: '-0' };
+  }
+  expandAliases(document, inspect, (message, { range }) => {
+    throw refuseProblems(subject, [{ field: '', message, line: lineAt(range?.[0]) }]);
   });
   if (problems.length > 0) throw refuseProblems(subject, problems);
 
+  /** The node at a path, and where its field starts, or its nearest parent when the field is missing. */
+  function find(path: FieldPath): { node: unknown; offset?: number } {
+    let node: unknown = document.contents;
+    let offset = document.contents?.range?.[0];
+    for (const key of path) {
+      const pair = pairs.get(node)?.get(key);
+      node = isSeq(node) ? node.items[Number(key)] : pair?.value;
+      const start = pair?.key ?? node;
+      if (isNode(start)) offset = start.range?.[0] ?? offset;
+    }
+    return { node, offset };
+  }
+
   try {
     return {
-      data: document.toJS({ maxAliasCount: LIMITS.yamlAliases }),
-      lineOf: (path) => lineAt(offsetOf(document, path)),
+      data: document.toJS(),
+      lineOf: (path) => lineAt(find(path).offset),
       spellingOf(path) {
-        const node = document.getIn(path, true);
+        const { node } = find(path);
         return isScalar(node) ? node.source : undefined;
       },
     };
@@ -83,26 +122,20 @@ export function readYaml(text: string, subject: string, firstLine = 1): YamlSour
   }
 }
 
+function troubleWith({ value, source = '', type }: Scalar, json: boolean): string | null {
+  const written = clip(source, 40);
+  if (json && type === 'PLAIN' && typeof value === 'string')
+    return `${written} is not JSON. Write text in quotes, null, true or false, or a tag such as { "$number": "NaN" }`;
+  const trouble = typeof value === 'number' && numberTrouble(source, value);
+  if (!trouble) return null;
+  const bigint = /^-?[1-9]\d*$/.test(source) ? `, or { $bigint: "${written}" } for a BigInt` : '';
+  return `${written} ${trouble}. Write "${written}" for text${bigint}`;
+}
+
 /** What pasting from a web page or a chat has left on the line, which the parser's own words would not name. */
 function pastedAt(source: string, offset: number): string | undefined {
   const [line = ''] = source.slice(source.lastIndexOf('\n', offset) + 1, offset + 200).split('\n', 1);
   if (line.startsWith('```')) return 'is a Markdown fence. Remove it';
   if (/(^ *-?|:)\u00a0/.test(line))
     return 'has a no-break space (U+00A0). Type an ordinary space in its place';
-}
-
-/** Where the field starts, or its nearest parent when the field is missing. */
-function offsetOf(document: Document, path: FieldPath): number {
-  let node: unknown = document.contents;
-  let offset = document.contents?.range?.[0] ?? 0;
-  for (const key of path) {
-    if (!isCollection(node)) break;
-    const start = isMap(node)
-      ? node.items.find((pair) => isScalar(pair.key) && pair.key.value === key)?.key
-      : node.get(key, true);
-    if (!isNode(start)) break;
-    offset = start.range?.[0] ?? offset;
-    node = node.get(key, true);
-  }
-  return offset;
 }

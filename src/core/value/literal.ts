@@ -1,6 +1,7 @@
 import { parseExpression } from '@babel/parser';
 import type { Node, ObjectExpression } from '@babel/types';
-import { clip, showValue } from '../text/describe.ts';
+import { clip, plural, showValue } from '../text/describe.ts';
+import { LIMITS } from '../limits.ts';
 import { messageOf, Refusal } from '../errors.ts';
 import { valueSchema } from './schema.ts';
 import type { Value } from './value.ts';
@@ -93,11 +94,15 @@ function readFields({ properties }: ObjectExpression, text: string): unknown {
 
 /** Reads values written as in JavaScript, with commas between them. Nothing is evaluated. */
 export function parseLiterals(list: string): Value[] {
+  if (list.split(',', LIMITS.fileValues + 1).length > LIMITS.fileValues)
+    throw new Refusal(`It holds more than ${plural(LIMITS.fileValues, 'value')}`);
   const text = `[${list}\n]`;
   let node: Node;
   try {
     node = parseExpression(text);
   } catch (error) {
+    if (error instanceof RangeError)
+      throw new Refusal(`It is nested more than ${LIMITS.valueDepth} levels deep`);
     const cause = messageOf(error).replace(/\.? \(\d+:\d+\)$/, '');
     throw new Refusal(`${cause}. Write values as in JavaScript, with text in quotes`);
   }

@@ -4,6 +4,9 @@ import { decode, isFields, tagOf, type Tag, type Value } from './value.ts';
 
 type Path = (string | number)[];
 
+/** Each problem costs memory, and a value may have a million. */
+const MOST_PROBLEMS = 20;
+
 const isDecodable = (value: Value): boolean => {
   try {
     decode(value);
@@ -46,8 +49,12 @@ function normalise(
 ): Value {
   if (typeof value === 'number') return Number.isFinite(value) ? value : { $number: String(value) };
   if (value === null || typeof value === 'string' || typeof value === 'boolean') return value;
-  const inner = (item: unknown, ...keys: Path): Value =>
-    normalise(item, [...path, ...keys], depth + 1, report);
+  const inner = (item: unknown, ...keys: Path): Value => {
+    path.push(...keys);
+    const normal = normalise(item, path, depth + 1, report);
+    path.length -= keys.length;
+    return normal;
+  };
   const fields = (object: object, ...keys: Path): Value =>
     Object.fromEntries(Object.entries(object).map(([key, item]) => [key, inner(item, ...keys, key)]));
 
@@ -57,7 +64,7 @@ function normalise(
   }
   if (Array.isArray(value)) return value.map((item, index) => inner(item, index));
   if (!isFields(value) || Object.prototype.toString.call(value) !== '[object Object]') {
-    report(path, 'is not a JSON value; write it with a tag such as $date, $map or $set');
+    report([...path], 'is not a JSON value; write it with a tag such as $date, $map or $set');
     return null;
   }
   const tagged = tagOf(value);
@@ -70,12 +77,14 @@ function normalise(
   }
   if (tag === '$object') return { $object: fields(content as object, tag) };
   if (tag === '$date' && content !== null) return { $date: new Date(content as string).toISOString() };
-  if (tag === '$bigint') return { $bigint: String(BigInt(content as string)) };
+  if (tag === '$bigint')
+    return { $bigint: (content as string).replace(/^(-?)0+\B/, '$1').replace(/^-0$/, '0') };
   return { [tag]: inner(content, tag) };
 }
 
-export const valueSchema = z
-  .unknown()
-  .transform((value, context): Value =>
-    normalise(value, [], 0, (path, message) => context.addIssue({ code: 'custom', path, message })),
-  );
+export const valueSchema = z.unknown().transform((value, context): Value => {
+  let problems = 0;
+  return normalise(value, [], 0, (path, message) => {
+    if (problems++ < MOST_PROBLEMS) context.addIssue({ code: 'custom', path, message });
+  });
+});

@@ -1,11 +1,12 @@
 <script lang="ts">
   import { plural } from '#core/text/describe.ts';
   import { LIMITS } from '#core/limits.ts';
+  import { callKey } from '#core/scenario/hidden.ts';
   import { focusIn } from '#lib/page/keyboard.ts';
   import FixtureImport from './FixtureImport.svelte';
   import FixtureRow from './FixtureRow.svelte';
   import type { LiveCheck } from './live-check.svelte.ts';
-  import { cellFor, isBlank, isUnreadable, newRow, readRow, type Row } from './rows.ts';
+  import { cellFor, entryOf, isBlank, isUnreadable, newRow, readRow, type Row } from './rows.ts';
   import type { Session } from './session.svelte.ts';
 
   let { session, live }: { session: Session; live: LiveCheck } = $props();
@@ -34,12 +35,7 @@
   const fillable = $derived(
     session.rows.filter((row) => row.expected.trim() === '' && cellFor(live.actualOf(row)) !== null),
   );
-  const automatic = $derived(session.rows.every(({ hidden }) => hidden === undefined));
-  const hiddenIds = $derived(
-    session.rows
-      .filter((row, index) => (automatic ? (live.hides(row) ?? index % 3 === 2) : row.hidden))
-      .map(({ id }) => id),
-  );
+  const hiddenIds = $derived(session.rows.filter((_, at) => session.hidden[at]).map(({ id }) => id));
   const parameters = $derived(
     session.signatures
       .get(session.exportName ?? '')
@@ -64,25 +60,14 @@
     await focusIn(list, `[data-row="${row.id}"] textarea`);
   }
 
-  /** Ends the every-third rule, by writing down what it had hidden. */
-  function pinHidden(): void {
-    const before = hiddenIds;
-    if (automatic) for (const row of rows) if (before.includes(row.id)) row.hidden = true;
-  }
-
-  /** Under that rule, rows that move would trade places with hidden ones, and those would become public. */
-  function beforeMoving(from: number): void {
-    if (rows.slice(from).some(({ id }) => hiddenIds.includes(id))) pinHidden();
-  }
-
   function duplicate(at: number, row: Row): void {
     if (full) return;
-    beforeMoving(at);
+    if (hiddenIds.includes(row.id)) session.markHidden();
     insert(at + 1, newRow(row));
   }
 
   function insert(at: number, row = newRow()): void {
-    rows.splice(at, 0, row);
+    session.rearrange(() => rows.splice(at, 0, row));
     void focus(row);
   }
 
@@ -99,8 +84,8 @@
   }
 
   function remove(at: number): void {
-    beforeMoving(at);
-    const [row] = rows.splice(at, 1);
+    const row = rows[at];
+    session.rearrange(() => rows.splice(at, 1));
     removed = row && !isBlank(row) ? { row, at } : null;
     if (!only) void focus(rows[at] ?? rows.at(-1));
   }
@@ -111,8 +96,12 @@
   }
 
   function hide(row: Row, hidden: boolean): void {
-    pinHidden();
-    row.hidden = hidden;
+    session.markHidden();
+    // A visible twin would give a hidden fixture away.
+    const { args } = readRow(row);
+    const isTwin = (other: Row): boolean =>
+      args !== undefined && !isUnreadable(other) && callKey(entryOf(other)) === callKey({ args });
+    for (const other of [row, ...(hidden ? session.rows.filter(isTwin) : [])]) other.hidden = hidden;
   }
 
   function fill(): void {
@@ -134,7 +123,8 @@
   <div class="flex flex-wrap items-center gap-2 px-4 py-2">
     <h2 id="fixtures" class="text-sm font-semibold">Fixtures</h2>
     <span class="hint mr-auto max-sm:basis-2/3">
-      {plural(session.rows.length, 'fixture')}, {hiddenIds.length} hidden{automatic && hiddenIds.length > 0
+      {plural(session.rows.length, 'fixture')}, {hiddenIds.length} hidden{session.automatic &&
+      hiddenIds.length > 0
         ? ' (every third, until you choose)'
         : ''}
     </span>
@@ -159,7 +149,7 @@
         Labels
       </button>
     {/if}
-    <button class="button button-small" onclick={() => importer.show('')}>Paste or upload</button>
+    <button class="button button-small" onclick={() => importer.show()}>Paste or upload</button>
   </div>
   <div
     class="hint border-line grid grid-cols-[2.75rem_1fr_1fr_7rem] gap-x-2 border-t py-1.5 pr-2 pl-3 max-sm:hidden"
@@ -176,7 +166,7 @@
         number={at + 1}
         labelled={labelled || labelling}
         hidden={hiddenIds.includes(row.id)}
-        onchange={(cells) => Object.assign(row, cells)}
+        onchange={(cells) => session.rearrange(() => Object.assign(row, cells))}
         onhide={(hidden) => hide(row, hidden)}
         onduplicate={() => duplicate(at, row)}
         onremove={() => remove(at)}

@@ -1,7 +1,6 @@
 <script lang="ts">
-  import { refreshAll } from '$app/navigation';
   import { versionedName } from '#core/scenario/saved.ts';
-  import { Action } from '#lib/page/action.svelte.ts';
+  import ActionButton from '#lib/components/ActionButton.svelte';
   import { call } from '#lib/page/api.ts';
   import RunDialog from './RunDialog.svelte';
 
@@ -9,44 +8,34 @@
     name: string;
     version: number | null;
     archived: boolean;
+    /** Whether the viewer may archive or restore it. */
+    archivable: boolean;
     /** Whether the editor should open this version even when there is a newer one. */
     pinned?: boolean;
     small?: boolean;
   }
-  let { name, version, archived, pinned = false, small = false }: Props = $props();
+  let { name, version, archived, archivable, pinned = false, small = false }: Props = $props();
 
-  const action = new Action();
   let running = $state(false);
   const exact = $derived(versionedName(name, version));
   const button = $derived(['button', small && 'button-small']);
-
-  async function toggle(): Promise<void> {
-    await call('PATCH', `/api/scenarios/${name}`, { archived: !archived });
-    await refreshAll();
-  }
 </script>
 
-{#if version !== null}
-  {const verb = $derived(archived ? 'Restore' : 'Archive')}
-  <button
-    class={button}
-    aria-label="{verb} {name}"
-    aria-disabled={action.busy}
-    onclick={() => action.run(toggle)}
-  >
-    {verb}
-  </button>
+{#if version !== null && archivable}
+  <ActionButton
+    label={archived ? 'Restore' : 'Archive'}
+    subject={name}
+    warning={archived
+      ? 'It returns to the list, and everyone can run it by its name again.'
+      : 'It leaves the list for everyone, and can then be run only by version. Its versions and runs are kept.'}
+    {small}
+    work={() => call('PATCH', `/api/scenarios/${name}`, { archived: !archived })}
+  />
 {/if}
 <a class={button} aria-label="Edit {name}" href="/editor?name={pinned || archived ? exact : name}">Edit</a>
-<button
-  class={[button, !small && 'button-primary']}
-  aria-label="Run {name}"
-  aria-disabled={action.busy}
-  onclick={() => (running = true)}
->
+<button class={[button, !small && 'button-primary']} aria-label="Run {name}" onclick={() => (running = true)}>
   Run…
 </button>
-{#if action.problem}<p class="field-error w-full" role="alert">{action.problem}</p>{/if}
 
 <RunDialog
   bind:open={running}

@@ -9,15 +9,15 @@
   import { download } from '#lib/page/files.ts';
   import { shortcuts } from '#lib/page/keyboard.ts';
   import Conflict from './Conflict.svelte';
-  import { draftOf } from './draft.ts';
   import FileButton from './FileButton.svelte';
   import { originOf } from './origin.ts';
   import RunDialog from './RunDialog.svelte';
   import type { Session } from './session.svelte.ts';
 
-  let { session, signedOut }: { session: Session; signedOut: boolean } = $props();
+  let { session, signedOut, bundled }: { session: Session; signedOut: boolean; bundled: string[] } = $props();
 
   let busy = $state(false);
+  let shadowing = $state(false);
   let running = $state(false);
   let failure = $state.raw<{ error: unknown; fingerprint: string }>();
   let conflict = $state.raw<{ theirs: ScenarioDetail; mine: Scenario }>();
@@ -56,7 +56,10 @@
 
   const save = (over?: number): Promise<void> =>
     attempt(async () => {
-      conflict = undefined;
+      const { name } = session.scenario();
+      const asks = !shadowing && over === undefined && name !== basis.name && bundled.includes(name);
+      [shadowing, conflict] = [asks, undefined];
+      if (asks) return;
       try {
         await session.save(over);
       } catch (error) {
@@ -88,9 +91,9 @@
   }
 
   function importFile(name: string, text: string): void {
-    const draft = draftOf(parseScenarioFile(text, name));
+    const scenario = parseScenarioFile(text, name);
     replace(`Replace your draft with ${name}?`, () => {
-      session.draft = draft;
+      session.replaceWith(scenario);
       session.applyYaml();
     });
   }
@@ -134,7 +137,25 @@
     This browser has no room to keep your draft. Save or export it before you leave.
   </p>{/if}
 {#if session.restored && session.dirty}<p class="notice notice-good">Your unsaved draft was restored.</p>{/if}
-{#if origin.archived}<p class="notice">This scenario is archived. Saving restores it.</p>{/if}
+{#if session.waiting && !session.dirty}
+  <p class="notice whitespace-normal">
+    You also have an earlier unsaved draft of this scenario.
+    <button class="cursor-pointer underline" onclick={() => session.restore()}>Open that draft</button>
+  </p>
+{/if}
+{#if origin.archived}<p class="notice">
+    This scenario is archived. Its owner or an admin restores it by saving.
+  </p>{/if}
+
+<Dialog bind:open={shadowing} title="A bundled scenario is named {session.draft.name}">
+  <p>
+    Yours would take its place for everyone, until it is archived. To keep both, close this and change the
+    name.
+  </p>
+  {#snippet actions()}
+    <button class="button button-primary" onclick={() => save()}>Save in its place</button>
+  {/snippet}
+</Dialog>
 
 <RunDialog bind:open={running} title="Run {session.draft.name}" scenario={() => session.toRun()}>
   <p class="text-muted">

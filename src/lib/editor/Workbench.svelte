@@ -51,7 +51,7 @@
 <svelte:window onpagehide={() => session.store()} />
 
 <div class="space-y-4 **:placeholder:italic">
-  <Toolbar {session} signedOut={live.failure?.status === 401} />
+  <Toolbar {session} bundled={props.bundled} signedOut={live.failure?.status === 401} />
 
   <div class="grid items-start gap-4 lg:grid-cols-[minmax(0,1fr)_25rem]">
     <Tabs.Root bind:value={() => view, show} class="min-w-0 space-y-4">

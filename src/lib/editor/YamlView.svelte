@@ -56,7 +56,8 @@
     </ul>
   {:else}
     <p class="hint">
-      The form follows as you type. A saved version keeps the values, not the comments or layout.
+      The form follows as you type. A saved version keeps the values, not the comments or layout. A hidden
+      fixture stays hidden until it says <code>hidden: false</code>.
     </p>
   {/if}
 {/if}

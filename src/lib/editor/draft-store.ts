@@ -43,6 +43,16 @@ export function storeDraft(key: string, stored: Stored): boolean {
   }
 }
 
+/** Leaves this tab's draft in the browser's list, where the tab will not overwrite it. True if a draft waits there. */
+export function setDraftAside(key: string): boolean {
+  try {
+    sessionStorage.removeItem(key);
+    return listed(key).length > 0;
+  } catch {
+    return false;
+  }
+}
+
 export function forgetDraft(key: string): void {
   try {
     const others = ofOtherTabs(key);

@@ -1,6 +1,7 @@
 import { Refusal } from '#core/errors.ts';
 import type { Outcome } from '#core/value/outcome.ts';
 import type { ScenarioCheck } from '#core/scenario/check.ts';
+import { hiddenFlags } from '#core/scenario/hidden.ts';
 import { call } from '#lib/page/api.ts';
 import { inputOf } from './draft.ts';
 import { cellsKey, isUnreadable, readRow, type Row } from './rows.ts';
@@ -74,7 +75,14 @@ export class LiveCheck {
       const check = await call<ScenarioCheck>('POST', '/api/scenarios/check', {
         scenario,
       });
-      if (body === this.#question?.body) this.#answer = { ...question, check };
+      if (body === this.#question?.body) {
+        this.#answer = { ...question, check };
+        const { rows } = this.#question;
+        const flags = hiddenFlags(rows);
+        this.#session.spared = rows
+          .filter((_, at) => flags[at] && check.fixtures[at]?.hidden === false)
+          .map(({ id }) => id);
+      }
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       this.#failure = { body, refusal: error };
@@ -95,10 +103,5 @@ export class LiveCheck {
     return result && cellsKey(result.row) === cellsKey(row) && readRow(row).expectation
       ? result.ok
       : undefined;
-  }
-
-  /** Whether a run would hide a fixture that does not say. */
-  hides(row: Row): boolean | undefined {
-    return this.fresh ? this.#results[row.id]?.hidden : undefined;
   }
 }

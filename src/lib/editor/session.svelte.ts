@@ -3,22 +3,28 @@ import { signaturesOf } from '#core/scenario/function-signature.ts';
 import type { RunRequest } from '#core/api/runs.ts';
 import { versionedName, type Saved, type ScenarioDetail } from '#core/scenario/saved.ts';
 import { parseScenarioFile, scenarioYaml } from '#core/scenario/file.ts';
+import { choosesHidden, hiddenFlags, keepHidden, markHidden } from '#core/scenario/hidden.ts';
 import { scenarioSchema, type Scenario } from '#core/scenario/scenario.ts';
 import { refuseProblems, validate } from '#core/validate.ts';
+import type { Entry } from '#import/fixtures-reading.ts';
 import { call } from '#lib/page/api.ts';
-import { forgetDraft, loadDraft, storeDraft } from './draft-store.ts';
+import { forgetDraft, loadDraft, setDraftAside, storeDraft } from './draft-store.ts';
 import { draftOf, fingerprintOf, guessExport, inputOf, type Draft } from './draft.ts';
 import { BLANK, type Basis, type Origin } from './origin.ts';
-import { isBlank, isUnreadable, readRow, type Row } from './rows.ts';
+import { entryOf, isBlank, isUnreadable, readRow, type Row } from './rows.ts';
 
 /** One scenario being edited. */
 export class Session {
-  readonly #user: string;
+  readonly user: string;
   origin: Origin = $state.raw(BLANK);
   basis: Basis = $state.raw(BLANK);
   draft: Draft = $state(draftOf(null));
   #unchanged = $state('');
   restored = $state(false);
+  /** Whether another unsaved draft of this scenario is kept in the browser. */
+  waiting = $state(false);
+  /** Rows that a run would not hide although their position does, since only they catch the fault. */
+  spared: number[] = $state.raw([]);
   /** False when the browser would not keep the draft. */
   kept = $state(true);
   /** Set by the first attempt to save or run: until then an empty field is no mistake. */
@@ -30,6 +36,14 @@ export class Session {
     this.draft.export.trim() || guessExport(this.draft.name, [...this.signatures.keys()]),
   );
   readonly rows = $derived(this.draft.rows.filter((row) => !isBlank(row)));
+  /** Whether positions decide which fixtures are hidden. */
+  readonly automatic = $derived(!choosesHidden(this.rows));
+  /** For each of `rows`, whether a run would hide it. */
+  readonly hidden = $derived(
+    hiddenFlags(this.rows).map(
+      (hidden, at) => hidden && !(this.automatic && this.spared.includes(this.rows[at]?.id ?? 0)),
+    ),
+  );
   readonly input = $derived(inputOf(this.draft, this.exportName, this.rows));
   readonly fingerprint = $derived(fingerprintOf(this.draft));
   readonly dirty = $derived(this.fingerprint !== this.#unchanged);
@@ -52,12 +66,12 @@ export class Session {
   });
 
   constructor(origin: Origin, user: string) {
-    this.#user = user;
+    this.user = user;
     this.#open(origin);
   }
 
   get #key(): string {
-    return `molt-draft:${this.#user}:${this.origin.query}`;
+    return `molt-draft:${this.user}:${this.origin.query}`;
   }
 
   #open(origin: Origin): void {
@@ -68,7 +82,16 @@ export class Session {
     this.#unchanged = fingerprintOf(this.draft);
   }
 
+  /** The session moves to another address, whose own draft must survive that. */
+  #moveTo(origin: Origin): void {
+    forgetDraft(this.#key);
+    const moved = origin.query !== this.origin.query;
+    this.origin = origin;
+    if (moved) this.waiting = setDraftAside(this.#key);
+  }
+
   restore(): void {
+    this.waiting = false;
     const stored = loadDraft(this.#key);
     if (!stored || fingerprintOf(stored.draft) === this.#unchanged) return;
     ({ draft: this.draft, basis: this.basis } = stored);
@@ -82,7 +105,7 @@ export class Session {
   }
 
   discard(origin = this.origin): void {
-    forgetDraft(this.#key);
+    this.#moveTo(origin);
     this.#open(origin);
     this.restored = this.submitted = false;
     this.yamlProblems = [];
@@ -95,10 +118,36 @@ export class Session {
     return problem && (value === '' && field !== 'export' ? 'is required' : problem.message);
   }
 
+  /** The fixtures, with the hidden ones marked. */
+  get marked(): Entry[] {
+    return markHidden(this.rows.map(entryOf), this.hidden);
+  }
+
+  /** Ends the every-third rule, by marking what it hides. */
+  markHidden(): void {
+    const { rows } = this;
+    for (const [at, { hidden }] of this.marked.entries()) Object.assign(rows[at] as Row, { hidden });
+  }
+
+  /** Makes a change that may move rows, or add or remove them, and leaves the hidden ones hidden. */
+  rearrange(change: () => void): void {
+    const hiddenRows = (): Row[] => this.rows.filter((_, at) => this.hidden[at]);
+    const before = hiddenRows();
+    change();
+    const after = hiddenRows();
+    // That includes a row that was removed or emptied, which may come back.
+    if (before.some((row) => !after.includes(row))) for (const row of before) row.hidden = true;
+  }
+
+  /** Puts a scenario in the form's place. Its fixtures that are hidden now stay so. */
+  replaceWith(scenario: Scenario): void {
+    this.draft = draftOf({ ...scenario, fixtures: keepHidden(this.marked, scenario.fixtures) });
+  }
+
   /** Hands the YAML view's text to the form if it is valid. */
   applyYaml(): void {
     try {
-      if (this.draft.yaml !== null) this.draft = draftOf(parseScenarioFile(this.draft.yaml));
+      if (this.draft.yaml !== null) this.replaceWith(parseScenarioFile(this.draft.yaml));
       this.yamlProblems = [];
     } catch (error) {
       this.yamlProblems = problemsOf(error);
@@ -106,7 +155,7 @@ export class Session {
   }
 
   get yaml(): string {
-    return this.draft.yaml ?? scenarioYaml(this.input);
+    return this.draft.yaml ?? scenarioYaml({ ...this.input, fixtures: this.marked });
   }
 
   /** Throws a Refusal rather than leave out anything that was typed. */
@@ -135,9 +184,8 @@ export class Session {
     const basedOn = over ?? (scenario.name === basis.name ? basis.newest : 0);
     const saved = await call<Saved>('POST', '/api/scenarios', { scenario, basedOn });
     const { name, version } = saved;
-    forgetDraft(this.#key);
     this.basis = { name, version, newest: version };
-    this.origin = { ...this.basis, query: `name=${name}`, scenario, run: null, archived: false };
+    this.#moveTo({ ...this.basis, query: `name=${name}`, scenario, run: null, archived: false });
     // Whatever was typed during the request is still unsaved.
     this.#unchanged = fingerprint;
     this.restored = false;

@@ -1,4 +1,6 @@
 import { env } from 'cloudflare:workers';
+import { mayManage } from '#auth/access.ts';
+import type { Caller } from '#auth/gate.ts';
 import { Refusal } from '#core/errors.ts';
 import type { RunSummary } from '#core/api/runs.ts';
 import type { ScenarioDetail, ScenarioFilter, ScenarioPage, ScenarioSummary } from '#core/scenario/saved.ts';
@@ -11,9 +13,10 @@ import {
   findHead,
   listSaved,
   listVersions,
-  namesInUse,
+  ownersOf,
   PROMPT_EXCERPT_CHARS,
   readVersion,
+  savedAmong,
 } from '#db/scenarios.ts';
 
 const FILES = import.meta.glob<string>('/scenarios/*.yaml', {
@@ -31,7 +34,7 @@ export function bundledScenarios(): Scenario[] {
   return (bundled ??= Object.entries(FILES).map(([path, text]) => parseScenarioFile(text, path)));
 }
 
-const bundledNamed = (name: string): Scenario | undefined =>
+export const bundledNamed = (name: string): Scenario | undefined =>
   bundledScenarios().find((scenario) => scenario.name === name);
 
 /** Finds `name` or `name@version`. A saved scenario comes before a bundled one, unless it is archived. */
@@ -87,13 +90,13 @@ export async function listScenarios(filter: ScenarioFilter): Promise<ScenarioPag
   const db = databaseOf(env);
   const [saved, shadowed] = await Promise.all([
     listSaved(db, filter, PAGE_SIZE + 1),
-    namesInUse(
+    savedAmong(
       db,
       bundledScenarios().map(({ name }) => name),
     ),
   ]);
   const shipped = (archived ? [] : bundledScenarios())
-    .filter(({ name }) => name > cursor && !shadowed.includes(name))
+    .filter(({ name }) => name > cursor && !shadowed.some((other) => other.name === name))
     .filter(({ name, prompt }) => `${name} ${prompt}`.toLowerCase().includes(q.toLowerCase()))
     .map(({ name, prompt, fixtures }) => ({
       name,
@@ -106,6 +109,24 @@ export async function listScenarios(filter: ScenarioFilter): Promise<ScenarioPag
   const all = [...saved, ...shipped].sort((a, b) => (a.name < b.name ? -1 : 1));
   const scenarios = all.slice(0, PAGE_SIZE);
   return { scenarios, next: all.length > PAGE_SIZE ? (scenarios.at(-1)?.name ?? null) : null };
+}
+
+/** Those of a page of `names` that the caller may archive or restore. */
+export async function archivableBy(caller: Caller | null, names: string[]): Promise<string[]> {
+  const owners = await ownersOf(databaseOf(env), names);
+  return owners.filter((owned) => mayManage(owned, caller)).map(({ name }) => name);
+}
+
+/** What the bundled scenarios' names stand for now: a saved scenario, where one has taken the name. */
+export async function exampleScenarios(): Promise<Pick<ScenarioSummary, 'name' | 'prompt' | 'fixtures'>[]> {
+  const saved = await savedAmong(
+    databaseOf(env),
+    bundledScenarios().map(({ name }) => name),
+  );
+  return bundledScenarios().map(
+    ({ name, prompt, fixtures }) =>
+      saved.find((other) => other.name === name) ?? { name, prompt, fixtures: fixtures.length },
+  );
 }
 
 /** Every scenario that can be run, for pages that choose among them. */

@@ -1,8 +1,11 @@
 <script lang="ts">
+  import type { Snippet } from 'svelte';
   import { plural } from '#core/text/describe.ts';
   import type { UploadResult } from '#import/upload.ts';
+  import ImportPreview from './ImportPreview.svelte';
 
-  let { result }: { result: UploadResult } = $props();
+  /** `children` are the actions on a preview. */
+  let { result, children }: { result: UploadResult; children?: Snippet } = $props();
 
   /** More names than this would make the address too long. */
   const MOST_PRESELECTED = 200;
@@ -13,9 +16,11 @@
 </script>
 
 <div class="flex flex-wrap items-center justify-between gap-3">
-  <h2 class="text-lg font-semibold">
-    Imported {plural(names.length, 'scenario')}, skipped {result.skipped.length}
+  <h2 class="text-lg font-semibold outline-none" tabindex="-1">
+    {#if result.previews}Nothing is saved yet{:else}Imported {plural(names.length, 'scenario')}, skipped {result
+        .skipped.length}{/if}
   </h2>
+  {@render children?.()}
   {#if names.length > 0}<a class="button" href={suitePath}>Run as a suite</a>{/if}
 </div>
 {#each result.notes as note, index (index)}<p class="notice">{note}</p>{/each}
@@ -32,6 +37,7 @@
     </dl>
   </section>
 {/if}
+{#each result.previews ?? [] as preview, index (index)}<ImportPreview {preview} />{/each}
 {#if names.length > 0}
   <section class="panel">
     <h3 class="panel-heading">Imported</h3>

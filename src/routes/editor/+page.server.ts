@@ -29,5 +29,7 @@ export const load: PageServerLoad = (event) =>
       : name
         ? originOf(await readScenario(name), name)
         : BLANK;
-    return { origin: opened, bundled: bundledScenarios().map(({ name }) => name) };
+    // The layout's caller is loaded once, and someone else may have signed in since.
+    const user = event.locals.caller?.id ?? '';
+    return { origin: opened, user, bundled: bundledScenarios().map(({ name }) => name) };
   });

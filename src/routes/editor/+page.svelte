@@ -9,9 +9,11 @@
   let current: Session | undefined;
   // A save moves the session to its new address, where it carries on with its focus and undo history.
   const session = $derived.by(() => {
-    const { origin, caller } = data;
+    const { origin, user } = data;
     return untrack(() =>
-      current?.origin.query === origin.query ? current : (current = new Session(origin, caller?.id ?? '')),
+      current?.origin.query === origin.query && current.user === user
+        ? current
+        : (current = new Session(origin, user)),
     );
   });
 </script>

@@ -1,9 +1,11 @@
 <script lang="ts">
+  import type { Preview } from '#import/preview.ts';
   import type { Upload, UploadResult } from '#import/upload.ts';
   import PageHeading from '#lib/components/PageHeading.svelte';
   import { Action } from '#lib/page/action.svelte.ts';
   import { call, explain } from '#lib/page/api.ts';
   import { textOf } from '#lib/page/files.ts';
+  import { focusIn } from '#lib/page/keyboard.ts';
   import ImportResult from '#lib/suite/ImportResult.svelte';
   import type { PageProps } from './$types';
 
@@ -30,7 +32,12 @@
 
   let kind = $state<Upload['kind']>('scenario');
   const action = new Action();
-  let result = $state<UploadResult | null>(null);
+  let result = $state.raw<UploadResult | null>(null);
+  let submitted: FormData;
+  let outcome: HTMLElement;
+  /** These kinds turn rows into calls, which are shown before they are saved. */
+  const previewed = $derived(kind === 'fixtures' || kind === 'exercism');
+  const failing = $derived(result?.previews?.some(({ rows }) => rows.some(({ passes }) => passes === false)));
 
   async function optionsOf(form: FormData): Promise<object> {
     if (kind === 'fixtures') return { into: form.get('into') };
@@ -46,27 +53,43 @@
     };
   }
 
-  async function importAll(form: FormData): Promise<void> {
+  async function send(form: FormData, preview: boolean): Promise<void> {
     const all: UploadResult = { saved: [], skipped: [], notes: [] };
-    result = null;
+    const previews: Preview[] = [];
     for (const file of form.getAll('files') as File[]) {
       try {
-        const body = { kind, fileName: file.name, text: await textOf(file), ...(await optionsOf(form)) };
-        const { saved, skipped, notes } = await call<UploadResult>('POST', '/api/import', body);
-        all.saved.push(...saved);
-        all.skipped.push(...skipped);
-        all.notes.push(...notes);
+        const body = {
+          kind,
+          preview,
+          fileName: file.name,
+          text: await textOf(file),
+          ...(await optionsOf(form)),
+        };
+        const reply = await call<UploadResult>('POST', '/api/import', body);
+        all.saved.push(...reply.saved);
+        all.skipped = [...all.skipped, ...reply.skipped];
+        all.notes.push(...reply.notes);
+        previews.push(...(reply.previews ?? []));
       } catch (error) {
         all.skipped.push({ task: file.name, reason: explain(error) });
       }
     }
-    result = all;
+    result = previews.length > 0 ? { ...all, previews } : all;
+    await focusIn(outcome, 'h2');
   }
 
   function onsubmit(event: SubmitEvent & { currentTarget: HTMLFormElement }): void {
     event.preventDefault();
     const form = new FormData(event.currentTarget);
-    void action.run(() => importAll(form));
+    void action.run(() => {
+      [result, submitted] = [null, form];
+      return send(form, previewed);
+    });
+  }
+
+  /** A preview is of the files and choices that were submitted. */
+  function onchange(): void {
+    if (result?.previews) result = null;
   }
 </script>
 
@@ -77,7 +100,7 @@
   and upload the file that it writes. <a class="link" href="/docs/scenarios#importing">About importing</a>
 </PageHeading>
 
-<form class="panel space-y-4 p-4" {onsubmit}>
+<form class="panel space-y-4 p-4" {onsubmit} {onchange}>
   <fieldset class="grid gap-2 sm:grid-cols-2 lg:grid-cols-4">
     <legend class="heading">What do you have?</legend>
     {#each Object.entries(KINDS) as [value, { label, hint }] (value)}
@@ -127,10 +150,28 @@
     </label>
   {/if}
   <button class="button button-primary" disabled={!action.ready} aria-disabled={action.busy}>
-    {action.ready && action.busy ? 'Importing…' : 'Import'}
+    {action.ready && action.busy ? 'Reading…' : previewed ? 'Preview' : 'Import'}
   </button>
 </form>
 
-<div aria-live="polite" class="space-y-4">
-  {#if result}<ImportResult {result} />{/if}
+<div bind:this={outcome} class="space-y-4">
+  {#if result}
+    <ImportResult {result}>
+      {#if result.previews}
+        <button
+          class={['button', failing ? 'button-danger' : 'button-primary']}
+          aria-disabled={action.busy}
+          onclick={() => action.run(() => send(submitted, false))}
+        >
+          {failing ? 'Import anyway' : 'Import'}
+        </button>
+        {#if failing}
+          <p class="notice notice-bad w-full whitespace-normal">
+            A scenario cannot run while its reference fails a fixture. Correct the file and preview it again,
+            or import it and correct the scenario in the editor.
+          </p>
+        {/if}
+      {/if}
+    </ImportResult>
+  {/if}
 </div>

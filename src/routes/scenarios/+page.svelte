@@ -60,7 +60,7 @@
         <p class="text-muted mt-0.5 line-clamp-2 text-sm wrap-anywhere sm:line-clamp-1">{prompt}</p>
       </div>
       <div class="flex flex-wrap justify-end gap-2 sm:w-48">
-        <ScenarioActions {name} {version} {archived} small />
+        <ScenarioActions {name} {version} {archived} archivable={data.archivable.includes(name)} small />
       </div>
     </li>
   {:else}

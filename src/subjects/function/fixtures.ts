@@ -3,9 +3,12 @@ import { showFailure } from '#core/text/describe.ts';
 import type { Problem } from '#core/errors.ts';
 import type { Report } from '#core/value/outcome.ts';
 import type { Fixture, Scenario } from '#core/scenario/scenario.ts';
+import { callKey, choosesHidden, hiddenFlags, markHidden } from '#core/scenario/hidden.ts';
+import { givenFault } from '#faults/inject.ts';
 import { Halt } from '#core/receipt/verdict.ts';
 import type { HealState } from '#heal/state.ts';
-import type { Case, Verifier } from './verifier.ts';
+import type { Sandbox } from '#sandbox/types.ts';
+import { Verifier, type Case } from './verifier.ts';
 
 export type Prepared = NonNullable<HealState['fixtures']>;
 
@@ -13,15 +16,29 @@ export const UNCAUGHT_FAULT = 'No visible fixture catches the fault. Add one tha
 export const UNFAULTABLE_REFERENCE =
   'No edit of the reference makes a visible fixture fail. Add fixtures, or give a fault.';
 
-const choosesHidden = ({ fixtures }: Scenario): boolean =>
-  fixtures.some(({ hidden }) => hidden !== undefined);
+export function hiddenByDefault({ fixtures }: Scenario): Prepared {
+  return hiddenFlags(fixtures).map((hidden) => ({ hidden }));
+}
 
-/** If no fixture says either way, every third is hidden. */
-export function hiddenByDefault(scenario: Scenario): Prepared {
-  const chosen = choosesHidden(scenario);
-  return scenario.fixtures.map(({ hidden = false }, index) => ({
-    hidden: chosen ? hidden : index % 3 === 2,
-  }));
+/** The scenario with its hidden fixtures marked: the same ones that a run of it would hide. */
+export async function withHiddenMarked(sandbox: Sandbox, scenario: Scenario): Promise<Scenario> {
+  const { fixtures, reference, fault } = scenario;
+  if (choosesHidden(fixtures)) return scenario;
+  const prepared = hiddenByDefault(scenario);
+  if (typeof fault === 'object' && reference !== undefined && prepared.some(({ hidden }) => hidden))
+    await detectFault(
+      new Verifier(sandbox, scenario, 1),
+      scenario,
+      prepared,
+      givenFault(reference, fault).source,
+    );
+  return {
+    ...scenario,
+    fixtures: markHidden(
+      fixtures,
+      prepared.map(({ hidden }) => hidden),
+    ),
+  };
 }
 
 export function casesOf(
@@ -40,8 +57,7 @@ export function contradictionsIn({ fixtures, tolerance }: Scenario): Problem[] {
       : 'throws' in one && 'throws' in other;
   const firstWith = new Map<string, number>();
   return fixtures.flatMap((fixture, index) => {
-    // Not canonical JSON: a tool can see the order of an argument's keys.
-    const key = JSON.stringify(fixture.args);
+    const key = callKey(fixture);
     const first = firstWith.get(key) ?? index;
     firstWith.set(key, first);
     if (first === index || agree(fixtures[first] as Fixture, fixture)) return [];
@@ -89,7 +105,8 @@ export async function detectFault(
 ): Promise<Report> {
   const { all, visible, hidden } = casesOf(scenario, prepared);
   const report = await verifier.check(source, visible);
-  const maySpare = typeof scenario.fault === 'object' && !choosesHidden(scenario) && hidden.length > 0;
+  const maySpare =
+    typeof scenario.fault === 'object' && !choosesHidden(scenario.fixtures) && hidden.length > 0;
   if (report.failed.length > 0 || !maySpare) return report;
   const spared = prepared[(await verifier.check(source, all)).failed[0] ?? -1];
   if (!spared) return report;

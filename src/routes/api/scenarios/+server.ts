@@ -9,6 +9,4 @@ export const GET: RequestHandler = endpoint(async ({ url }) =>
   Response.json(await listScenarios(readQuery(url, scenarioFilterSchema))),
 );
 
-export const POST: RequestHandler = endpoint(({ request, locals }) =>
-  saveResponse(request, locals.caller?.name),
-);
+export const POST: RequestHandler = endpoint(({ request, locals }) => saveResponse(request, locals.caller));

@@ -1,7 +1,7 @@
 import { versionedName } from '#core/scenario/saved.ts';
 import { orErrorPage } from '#lib/server/refuse.ts';
 import { readQuery } from '#lib/server/request.ts';
-import { readHistory, resolveScenario } from '#lib/server/scenarios.ts';
+import { archivableBy, readHistory, resolveScenario } from '#lib/server/scenarios.ts';
 import { scenarioQuerySchema } from '#lib/server/schemas.ts';
 import type { PageServerLoad } from './$types';
 
@@ -10,5 +10,10 @@ export const load: PageServerLoad = (event) =>
     const history = await readHistory(event.params.name);
     const { name, version } = history;
     const { against = (version ?? 1) - 1 } = readQuery(event.url, scenarioQuerySchema);
-    return { ...history, older: against > 0 ? await resolveScenario(versionedName(name, against)) : null };
+    const archivable = (await archivableBy(event.locals.caller, [name])).length > 0;
+    return {
+      ...history,
+      archivable,
+      older: against > 0 ? await resolveScenario(versionedName(name, against)) : null,
+    };
   });

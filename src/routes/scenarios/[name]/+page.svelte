@@ -1,5 +1,6 @@
 <script lang="ts">
   import { plural } from '#core/text/describe.ts';
+  import { choosesHidden } from '#core/scenario/hidden.ts';
   import { versionedName } from '#core/scenario/saved.ts';
   import Code from '#lib/components/Code.svelte';
   import PageHeading from '#lib/components/PageHeading.svelte';
@@ -25,7 +26,13 @@
   {plural(scenario.attempts, 'attempt')}
   {#snippet actions()}
     <a class="button" href="/api/scenarios/{versionedName(name, version)}?format=yaml" download>Export</a>
-    <ScenarioActions {name} {version} {archived} pinned={version !== newest} />{/snippet}
+    <ScenarioActions
+      {name}
+      {version}
+      {archived}
+      archivable={data.archivable}
+      pinned={version !== newest}
+    />{/snippet}
 </PageHeading>
 
 {#if archived}<p class="notice">This scenario is archived. Its versions and runs are kept.</p>{/if}
@@ -64,9 +71,7 @@
     <section class="panel" aria-labelledby="fixtures">
       <h2 id="fixtures" class="panel-heading">
         {plural(scenario.fixtures.length, 'fixture')}
-        {#if scenario.fixtures.length > 2 && scenario.fixtures.every(({ hidden }) => hidden === undefined)}<span
-            class="hint ml-1"
-          >
+        {#if scenario.fixtures.length > 2 && !choosesHidden(scenario.fixtures)}<span class="hint ml-1">
             Every third is hidden.
           </span>{/if}
       </h2>

@@ -3,6 +3,7 @@ import { FAULT_KIND_NAMES } from '#core/scenario/faults.ts';
 import { outcomeSchema } from '#core/value/outcome.ts';
 import type { Saved, ScenarioDetail, ScenarioPage } from '#core/scenario/saved.ts';
 import { fixtureFields, scenarioSchema } from '#core/scenario/scenario.ts';
+import { previewSchema } from '#import/preview.ts';
 import type { UploadResult } from '#import/upload.ts';
 import { next, problems, time } from './common.ts';
 import { run } from './runs.ts';
@@ -29,12 +30,18 @@ export const scenarioDetail = archived.extend({
     .optional(),
 }) satisfies z.ZodType<ScenarioDetail>;
 
-export const saved = z.object({ name, version: z.int(), created: z.boolean() }) satisfies z.ZodType<Saved>;
+export const saved = z.object({
+  name,
+  version: z.int(),
+  created: z.boolean(),
+  replacesBundled: z.literal(true).optional(),
+}) satisfies z.ZodType<Saved>;
 
 export const imported = z.object({
   saved: z.array(saved.extend({ fixtures: z.int() })),
   skipped: z.array(z.object({ task: z.string(), reason: z.string() })),
   notes: z.array(z.string()),
+  previews: z.array(previewSchema).optional(),
 }) satisfies z.ZodType<UploadResult>;
 
 const edit = z.object({ kind: z.enum(FAULT_KIND_NAMES), line: z.int(), description: z.string() });
