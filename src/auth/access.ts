@@ -4,7 +4,7 @@ import type { Ending } from '#core/receipt/verdict.ts';
 import type { Database } from '#db/client.ts';
 import { findRun, type RunRow } from '#db/runs.ts';
 import { readDemo } from '#db/settings.ts';
-import { signInRequired, type Caller } from './gate.ts';
+import { notReadable, signInRequired, type Caller } from './gate.ts';
 import { accessTo } from './routes.ts';
 
 /** Stands in the place of an account as the owner of the runs that visitors start. */
@@ -29,10 +29,9 @@ export function mayManage({ ownerId }: Pick<RunRow, 'ownerId'>, caller: Caller |
   return caller !== null && (caller.role === 'admin' || (ownerId !== null && ownerId === caller.id));
 }
 
-/** A visitor cannot tell a private run from one that does not exist. */
 export async function readableRun(db: Database, id: string, caller: Caller | null): Promise<RunRow> {
   const run = await findRun(db, id);
   if (run && (caller || (run.shared && run.status === 'ended'))) return run;
   if (run?.ownerId === DEMO_OWNER && (await readDemo(db)).enabled) return run;
-  throw caller ? new Refusal('There is no such run.', 404) : signInRequired();
+  throw notReadable('run', caller);
 }

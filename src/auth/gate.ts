@@ -65,6 +65,15 @@ export async function identify(request: Request, env: Env): Promise<Caller | nul
   return user;
 }
 
+const HOW_TO_SIGN_IN = 'Sign in, or send a valid token as `Authorization: Bearer …`.';
+
 export function signInRequired(): Refusal {
-  return new Refusal('Sign in, or send a valid token as `Authorization: Bearer …`.', 401);
+  return new Refusal(HOW_TO_SIGN_IN, 401);
+}
+
+/** Refuses a link to something that can be shared. A visitor cannot tell what is private from what does not exist. */
+export function notReadable(what: 'run' | 'suite', caller: Caller | null): Refusal {
+  return caller
+    ? new Refusal(`There is no such ${what}. It may have been deleted.`, 404)
+    : new Refusal(`This ${what} is private, or has been deleted. ${HOW_TO_SIGN_IN}`, 401);
 }

@@ -1,4 +1,4 @@
-import { and, eq, gt, lt } from 'drizzle-orm';
+import { and, eq, gt, lt, type SQL } from 'drizzle-orm';
 import { DAY_MS } from '#core/days.ts';
 import { randomId } from '#core/random.ts';
 import { sha256 } from '#core/receipt/signing.ts';
@@ -39,12 +39,18 @@ async function firstAdmin(db: Database): Promise<User> {
   return owner;
 }
 
+function unspent(token: string): SQL | undefined {
+  return and(eq(signInLinks.id, sha256(token)), gt(signInLinks.expiresAt, Date.now()));
+}
+
+/** Looks at a link without spending it. */
+export function findSignInLink(db: Database, token: string): Promise<Link | undefined> {
+  return db.select().from(signInLinks).where(unspent(token)).get();
+}
+
 /** Spends a link. Null if it is used, expired or unknown. */
 export async function redeemSignInLink(db: Database, token: string): Promise<User | null> {
-  const [link] = await db
-    .delete(signInLinks)
-    .where(and(eq(signInLinks.id, sha256(token)), gt(signInLinks.expiresAt, Date.now())))
-    .returning();
+  const [link] = await db.delete(signInLinks).where(unspent(token)).returning();
   if (!link) return null;
   return link.userId ? findMember(db, { id: link.userId }) : firstAdmin(db);
 }

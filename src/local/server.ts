@@ -66,7 +66,9 @@ export async function startServer(data: DataFolder, options: ServerOptions): Pro
     const guests = new GuestPool(scratch);
     const sql = new GuestSqlProcess(scratch, join(data.statePath, 'guest-sql'));
     const tasks = taskHost({ scratch, dataPath: data.path, proxyUrl: `${url}/ai/v1`, environment });
+    const migrated = Promise.withResolvers<undefined>();
     const host = new Host({
+      'GET migrated': () => migrated.promise,
       ...tasks.routes,
       ...runnerRoutes(runners, `${url}/ai/v1`),
       ...guestRoutes(guests),
@@ -97,6 +99,7 @@ export async function startServer(data: DataFolder, options: ServerOptions): Pro
     undo.push(() => app.dispose());
     await app.ready;
     await migrate(data.statePath, async () => (await app.getD1Database('DB')) as unknown as D1Database);
+    migrated.resolve(undefined);
 
     if (!temporary) await joinHub(app);
 

@@ -5,6 +5,7 @@ import { withCors } from '#code/cors.ts';
 import { orNotFound } from '#code/not-found.ts';
 import { Refusal, refusalResponse } from '#core/errors.ts';
 import { databaseOf } from '#db/client.ts';
+import { hostOf } from '#runs/host-client.ts';
 import { serveModelProxy } from './model-proxy.ts';
 
 export { SuiteObject } from '#suite/suite-object.ts';
@@ -41,8 +42,18 @@ async function route(request: Request, env: Env, context: ExecutionContext): Pro
     : withCors(request, env, async () => orNotFound(request, await pages.fetch(request, env)));
 }
 
+let migrated = false;
+
+/** A local server's port opens before its database is migrated, so the first requests wait for that. */
+async function untilMigrated(env: Env): Promise<void> {
+  if (migrated || !env.MOLT_HOST_URL) return;
+  await (await hostOf(env)('GET', '/migrated')).arrayBuffer();
+  migrated = true;
+}
+
 const worker = {
   async fetch(request: Request, env: Env, context: ExecutionContext): Promise<Response> {
+    await untilMigrated(env);
     try {
       return await route(request, env, context);
     } catch (error) {

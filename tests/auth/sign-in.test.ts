@@ -31,6 +31,18 @@ test('nobody can claim a new server without its link or its admin token', async 
   expect((await app.json('GET', '/api/admin/members')).members).toEqual([]);
 });
 
+test("a link preview's GET or HEAD spends no sign-in link or invitation, and signs nobody in", async () => {
+  const invitation = await app.json('POST', '/api/admin/invitations', {});
+  for (const url of [app.link, app.link.replace('?', '/__data.json?'), invitation.url]) {
+    for (const method of ['HEAD', 'GET', 'GET']) {
+      const response = await fetch(url, { method, headers: { accept: 'text/html' }, redirect: 'manual' });
+      expect([response.status, response.headers.getSetCookie()]).toEqual([200, []]);
+      expect(await response.text()).not.toContain('has been used');
+    }
+  }
+  expect(await app.json('GET', '/api/admin/members')).toMatchObject({ members: [], invitations: [{ id: invitation.id }] });
+});
+
 test('the printed link makes the first admin, who can then take a name and a password', async () => {
   owner = await byLink(app);
   expect(await owner.json('GET', '/api/account')).toMatchObject({ role: 'admin', hasPassword: false });
@@ -45,6 +57,24 @@ test('the printed link makes the first admin, who can then take a name and a pas
   expect((await signIn('Öperator', PASSWORD, '?next=//elsewhere.example')).headers.get('location')).toBe('/');
   const forged = person(app, { origin: 'http://elsewhere.example' });
   expect((await forged.submit('/sign-in', { name: 'Öperator', password: PASSWORD })).status).toBe(403);
+});
+
+test('only a link that a command made for this machine submits itself', async () => {
+  const submits = async (who: Pick<Person, 'json'>) =>
+    (await (await fetch((await who.json('POST', '/api/sign-in-links', {})).url)).text()).includes('submit-form.js');
+  expect([await submits(app), await submits(owner)]).toEqual([true, false]);
+});
+
+test('a shared link that is dead says that it is private or gone, and not which', async () => {
+  const browser = person(app, { accept: 'text/html' });
+  const { resultId } = await app.json('POST', '/run', { body: 'return 1' });
+  for (const id of [resultId, 'f'.repeat(32)]) {
+    for (const path of [`/receipts/${id}`, `/results/${id}`, `/receipts/${id}.html`, `/suites/${id}`, `/compare?a=${id}&b=${id}`]) {
+      const page = await browser.send('GET', (await browser.send('GET', path)).headers.get('location')!);
+      expect(await page.text(), path).toContain('is private, or has been deleted');
+    }
+    expect((await person(app).json('GET', `/receipts/${id}.json`)).error).toContain('is private, or has been deleted');
+  }
 });
 
 test('the last admin cannot be demoted or removed, even by two admins at once', async () => {

@@ -41,6 +41,8 @@ test('behind a reverse proxy, viewers come and go, see each event once, cancel a
   const paused = { ...brokenDouble, prompt: 'Write double(n). PAUSE' };
   expect(app.link).toContain(site);
   await page.goto(app.link);
+  await page.getByRole('button', { name: 'Sign in' }).click();
+  await page.waitForURL(`${site}/`);
   const id = await app.start(paused);
   const early = await context.newPage();
   for (const viewer of [early, page]) {

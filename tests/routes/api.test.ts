@@ -5,6 +5,7 @@ import { afterAll, beforeAll, expect, test } from 'vitest';
 import WebSocket from 'ws';
 import { canonicalJson } from '#core/receipt/signing.ts';
 import { ADMIN_TOKEN, serve, type Molt } from '../support/molt.ts';
+import { spendLink } from '../support/people.ts';
 import { brokenDouble, double } from '../support/scenarios.ts';
 
 let app: Molt;
@@ -73,7 +74,7 @@ test('sharing opens a receipt to everyone, and unsharing closes it', async () =>
 });
 
 test("the sign-in link works once, and its cookie is no use to another site's page", async () => {
-  const signIn = async () => (await fetch(app.link, { redirect: 'manual' })).headers.getSetCookie()[0];
+  const signIn = async () => (await spendLink(app.link)).headers.getSetCookie()[0];
   const cookie = (await signIn())!.split(';')[0]!;
   expect(await signIn()).toBeUndefined();
 

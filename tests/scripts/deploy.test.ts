@@ -8,6 +8,7 @@ import { post } from '../code/support.ts';
 import { endingOf, FIX, runTask } from '../tasks/tasks.ts';
 import { startModelServer, type Turn } from '../support/model-server.ts';
 import { ADMIN_TOKEN, tempFolder, type Molt } from '../support/molt.ts';
+import { spendLink } from '../support/people.ts';
 import { brokenDouble, DOUBLE, write } from '../support/scenarios.ts';
 import { API_TOKEN } from './account.ts';
 import { startCloudflare } from './cloudflare.ts';
@@ -88,9 +89,9 @@ describe('npm run deploy', () => {
     expect((await visit('/admin')).status).toBe(401);
 
     const [link] = /http\S+token=\w+/.exec(first.stdout)!;
-    const cookie = (await visit(link)).headers.getSetCookie()[0]!.split(';')[0]!;
+    const cookie = (await spendLink(link)).headers.getSetCookie()[0]!.split(';')[0]!;
     expect((await visit('/admin', { headers: { cookie } })).status).toBe(200);
-    expect((await visit(link)).headers.getSetCookie()).toEqual([]);
+    expect((await spendLink(link)).headers.getSetCookie()).toEqual([]);
   });
 
   test('a second deploy keeps the keys, the objects and the runs', { timeout: 180_000 }, async () => {

@@ -50,8 +50,16 @@ export function signedIn(app: Molt, response: Response): Person {
   return person(app, { cookie });
 }
 
-export const byLink = async (app: Molt, link = app.link) =>
-  signedIn(app, await fetch(link, { redirect: 'manual' }));
+/** Presses the button on a sign-in link's page. */
+export const spendLink = (link: string) =>
+  fetch(link, {
+    method: 'POST',
+    headers: { accept: 'text/html' },
+    redirect: 'manual',
+    body: new URL(link).searchParams,
+  });
+
+export const byLink = async (app: Molt, link = app.link) => signedIn(app, await spendLink(link));
 
 export const invitationPath = async (app: Molt, role = 'member') =>
   new URL((await app.json('POST', '/api/admin/invitations', { role })).url).pathname;

@@ -1,5 +1,6 @@
 <script lang="ts">
   import type { Snippet } from 'svelte';
+  import { isLoopback } from '#lib/page/links.ts';
   import CopyField from './CopyField.svelte';
 
   interface Props {
@@ -11,11 +12,9 @@
   }
 
   let { url, shared, label = 'Link', children }: Props = $props();
-
-  const LOOPBACK = /^(127\.[\d.]+|0\.0\.0\.0|\[::1?\]|(.*\.)?localhost)$/;
 </script>
 
 {#if shared}<CopyField {label} value={url} />{/if}
-{#if LOOPBACK.test(new URL(url).hostname)}
+{#if isLoopback(new URL(url))}
   <p class="notice whitespace-normal">The link works only on this machine. {@render children()}</p>
 {/if}

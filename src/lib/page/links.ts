@@ -16,3 +16,8 @@ export function galleryLink(filter: Record<string, string>): string {
 export function runLink({ id, status }: RunSummary, place: ListPlace = {}): string {
   return status === 'ended' ? withQuery(`/receipts/${id}`, place) : `/runs/${id}`;
 }
+
+/** Whether only the server's own machine can open the address. */
+export function isLoopback({ hostname }: URL): boolean {
+  return /^(127\.[\d.]+|0\.0\.0\.0|\[::1?\]|(.*\.)?localhost)$/.test(hostname);
+}

@@ -1,6 +1,6 @@
 import { env } from 'cloudflare:workers';
 import { mayManage } from '#auth/access.ts';
-import { signInRequired, type Caller } from '#auth/gate.ts';
+import { notReadable, type Caller } from '#auth/gate.ts';
 import { Refusal } from '#core/errors.ts';
 import { randomId } from '#core/random.ts';
 import type { RunRequest } from '#core/api/runs.ts';
@@ -20,11 +20,10 @@ interface Asking {
 
 export const noSuchSuite = (): Refusal => new Refusal('There is no such suite.', 404);
 
-/** A visitor cannot tell a private suite from one that does not exist. */
 export async function readableSuite(id: string, caller: Caller | null): Promise<SuiteRow> {
   const suite = await findSuite(databaseOf(env), id);
   if (suite && (caller || suite.sharing !== 'private')) return suite;
-  throw caller ? noSuchSuite() : signInRequired();
+  throw notReadable('suite', caller);
 }
 
 /** The Durable Object of a suite that the caller may change. */

@@ -7,6 +7,16 @@
 
 <svelte:head><title>Sign in · Molt</title></svelte:head>
 
+{#if data.link}
+<form method="POST" class="panel mx-auto max-w-md space-y-4 p-6 sm:mt-10">
+  <h1 class="title">Sign in to Molt</h1>
+  <p class="text-muted text-sm">This link signs you in once, with no password.</p>
+  {#if data.caller}<p class="notice">You are signed in as {data.caller.name}. The link's account takes that one's place.</p>{/if}
+  <input type="hidden" name="token" value={data.link.token} />
+  <button class="button button-primary w-full justify-center">Sign in</button>
+  {#if data.link.automatic}<script src="/submit-form.js"></script>{/if}
+</form>
+{:else}
 <div class="panel mx-auto max-w-md sm:mt-10">
   <form method="POST" class="space-y-4 p-6">
     <h1 class="title">Sign in</h1>
@@ -14,6 +24,8 @@
       <p class="notice notice-bad" role="alert">{form.problem}</p>
     {:else if data.spent}
       <p class="notice" role="alert">That link has been used or has expired.</p>
+    {:else if data.closed}
+      <p class="notice" role="alert">{data.closed} is private, or has been deleted. Ask whoever sent you the link to share it, or sign in if you are a member.</p>
     {/if}
     <label class="field">
       Name <input
@@ -44,3 +56,4 @@
     {#if data.demo}<p>Just looking? <a href="/demo" class="link">Watch the demo</a>.</p>{/if}
   </div>
 </div>
+{/if}
