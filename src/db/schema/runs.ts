@@ -15,8 +15,12 @@ export const runs = sqliteTable(
     agent: text().notNull(),
     model: text(),
     ownerId: text('owner_id'),
+    /** Kept here so that it outlives the account. */
+    ownerName: text('owner_name'),
     suiteId: text('suite_id'),
     shared: integer({ mode: 'boolean' }).notNull().default(false),
+    /** Open to visitors, though not in their gallery, for as long as the demo shows its scenario. */
+    inDemo: integer('in_demo', { mode: 'boolean' }).notNull().default(false),
     createdAt: integer('created_at').notNull(),
     verdict: text().$type<Verdict>(),
     reason: text().$type<Reason>(),
@@ -56,3 +60,6 @@ export const runDocuments = sqliteTable(
     check('fits_a_row', sql`length(cast(${table.json} as blob)) < 1900000`),
   ],
 );
+
+/** Triggers put a row here when a run or a suite is deleted. A local server removes it once it has scrubbed its files. */
+export const scrubDue = sqliteTable('scrub_due', { id: integer().primaryKey() });
