@@ -17,6 +17,8 @@ import { Host } from './host.ts';
 import { joinHub } from './hub.ts';
 import { endChildrenOnExit } from './end-children.ts';
 import { appliedMigrations, migrate } from './data/migrate.ts';
+import { scrubIfDue } from './data/scrub.ts';
+import { recordSigner } from './data/signer.ts';
 import { RunnerProcesses } from './runners/processes.ts';
 
 export interface ServerOptions {
@@ -58,6 +60,9 @@ export async function startServer(data: DataFolder, options: ServerOptions): Pro
   try {
     appliedMigrations(data.statePath);
     const port = await freePort(listenHost, options.port);
+    const scrub = (): void => scrubIfDue(data.statePath);
+    // The last server may have been killed before it could.
+    if (!temporary) scrub();
     const reachable = { '0.0.0.0': '127.0.0.1', '::': '::1' }[listenHost] ?? listenHost;
     const url = `http://${isIPv6(reachable) ? `[${reachable}]` : reachable}:${port}`;
     const scratch = mkdtempSync(join(realpathSync(tmpdir()), 'molt-'));
@@ -79,6 +84,10 @@ export async function startServer(data: DataFolder, options: ServerOptions): Pro
     const { url: hostUrl, leaseUrl } = await host.listen();
 
     const secrets = data.secrets();
+    const settings = pickSettings(environment);
+    // A command that is run without the server's key says nothing about which key that is.
+    if (!temporary || settings.MOLT_SIGNING_KEY)
+      recordSigner(data.statePath, settings.MOLT_SIGNING_KEY ?? secrets.MOLT_SIGNING_KEY);
     // Loading Miniflare takes a while, which the first runner and guest process use to start.
     const { createApp } = await import('./app.ts');
     const app = createApp({
@@ -89,12 +98,17 @@ export async function startServer(data: DataFolder, options: ServerOptions): Pro
       temporary,
       variables: {
         ...secrets,
-        ...pickSettings(environment),
+        ...settings,
         MOLT_HOST_URL: hostUrl,
         MOLT_HOST_SECRET: host.secret,
         MOLT_LISTEN_HOST: listenHost,
       },
     });
+    if (!temporary) {
+      // On a signal, Miniflare ends workerd and then the process.
+      process.on('exit', scrub);
+      undo.push(() => process.off('exit', scrub), scrub);
+    }
     // The Worker goes first, so that runs under way are interrupted and resume, and do not lose their runners.
     undo.push(() => app.dispose());
     await app.ready;

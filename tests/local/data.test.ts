@@ -1,6 +1,7 @@
-import { readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
+import { listen } from '../support/listen.ts';
 import { PASSWORD, person, signedIn } from '../support/people.ts';
 import { startModelServer } from '../support/model-server.ts';
 import { molt, serve, tempFolder } from '../support/molt.ts';
@@ -18,6 +19,16 @@ test('a backup restores everything, with the signing key that was in use', async
     stderr: expect.stringContaining('Stop it first'),
   });
   await before.stop();
+
+  // A command without the key signs with the folder's own, which does not make that the server's.
+  await molt(['run', 'wordcount'], before);
+  for (const env of [{}, { MOLT_SIGNING_KEY: 'another made-up signing key' }] as Record<string, string>[]) {
+    expect(await molt(['backup', file], { cwd: before.cwd, env })).toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining('last ran with a MOLT_SIGNING_KEY'),
+    });
+  }
+  expect(existsSync(file)).toBe(false);
 
   expect((await molt(['backup', file], { cwd: before.cwd, env: signing })).code).toBe(0);
   expect(statSync(file).mode & 0o077).toBe(0);
@@ -41,6 +52,17 @@ test('a backup restores everything, with the signing key that was in use', async
   const refused = await molt(['restore', cut]);
   expect(refused).toMatchObject({ code: 2, stderr: expect.stringContaining('as a backup') });
   expect(readdirSync(join(refused.cwd, '.molt'), { recursive: true }).sort()).toEqual(['lock', 'state']);
+});
+
+test('/health answers only once the database is migrated', async () => {
+  const { url, close } = await listen(() => {});
+  close();
+  const cwd = tempFolder();
+  const starting = serve({}, { cwd, port: Number(new URL(url).port) });
+  onTestFinished(async () => (await starting).stop());
+  const health = () => fetch(`${url}/health`).then(({ status }) => status);
+  await expect.poll(health, { interval: 5, timeout: 30_000 }).toBe(200);
+  expect(JSON.parse(readFileSync(join(cwd, '.molt/state/format.json'), 'utf8')).applied).toBe(true);
 });
 
 test('data from a newer Molt is refused, and left as it is', async () => {
@@ -79,7 +101,15 @@ test('data written by format 1 opens whole, and its unfinished run ends', async 
   const { sharedRun, events, unfinished, replies } = JSON.parse(
     readFileSync(stored('expected.json'), 'utf8'),
   );
-  const app = await serve({}, await molt(['restore', stored('backup.tar.gz')]));
+  const { cwd } = await molt(['restore', stored('backup.tar.gz')]);
+  // Only its receipts say which key signed them.
+  const backUp = (env = {}) => molt(['backup', join(tempFolder(), 'again.tar.gz')], { cwd, env });
+  expect(await backUp({ MOLT_SIGNING_KEY: 'another made-up signing key' })).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('Unset it'),
+  });
+  expect((await backUp()).code).toBe(0);
+  const app = await serve({}, { cwd });
   onTestFinished(() => app.stop());
 
   for (const [path, reply] of Object.entries(replies))

@@ -1,6 +1,6 @@
-import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { DatabaseSync } from 'node:sqlite';
+import { d1File } from '#local/data/databases.ts';
 
 /** SQL that adds made-up ended heal runs `from` to `to`. Each column is an expression in the run's number, `n`. */
 function runsSql(from: number, to: number, own: Record<string, string>) {
@@ -31,11 +31,7 @@ export const historySql = (from: number, to: number) =>
 
 /** The SQLite file behind the D1 database of a server that has stopped. */
 export function openDatabase(cwd: string) {
-  const folder = join(cwd, '.molt');
-  const file = readdirSync(folder, { recursive: true, encoding: 'utf8' }).find((path) =>
-    /D1DatabaseObject.[0-9a-f]{64}\.sqlite$/.test(path),
-  );
-  return new DatabaseSync(join(folder, file!));
+  return new DatabaseSync(d1File(join(cwd, '.molt', 'state'))!);
 }
 
 /** For the dashboard of a server that has stopped: runs of the last `days`. Of each ten, six are HEALED, three FAILED and one ERROR. */

@@ -2,8 +2,11 @@ import { chmodSync, existsSync, mkdtempSync, readdirSync, renameSync, rmSync } f
 import { join, resolve } from 'node:path';
 import { create, extract } from 'tar';
 import { messageOf, Refusal } from '#core/errors.ts';
+import { publicKeyOf } from '#core/receipt/signing.ts';
 import { writePrivateJson, type DataFolder } from './folder.ts';
 import { appliedMigrations } from './migrate.ts';
+import { scrub } from './scrub.ts';
+import { lastSigner } from './signer.ts';
 
 const CONTENTS = ['secrets.json', 'state'];
 /** A backup is a gzipped tar file of the state folder and this file, which holds the secrets in use. */
@@ -23,6 +26,21 @@ async function whileStopped(data: DataFolder, work: () => Promise<void>): Promis
   }
 }
 
+/** With another key than the server's, the restored receipts would not be trusted, nor its stored settings read. */
+function secretsInUse(data: DataFolder, signingKey: string | undefined): object {
+  const secrets = data.secrets();
+  const MOLT_SIGNING_KEY = signingKey ?? secrets.MOLT_SIGNING_KEY;
+  const signer = lastSigner(data.statePath);
+  if (signer === null || signer === publicKeyOf(MOLT_SIGNING_KEY)) return { ...secrets, MOLT_SIGNING_KEY };
+  const fix =
+    signer === publicKeyOf(secrets.MOLT_SIGNING_KEY)
+      ? 'MOLT_SIGNING_KEY is set here, but the server last ran without it. Unset it'
+      : `The server last ran with a MOLT_SIGNING_KEY that is not ${signingKey ? 'the one ' : ''}set here. Set it to the server's`;
+  throw new Refusal(
+    `${fix}, or the restored receipts would not be trusted. If you have changed the key on purpose, start the server once first.`,
+  );
+}
+
 /** `signingKey` is the one from the settings, which takes the place of the folder's own. */
 export function backUp(data: DataFolder, file: string, signingKey: string | undefined): Promise<void> {
   return whileStopped(data, async () => {
@@ -33,12 +51,10 @@ export function backUp(data: DataFolder, file: string, signingKey: string | unde
     if (resolve(file).startsWith(join(data.path, 'state')))
       throw new Refusal('A backup cannot go inside what it holds.');
     const partial = `${file}.partial`;
-    const secrets = data.secrets();
-    writePrivateJson(join(data.path, SECRETS), {
-      ...secrets,
-      MOLT_SIGNING_KEY: signingKey ?? secrets.MOLT_SIGNING_KEY,
-    });
+    appliedMigrations(data.statePath);
+    writePrivateJson(join(data.path, SECRETS), secretsInUse(data, signingKey));
     try {
+      scrub(data.statePath);
       await create({ file: partial, cwd: data.path, gzip: true, portable: true, strict: true, mode: 0o600 }, [
         SECRETS,
         'state',
