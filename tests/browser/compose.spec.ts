@@ -1,6 +1,7 @@
 import { expect } from '@playwright/test';
 import { startModelServer } from '../support/model-server.ts';
 import { serve } from '../support/molt.ts';
+import { invited } from '../support/people.ts';
 import { audit, ready } from './audit.ts';
 import { attach, enter, press } from './keyboard.ts';
 import { keyboardTest as test } from './test.ts';
@@ -13,6 +14,7 @@ test('a user tries the five patterns, loads data, runs steps on it and forks the
   const button = (name: string | RegExp) => page.getByRole('button', { name, exact: true });
   const visit = async (path: string) => (await page.goto(app.url + path), ready(page));
   const result = page.getByRole('region', { name: 'Result' });
+  const code = (step: number) => page.getByLabel(`Code of step ${step}`);
   try {
     await page.goto(app.link);
     await visit('/admin/stores');
@@ -74,6 +76,42 @@ test('a user tries the five patterns, loads data, runs steps on it and forks the
     await press(page.getByRole('link', { name: 'Compare with the parent' }));
     await expect(page.getByRole('heading', { name: 'Step 2: Count, output' })).toBeVisible();
     await audit(page, info, 'diff');
+
+    await test.step('a second fork opens the run, and sets the first aside', async () => {
+      await press(page.getByRole('main').getByRole('link').first());
+      await press(page.getByRole('link', { name: 'Fork in Compose' }));
+      await expect(code(2)).toContainText('input[0].price');
+      await enter(code(2), 'return "second";');
+      await page.reload();
+      await ready(page);
+      await expect(code(2)).toHaveText('return "second";');
+      await press(button(/Back to my fork/));
+      await expect(code(2)).toContainText('<b>');
+    });
+
+    await test.step('the edit of an example outlives the next example, and the deletion of its run', async () => {
+      await press(button(/Prove It.+edge case/));
+      await expect(result).toContainText('checks passed');
+      await enter(code(1), 'return "edited";');
+      await press(button(/Agent Handoff/));
+      await expect(result).toContainText('Tuesday was slowest');
+      await audit(page, info, 'set-aside');
+      await press(button('Back to my edit of Prove It'));
+      for (const { id } of (await app.json('GET', '/api/runs')).runs)
+        await app.json('DELETE', `/api/runs/${id}`);
+      await press(button('Run'));
+      await expect(result).toContainText('"edited"');
+    });
+
+    await test.step('the next person to sign in sees none of it', async () => {
+      await press(button('Sign out'));
+      await page.waitForURL('**/sign-in');
+      await invited(app, 'next');
+      await page.goto((await app.json('POST', '/api/sign-in-links', { user: 'next' })).url);
+      await visit('/compose');
+      await expect(code(1)).toContainText("'molt', 'shed'");
+      await expect(button(/Back to/)).toHaveCount(0);
+    });
   } finally {
     await app.stop();
     await model.close();

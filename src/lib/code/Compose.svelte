@@ -1,4 +1,5 @@
 <script lang="ts">
+  import { afterNavigate, goto } from '$app/navigation';
   import { onMount, untrack } from 'svelte';
   import { CHECK_HINT } from '#core/code/capabilities.ts';
   import type { StepFailure } from '#core/receipt/code-record.ts';
@@ -8,22 +9,23 @@
   import VerdictBadge from '#lib/components/VerdictBadge.svelte';
   import { Action } from '#lib/page/action.svelte.ts';
   import { focusIn, shortcuts } from '#lib/page/keyboard.ts';
-  import { Composer } from './composer.svelte.ts';
-  import { draftStep, type Draft } from './draft.ts';
+  import { Composer, type Kept } from './composer.svelte.ts';
+  import { draftStep } from './draft.ts';
   import Hint from './Hint.svelte';
   import { PATTERNS } from './patterns.ts';
   import RunDiff from './RunDiff.svelte';
   import RunSteps from './RunSteps.svelte';
   import StepEditor from './StepEditor.svelte';
 
-  let { from }: { from: CodeReceipt | null } = $props();
+  /** `from` is the run to fork, and `user` the id of whoever is signed in. */
+  let { from, user }: { from: CodeReceipt | null; user: string | null } = $props();
 
   const MOVES = [
     { by: -1, way: 'up', arrow: '↑' },
     { by: 1, way: 'down', arrow: '↓' },
   ] as const;
 
-  const composer = new Composer(untrack(() => from));
+  const composer = new Composer();
   const { draft, receipt, parent } = $derived(composer);
   const action = new Action();
   const generating = new Action();
@@ -36,12 +38,19 @@
     focusIn(list, `li:nth-of-type(${index + 1}) ${control}`);
 
   // A reload, or a look at a receipt, must not lose what was typed.
-  const storageKey = $derived(`molt-compose-${from?.id ?? 'new'}`);
+  const storageKey = `molt-compose:${untrack(() => user)}`;
   onMount(() => {
     const kept = sessionStorage.getItem(storageKey);
-    if (kept) Object.assign(composer, JSON.parse(kept) as { draft: Draft; setAside: Draft | null });
+    if (kept) composer.kept = JSON.parse(kept) as Kept;
   });
-  $effect(() => sessionStorage.setItem(storageKey, JSON.stringify({ draft, setAside: composer.setAside })));
+  $effect(() => sessionStorage.setItem(storageKey, JSON.stringify(composer.kept)));
+
+  // Once the fork is the draft, the address must not fork again on a reload or on the way back.
+  afterNavigate(() => {
+    if (!from) return;
+    composer.fork(from);
+    void goto('/compose', { replace: true, reset: false });
+  });
 
   async function perform(work: () => Promise<void>): Promise<void> {
     await action.run(work);
@@ -87,11 +96,13 @@
 
 <div class="grid items-start gap-6 lg:grid-cols-[6fr_5fr]">
   <section class="min-w-0 space-y-3">
-    <div class="flex items-baseline justify-between">
-      <h2 class="text-base font-semibold">Steps</h2>
-      {#if composer.setAside}
-        <button class="link text-sm" onclick={() => composer.restore()}>Back to my steps</button>
-      {/if}
+    <div class="flex flex-wrap items-baseline gap-x-4">
+      <h2 class="mr-auto text-base font-semibold">Steps</h2>
+      {#each composer.setAside as work (work)}
+        <button class="link max-w-full truncate text-sm" onclick={() => composer.restore(work)}>
+          Back to {work.name}
+        </button>
+      {/each}
     </div>
     <ol class="space-y-3" bind:this={list}>
       {#each draft.steps as step, index (step.key)}
@@ -188,7 +199,7 @@
       {/if}
     </div>
     <Problem text={action.problem} />
-    <div class={['space-y-3', action.busy && receipt !== from && 'opacity-60']}>
+    <div class={['space-y-3', action.busy && action.ready && 'opacity-60']}>
       <p class={receipt ? 'text-sm wrap-anywhere' : 'panel empty'} role="status">
         {receipt?.message ??
           "Run the steps, or pick an example, to see each step's input, output, logs and time."}

@@ -2,7 +2,7 @@ import { send } from '#client/http.ts';
 import type { CodeReceipt } from '#core/code/result.ts';
 import { Refusal } from '#core/errors.ts';
 import { call, HERE } from '#lib/page/api.ts';
-import { draftOf, draftStep, forkOf, payloadOf, type Draft } from './draft.ts';
+import { contentOf, draftOf, draftStep, forkOf, payloadOf, type Draft } from './draft.ts';
 import type { Pattern } from './patterns.ts';
 
 const FIRST_STEPS = [
@@ -21,33 +21,75 @@ async function receiptOf(path: string, request: object): Promise<CodeReceipt> {
   return call('GET', `/receipts/${resultId}.json`);
 }
 
+/** Whether the server says that a run does not exist. */
+async function isGone(id: string): Promise<boolean> {
+  return (await send(HERE, 'GET', `/api/runs/${id}`)).status === 404;
+}
+
+/** A draft, and where it came from. */
+interface Work {
+  /** As the button that leads back to it says it. */
+  name: string;
+  draft: Draft;
+  /** Its content before any edit. */
+  original: string;
+}
+
+/** What must outlive the page. */
+export interface Kept {
+  work: Work;
+  setAside: Work[];
+}
+
+function copyOf(name: string, draft: Draft): Work {
+  return { name, draft, original: contentOf(draft) };
+}
+
 /** The compose page's steps, and what came of them. */
 export class Composer {
-  draft = $state() as Draft;
+  #work = $state<Work>(copyOf('my steps', draftOf(FIRST_STEPS)));
   receipt = $state.raw<CodeReceipt | null>(null);
   /** The run that `receipt` is a fork of. */
   parent = $state.raw<CodeReceipt | null>(null);
-  /** The user's own steps, while an example has taken their place. */
-  setAside = $state.raw<Draft | null>(null);
+  /** What the user had written when an example or a fork took its place. */
+  setAside = $state.raw<Work[]>([]);
 
-  constructor(from: CodeReceipt | null) {
-    this.draft = from ? forkOf(from) : draftOf(FIRST_STEPS);
+  get draft(): Draft {
+    return this.#work.draft;
+  }
+
+  get kept(): Kept {
+    return { work: this.#work, setAside: this.setAside };
+  }
+
+  set kept({ work, setAside }: Kept) {
+    this.#work = work;
+    this.setAside = setAside;
+  }
+
+  fork(from: CodeReceipt): void {
+    this.#open(copyOf(`my fork of ${from.title}`, forkOf(from)));
     this.receipt = from;
   }
 
   /** Each run is a fork of the one before, so that it can be compared with it. */
   async run(): Promise<void> {
-    const { steps, ...options } = this.draft;
-    const receipt = await receiptOf('/run/chain', { ...options, steps: steps.map(payloadOf) });
+    const { draft } = this;
+    const start = (): Promise<CodeReceipt> =>
+      receiptOf('/run/chain', { ...draft, steps: draft.steps.map(payloadOf) });
+    const receipt = await start().catch(async (error) => {
+      if (!(error instanceof Refusal && draft.parentId && (await isGone(draft.parentId)))) throw error;
+      draft.parentId = undefined;
+      return start();
+    });
+    if (draft !== this.draft) return;
     this.parent = this.receipt?.id === receipt.parentId ? this.receipt : null;
     this.receipt = receipt;
-    this.draft.parentId = receipt.id;
+    draft.parentId = receipt.id;
   }
 
-  async show({ steps, before, repeat = 1 }: Pattern): Promise<void> {
-    this.setAside ??= $state.snapshot(this.draft);
-    this.receipt = this.parent = null;
-    this.draft = draftOf(steps, { repeat });
+  async show({ name, steps, before, repeat = 1 }: Pattern): Promise<void> {
+    this.#open(copyOf(`my edit of ${name}`, draftOf(steps, { repeat })));
     if (before) {
       this.receipt = await receiptOf('/run/chain', { steps: before });
       this.draft.parentId = this.receipt.id;
@@ -55,9 +97,9 @@ export class Composer {
     await this.run();
   }
 
-  restore(): void {
-    this.draft = this.setAside ?? this.draft;
-    this.setAside = this.receipt = this.parent = null;
+  restore(work: Work): void {
+    this.setAside = this.setAside.filter((other) => other !== work);
+    this.#open(work);
   }
 
   /** The model writes a step for the last output, which runs by itself and is then added. */
@@ -70,5 +112,12 @@ export class Composer {
 
   move(index: number, by: number): void {
     this.draft.steps.splice(index + by, 0, ...this.draft.steps.splice(index, 1));
+  }
+
+  #open(work: Work): void {
+    const left = $state.snapshot(this.#work) as Work;
+    if (contentOf(left.draft) !== left.original) this.setAside = [...this.setAside, left];
+    this.#work = work;
+    this.receipt = this.parent = null;
   }
 }

@@ -47,6 +47,11 @@ export function forkOf({ id, steps, repeats, timeoutMs, depth, model }: CodeRece
   return draftOf(steps.length > 0 ? steps : [{}], options);
 }
 
+/** What the user can edit, to tell whether they have. */
+export function contentOf({ steps, repeat, timeoutMs }: Draft): string {
+  return JSON.stringify([repeat, timeoutMs, steps.map(({ key, ...step }) => step)]);
+}
+
 /** Throws an error that names the step to put right. */
 export function payloadOf({ name, body, capabilities, input }: DraftStep, index: number): StepPayload {
   if (!body.trim()) throw new Error(`Step ${index + 1} has no code.`);

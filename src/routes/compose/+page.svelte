@@ -7,9 +7,8 @@
 </script>
 
 <PageHeading title="Compose">
-  {#if data.from}A fork of <a class="link" href="/results/{data.from.id}">{data.from.title}</a>.{/if}
   Each step runs in a fresh isolate, and what it returns is the next one's <code>input</code>.
   <a class="link" href="/compose/diff">Compare two runs</a>
   · <a class="link" href="/docs/code-runs" target="_blank">How code runs work</a>
 </PageHeading>
-{#key data.from?.id}<Compose from={data.from} />{/key}
+{#key data.caller?.id}<Compose from={data.from} user={data.caller?.id ?? null} />{/key}
