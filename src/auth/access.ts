@@ -1,14 +1,11 @@
+import { DEMO_OWNER } from '#core/api/accounts.ts';
 import { Refusal } from '#core/errors.ts';
 import { logError } from '#core/log.ts';
 import type { Ending } from '#core/receipt/verdict.ts';
 import type { Database } from '#db/client.ts';
 import { findRun, type RunRow } from '#db/runs.ts';
-import { readDemo } from '#db/settings.ts';
 import { notReadable, signInRequired, type Caller } from './gate.ts';
 import { accessTo } from './routes.ts';
-
-/** Stands in the place of an account as the owner of the runs that visitors start. */
-export const DEMO_OWNER = 'demo';
 
 /** An ERROR may name a provider's host, quote its reply or state the caps, and nobody chose to share a demo run. */
 export function endingToShow({ id, ownerId }: Pick<RunRow, 'id' | 'ownerId'>, ending: Ending): Ending {
@@ -31,7 +28,6 @@ export function mayManage({ ownerId }: Pick<RunRow, 'ownerId'>, caller: Caller |
 
 export async function readableRun(db: Database, id: string, caller: Caller | null): Promise<RunRow> {
   const run = await findRun(db, id);
-  if (run && (caller || (run.shared && run.status === 'ended'))) return run;
-  if (run?.ownerId === DEMO_OWNER && (await readDemo(db)).enabled) return run;
+  if (run && (caller || run.inDemo || (run.shared && run.status === 'ended'))) return run;
   throw notReadable('run', caller);
 }

@@ -4,6 +4,7 @@ import { loginOf, type Role } from '#core/api/accounts.ts';
 import { Refusal } from '#core/errors.ts';
 import type { Database } from '#db/client.ts';
 import { invitations, signInLinks, users } from '#db/schema/auth.ts';
+import { runs } from '#db/schema/runs.ts';
 import type { User } from './sessions.ts';
 
 export interface Member extends User {
@@ -20,8 +21,8 @@ const MEMBER = {
 };
 
 /** Part of the statement that it guards, so two admins cannot remove each other at the same moment. */
-function anotherAdmin(id: string): SQL {
-  return sql`exists (select 1 from ${users} as others where others.role = 'admin' and others.id != ${id})`;
+function notLastAdmin(id: string): SQL {
+  return sql`(${users.role} != 'admin' or exists (select 1 from ${users} as others where others.role = 'admin' and others.id != ${id}))`;
 }
 
 function lastAdmin(name: string): Refusal {
@@ -56,13 +57,17 @@ export async function rename(db: Database, id: string, name: string): Promise<vo
     .where(and(eq(users.id, id), notExists(namesake)))
     .returning();
   if (renamed.length === 0) throw nameTaken(name);
+  await db
+    .update(runs)
+    .set({ ownerName: name })
+    .where(and(eq(runs.ownerId, id), ne(runs.ownerName, name)));
 }
 
 export async function setRole(db: Database, { id, name }: Member, role: Role): Promise<void> {
   const changed = await db
     .update(users)
     .set({ role })
-    .where(and(eq(users.id, id), role === 'admin' ? undefined : anotherAdmin(id)))
+    .where(and(eq(users.id, id), role === 'admin' ? undefined : notLastAdmin(id)))
     .returning();
   if (changed.length === 0) throw lastAdmin(name);
   if (role === 'admin') return;
@@ -73,11 +78,11 @@ export async function setRole(db: Database, { id, name }: Member, role: Role): P
   ]);
 }
 
-/** Their sessions, tokens, links and invitations go with them. Their runs stay. */
+/** Their sessions, tokens, links and invitations go with them. Their runs stay, under their name. */
 export async function removeMember(db: Database, { id, name }: Member): Promise<void> {
   const removed = await db
     .delete(users)
-    .where(and(eq(users.id, id), anotherAdmin(id)))
+    .where(and(eq(users.id, id), notLastAdmin(id)))
     .returning();
   if (removed.length === 0) throw lastAdmin(name);
 }

@@ -5,7 +5,6 @@ import type { RunSummary } from '#core/api/runs.ts';
 import type { Database } from './client.ts';
 import { summaryOf } from './runs.ts';
 import { runTotals, spending } from './schema/admin.ts';
-import { users } from './schema/auth.ts';
 import { runs } from './schema/runs.ts';
 import { dailySpending } from './spending.ts';
 
@@ -105,19 +104,13 @@ export async function readDashboard(db: Database, days: number): Promise<Dashboa
 export interface LiveRuns {
   count: number;
   /** The oldest of them. */
-  runs: (RunSummary & { owner: string | null })[];
+  runs: RunSummary[];
 }
 
 export async function liveRuns(db: Database, status: 'running' | 'queued'): Promise<LiveRuns> {
   const [count, rows] = await Promise.all([
     db.$count(runs, eq(runs.status, status)),
-    db
-      .select({ run: runs, owner: users.name })
-      .from(runs)
-      .leftJoin(users, eq(users.id, runs.ownerId))
-      .where(eq(runs.status, status))
-      .orderBy(runs.seq)
-      .limit(MOST_LIVE_RUNS),
+    db.select().from(runs).where(eq(runs.status, status)).orderBy(runs.seq).limit(MOST_LIVE_RUNS),
   ]);
-  return { count, runs: rows.map(({ run, owner }) => ({ ...summaryOf(run), owner })) };
+  return { count, runs: rows.map((run) => summaryOf(run, { member: true })) };
 }

@@ -1,11 +1,9 @@
-import { desc, eq } from 'drizzle-orm';
+import { desc } from 'drizzle-orm';
 import type { CsvCell } from '#core/text/csv.ts';
-import type { RunFilter } from '#core/api/runs.ts';
 import { listAudit } from './audit.ts';
 import type { Database } from './client.ts';
-import { matching } from './run-search.ts';
+import { matching, type RunQuery } from './run-search.ts';
 import { summaryOf } from './runs.ts';
-import { users } from './schema/auth.ts';
 import { runs } from './schema/runs.ts';
 import { dailySpending } from './spending.ts';
 
@@ -14,7 +12,7 @@ const PAGE_SIZE = 1_000;
 export interface Exported {
   columns: string[];
   /** Newest first, a page at a time. */
-  pages(db: Database, filter: RunFilter): AsyncGenerator<Record<string, CsvCell>[]>;
+  pages(db: Database, filter: RunQuery): AsyncGenerator<Record<string, CsvCell>[]>;
 }
 
 export const EXPORTS = {
@@ -26,14 +24,13 @@ export const EXPORTS = {
     async *pages(db, filter) {
       for (let before: number | undefined; ;) {
         const rows = await db
-          .select({ run: runs, owner: users.name })
+          .select()
           .from(runs)
-          .leftJoin(users, eq(users.id, runs.ownerId))
           .where(matching(filter, { before, limit: PAGE_SIZE }))
           .orderBy(desc(runs.seq));
-        yield rows.map(({ run, owner }) => ({ ...run, ...summaryOf(run), owner }));
+        yield rows.map((run) => ({ ...run, ...summaryOf(run, { member: true }) }));
         if (rows.length < PAGE_SIZE) return;
-        before = rows.at(-1)?.run.seq;
+        before = rows.at(-1)?.seq;
       }
     },
   },

@@ -1,10 +1,9 @@
-import { and, gte, lte, sql, type SQL, type SQLWrapper } from 'drizzle-orm';
+import { and, gte, lte, ne, sql, type SQL, type SQLWrapper } from 'drizzle-orm';
 import { integer, sqliteTable, text } from 'drizzle-orm/sqlite-core';
 import { DAY_MS } from '#core/days.ts';
-import { showFailure } from '#core/text/describe.ts';
-import type { Receipt } from '#core/receipt/receipt.ts';
-import type { RunFilter } from '#core/api/runs.ts';
+import type { RunFilter, TextFilter } from '#core/api/runs.ts';
 import { runs } from './schema/runs.ts';
+import { suites } from './schema/suites.ts';
 
 /**
  * The FTS5 tables of ended runs and of the others, which migrations make by hand. Filters are tokens in
@@ -20,6 +19,8 @@ export interface RunQuery extends RunFilter {
   sharedOnly?: boolean;
   /** FAILED and ERROR. */
   failuresOnly?: boolean;
+  /** The text filters that match part of a name. */
+  byPart?: TextFilter[];
 }
 
 /** The `limit` runs nearest to a `seq` on one side of it, or the newest. */
@@ -31,30 +32,7 @@ interface Span {
 
 const FACETS = ['verdict', 'reason', 'kind', 'scenario', 'model', 'fault', 'suite'] as const;
 
-const BODY_PART_CHARS = 2_000;
 const NOTHING = '0nothing';
-
-function textsOf(receipt: Receipt): (string | null | undefined)[] {
-  if (receipt.kind === 'code')
-    return [receipt.generation?.prompt, receipt.steps.map(({ body }) => body).join('\n')];
-  if (receipt.kind === 'repo')
-    return [receipt.prompt, ...receipt.repos.flatMap(({ url, diff }) => [url, diff])];
-  const { scenario, fault, checks, sources } = receipt;
-  const failure = checks.flatMap(({ visible }) => visible.failures).at(-1);
-  return [
-    scenario.prompt,
-    fault?.description,
-    failure && showFailure(scenario.export, failure, 300),
-    checks.at(-1)?.source ?? sources.built,
-  ];
-}
-
-/** What is searched besides the run's row. It comes from the receipt alone, which sharing makes public. */
-export function bodyOf(receipt: Receipt): string {
-  return textsOf(receipt)
-    .map((text) => text?.slice(0, BODY_PART_CHARS).toWellFormed())
-    .join('\n');
-}
 
 /** Each word must start a word of the run, and a "quoted phrase" must occur. Nothing else is syntax. */
 function wordTerms(q: string): string[] {
@@ -87,12 +65,31 @@ function dateTerm(from: number, to: number): string {
   return `facets: (${tokens.join(' OR ')})`;
 }
 
-/** A condition on `runs` that picks those of the span that the query matches. */
-export function matching(query: RunQuery, { before, after, limit }: Span): SQL {
+function holdsPart(name: TextFilter, { [name]: part = '', sharedOnly }: RunQuery): SQL {
+  const isIn = (text: SQLWrapper): SQL => sql`instr(lower(${text}), lower(${part.trim()})) > 0`;
+  if (name === 'scenario') return isIn(runs.title);
+  if (name === 'model') return isIn(sql`coalesce(${runs.model}, 'none')`);
+  const named = and(
+    isIn(sql`${suites.name} || ' ' || ${suites.id}`),
+    sharedOnly ? ne(suites.sharing, 'private') : undefined,
+  );
+  return sql`${runs.suiteId} in (select ${suites.id} from ${suites} where ${named})`;
+}
+
+/** One table that holds matches. */
+interface Source {
+  from: SQLWrapper;
+  seq: SQLWrapper;
+  where: SQL | undefined;
+}
+
+function sourcesOf(query: RunQuery): Source[] {
+  const { byPart = [] } = query;
   const from = query.from ? Date.parse(query.from) : 0;
   const to = query.to ? Date.parse(query.to) + (query.to.includes('T') ? 0 : DAY_MS - 1) : Infinity;
+  const whole = FACETS.filter((name) => !byPart.some((partial) => partial === name));
   const facets = [
-    ...FACETS.flatMap((name) => (query[name] ? `0${name}${Buffer.from(query[name]).toString('hex')}` : [])),
+    ...whole.flatMap((name) => (query[name] ? `0${name}${Buffer.from(query[name]).toString('hex')}` : [])),
     ...(query.sharedOnly ? ['0shared'] : []),
     ...(query.failuresOnly ? ['0failure'] : []),
   ];
@@ -101,24 +98,40 @@ export function matching(query: RunQuery, { before, after, limit }: Span): SQL {
     ...(query.from || query.to ? [dateTerm(from, to)] : []),
     ...(query.q?.trim() ? wordTerms(query.q) : []),
   ];
+  // What no token can say. A date's tokens stand for whole days.
+  const ofRow = and(
+    query.from?.includes('T') ? gte(runs.createdAt, from) : undefined,
+    query.to?.includes('T') ? lte(runs.createdAt, to) : undefined,
+    ...byPart.map((name) => holdsPart(name, query)),
+  );
+  if (terms.length === 0) return [{ from: runs, seq: runs.seq, where: ofRow }];
+  return INDEXES.map((index) => ({
+    // A cross join keeps the index as the outer loop.
+    from: ofRow ? sql`${index} cross join ${runs} on ${runs.seq} = ${index.rowid}` : index,
+    seq: index.rowid,
+    where: and(sql`${index} match ${terms.join(' AND ')}`, ofRow),
+  }));
+}
+
+/** A condition on `runs` that picks those of the span that the query matches. */
+export function matching(query: RunQuery, { before, after, limit }: Span): SQL {
   const order = after === undefined ? sql`desc` : sql`asc`;
-  const walk = (source: SQLWrapper, seq: SQLWrapper, match?: SQL): SQL => {
+  const walks = sourcesOf(query).map(({ from, seq, where }) => {
     const conditions = and(
-      match,
-      query.from ? gte(runs.createdAt, from) : undefined,
-      query.to ? lte(runs.createdAt, to) : undefined,
+      where,
       // D1 binds numbers as reals, and FTS5 seeks only to an integer.
       before === undefined ? undefined : sql`${seq} < cast(${before} as integer)`,
       after === undefined ? undefined : sql`${seq} > cast(${after} as integer)`,
     );
-    return sql`select ${seq} from ${source} where ${conditions ?? sql`true`} order by ${seq} ${order} limit ${limit}`;
-  };
-  if (terms.length === 0) return sql`${runs.seq} in (${walk(runs, runs.seq)})`;
-
-  const found = INDEXES.map((index) => {
-    // A cross join keeps the index as the outer loop.
-    const source = sql`${index} cross join ${runs} on ${runs.seq} = ${index.rowid}`;
-    return sql`select * from (${walk(source, index.rowid, sql`${index} match ${terms.join(' AND ')}`)})`;
+    return sql`select * from (select ${seq} from ${from} where ${conditions ?? sql`true`} order by ${seq} ${order} limit ${limit})`;
   });
-  return sql`${runs.seq} in (${sql.join(found, sql` union all `)} order by 1 ${order} limit ${limit})`;
+  return sql`${runs.seq} in (${sql.join(walks, sql` union all `)} order by 1 ${order} limit ${limit})`;
+}
+
+/** A query for the `total` of matches. */
+export function counting(query: RunQuery): SQL {
+  const counts = sourcesOf(query).map(
+    ({ from, where }) => sql`(select count(*) from ${from}${where && sql` where ${where}`})`,
+  );
+  return sql`select ${sql.join(counts, sql` + `)} as total`;
 }

@@ -1,10 +1,19 @@
-import { and, desc, eq, exists, type SQL } from 'drizzle-orm';
+import { and, desc, eq, exists, sql, type SQL } from 'drizzle-orm';
 import { chunksOf } from '#core/chunks.ts';
 import { Refusal } from '#core/errors.ts';
 import type { Receipt } from '#core/receipt/receipt.ts';
-import type { RunPage, RunSummary } from '#core/api/runs.ts';
+import { DEMO_OWNER, HUB_OWNER, NAMELESS } from '#core/api/accounts.ts';
+import {
+  TEXT_FILTERS,
+  type RunPage,
+  type RunSearch,
+  type RunSummary,
+  type TextFilter,
+} from '#core/api/runs.ts';
 import type { Database } from './client.ts';
-import { bodyOf, matching, searchBodies, type RunQuery } from './run-search.ts';
+import { bodyOf } from './run-text.ts';
+import { counting, matching, searchBodies, type RunQuery } from './run-search.ts';
+import { users } from './schema/auth.ts';
 import { runDocuments, runs } from './schema/runs.ts';
 import { suites } from './schema/suites.ts';
 
@@ -15,10 +24,26 @@ type DocumentName = (typeof runDocuments.$inferSelect)['name'];
 const PAGE_SIZE = 50;
 const SUGGESTING_RUNS = 300;
 
-export function summaryOf(row: RunRow): RunSummary {
-  const { id, kind, title, status, agent, model, verdict, reason, message, fault, shared, ms } = row;
-  const createdAt = new Date(row.createdAt).toISOString();
-  return { id, kind, title, status, agent, model, verdict, reason, message, fault, shared, createdAt, ms };
+function ownerOf({ ownerId, ownerName }: RunRow): string {
+  if (ownerId === null) return NAMELESS.adminToken;
+  if (ownerId === DEMO_OWNER) return NAMELESS.visitor;
+  if (ownerId === HUB_OWNER) return NAMELESS.hub;
+  return ownerName ?? 'A former member';
+}
+
+/** Only a member is told who started the run. */
+export function summaryOf(row: RunRow, { member } = { member: false }): RunSummary {
+  const { id, kind, title, status, agent, model, verdict, reason, message, fault, ms } = row;
+  return {
+    ...{ id, kind, title, status, agent, model, verdict, reason, message, fault, ms },
+    owner: member ? ownerOf(row) : null,
+    shared: row.shared || row.inDemo,
+    createdAt: new Date(row.createdAt).toISOString(),
+  };
+}
+
+function ownerNameOf({ ownerId }: NewRun): SQL {
+  return sql`(select ${users.name} from ${users} where ${users.id} = ${ownerId ?? null})`;
 }
 
 export function sharesReceipts(db: Database, suiteId: string): SQL {
@@ -33,7 +58,11 @@ export function sharesReceipts(db: Database, suiteId: string): SQL {
 export async function recordRun(db: Database, run: NewRun): Promise<void> {
   await db
     .insert(runs)
-    .values({ ...run, shared: run.suiteId ? sharesReceipts(db, run.suiteId) : run.shared })
+    .values({
+      ...run,
+      ownerName: ownerNameOf(run),
+      shared: run.suiteId ? sharesReceipts(db, run.suiteId) : run.shared,
+    })
     .onConflictDoUpdate({
       target: runs.id,
       set: { status: run.status },
@@ -60,7 +89,7 @@ export async function endRun(db: Database, run: NewRun, receipt: Receipt, input?
     db.insert(searchBodies).values({ runId: run.id, body: bodyOf(receipt) }),
     db
       .insert(runs)
-      .values({ ...run, ...ending })
+      .values({ ...run, ...ending, ownerName: ownerNameOf(run) })
       .onConflictDoUpdate({ target: runs.id, set: ending }),
     ...[...parts('receipt', receipt), ...(input ? parts('input', input) : [])].map((part) =>
       db.insert(runDocuments).values(part).onConflictDoNothing(),
@@ -82,8 +111,12 @@ export async function readDocument(db: Database, runId: string, name: DocumentNa
   return parts.length > 0 ? parts.map(({ json }) => json).join('') : null;
 }
 
+/** Making a run private takes it out of the demo too. */
 export async function setShared(db: Database, id: string, shared: boolean): Promise<void> {
-  await db.update(runs).set({ shared }).where(eq(runs.id, id));
+  await db
+    .update(runs)
+    .set(shared ? { shared } : { shared, inDemo: false })
+    .where(eq(runs.id, id));
 }
 
 /** Triggers and the foreign key remove its documents and its place in the search index. */
@@ -108,9 +141,33 @@ export async function listRuns(db: Database, { cursor, ...filter }: RunQuery): P
     .orderBy(desc(runs.seq));
   const last = rows.length > PAGE_SIZE ? rows[PAGE_SIZE - 1] : undefined;
   return {
-    runs: rows.slice(0, PAGE_SIZE).map(summaryOf),
+    runs: rows.slice(0, PAGE_SIZE).map((row) => summaryOf(row, { member: !filter.sharedOnly })),
     next: last ? (filter.sharedOnly ? last.id : String(last.seq)) : null,
   };
+}
+
+/**
+ * Decides which text filters of a `partial` query match part of a name. A name that some run has
+ * means those runs alone, so that a link to `sum` does not list `checksum`.
+ */
+export async function resolveNames(db: Database, query: RunQuery): Promise<RunQuery> {
+  const given = TEXT_FILTERS.filter((name) => query.partial && query[name]);
+  const counts = await Promise.all(
+    given.map((name) =>
+      db.$count(runs, matching({ [name]: query[name], sharedOnly: query.sharedOnly }, { limit: 1 })),
+    ),
+  );
+  return { ...query, byPart: given.filter((_, index) => counts[index] === 0) };
+}
+
+/** A page of runs, and how many there are on all pages. */
+export async function searchRuns(db: Database, asked: RunQuery): Promise<RunSearch> {
+  const query = await resolveNames(db, asked);
+  const [page, { total }] = await Promise.all([
+    listRuns(db, query),
+    db.get<{ total: number }>(counting(query)),
+  ]);
+  return { ...page, total };
 }
 
 /** The runs on either side of one, in the list that `query` gives. */
@@ -129,22 +186,23 @@ export async function neighboursOf(
       .from(runs)
       .where(matching(query, { before: seq, limit: 1 })),
   ]);
-  return { newer: newer.map(summaryOf)[0] ?? null, older: older.map(summaryOf)[0] ?? null };
+  return { newer: newer[0] ? summaryOf(newer[0]) : null, older: older[0] ? summaryOf(older[0]) : null };
 }
 
 /** Values worth offering in the filters: those of recent heal runs. */
 export async function filterSuggestions(
   db: Database,
   sharedOnly: boolean,
-): Promise<Record<'scenario' | 'model' | 'suite', string[]>> {
+): Promise<Record<TextFilter, string[]>> {
   const rows = await db
-    .selectDistinct({ title: runs.title, model: runs.model, suiteId: runs.suiteId })
+    .selectDistinct({ title: runs.title, model: runs.model, suite: suites.name })
     .from(runs)
+    .leftJoin(suites, eq(suites.id, runs.suiteId))
     .where(matching({ kind: 'heal', sharedOnly }, { limit: SUGGESTING_RUNS }));
   const distinct = (values: string[]): string[] => [...new Set(values)].sort();
   return {
     scenario: distinct(rows.map(({ title }) => title)),
     model: distinct(rows.map(({ model }) => model ?? 'none')),
-    suite: sharedOnly ? [] : distinct(rows.flatMap(({ suiteId }) => suiteId ?? [])),
+    suite: sharedOnly ? [] : distinct(rows.flatMap(({ suite }) => suite ?? [])),
   };
 }

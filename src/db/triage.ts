@@ -1,8 +1,8 @@
 import { desc, getTableColumns, sql, type SQL } from 'drizzle-orm';
-import type { TriageGroup, RunFilter } from '#core/api/runs.ts';
+import type { TriageGroup } from '#core/api/runs.ts';
 import type { Reason } from '#core/receipt/verdict.ts';
 import type { Database } from './client.ts';
-import { matching } from './run-search.ts';
+import { matching, type RunQuery } from './run-search.ts';
 import { summaryOf, type RunRow } from './runs.ts';
 import { runs } from './schema/runs.ts';
 
@@ -29,7 +29,7 @@ const urgency = (row: FailedRow): number => STATES.indexOf(stateOf(row));
 /** The newest failures by scenario and reason, newly failing first. `more` says that older ones are left out. */
 export async function triage(
   db: Database,
-  filter: RunFilter,
+  filter: RunQuery,
 ): Promise<{ groups: TriageGroup[]; more: boolean }> {
   const rows = await db
     .select({
@@ -58,7 +58,7 @@ export async function triage(
       reason: worst.reason as Reason,
       state: stateOf(worst),
       regression: stateOf(worst) === 'new' ? { passed: worst.passId as string, failed: worst.id } : null,
-      runs: failures.map(summaryOf),
+      runs: failures.map((row) => summaryOf(row, { member: true })),
     }));
   return { groups, more: rows.length > MOST_FAILURES };
 }

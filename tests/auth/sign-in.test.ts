@@ -40,7 +40,10 @@ test("a link preview's GET or HEAD spends no sign-in link or invitation, and sig
       expect(await response.text()).not.toContain('has been used');
     }
   }
-  expect(await app.json('GET', '/api/admin/members')).toMatchObject({ members: [], invitations: [{ id: invitation.id }] });
+  expect(await app.json('GET', '/api/admin/members')).toMatchObject({
+    members: [],
+    invitations: [{ id: invitation.id }],
+  });
 });
 
 test('the printed link makes the first admin, who can then take a name and a password', async () => {
@@ -61,7 +64,9 @@ test('the printed link makes the first admin, who can then take a name and a pas
 
 test('only a link that a command made for this machine submits itself', async () => {
   const submits = async (who: Pick<Person, 'json'>) =>
-    (await (await fetch((await who.json('POST', '/api/sign-in-links', {})).url)).text()).includes('submit-form.js');
+    (await (await fetch((await who.json('POST', '/api/sign-in-links', {})).url)).text()).includes(
+      'submit-form.js',
+    );
   expect([await submits(app), await submits(owner)]).toEqual([true, false]);
 });
 
@@ -69,11 +74,19 @@ test('a shared link that is dead says that it is private or gone, and not which'
   const browser = person(app, { accept: 'text/html' });
   const { resultId } = await app.json('POST', '/run', { body: 'return 1' });
   for (const id of [resultId, 'f'.repeat(32)]) {
-    for (const path of [`/receipts/${id}`, `/results/${id}`, `/receipts/${id}.html`, `/suites/${id}`, `/compare?a=${id}&b=${id}`]) {
+    for (const path of [
+      `/receipts/${id}`,
+      `/results/${id}`,
+      `/receipts/${id}.html`,
+      `/suites/${id}`,
+      `/compare?a=${id}&b=${id}`,
+    ]) {
       const page = await browser.send('GET', (await browser.send('GET', path)).headers.get('location')!);
       expect(await page.text(), path).toContain('is private, or has been deleted');
     }
-    expect((await person(app).json('GET', `/receipts/${id}.json`)).error).toContain('is private, or has been deleted');
+    expect((await person(app).json('GET', `/receipts/${id}.json`)).error).toContain(
+      'is private, or has been deleted',
+    );
   }
 });
 

@@ -176,6 +176,10 @@ test('runs past the concurrency limit wait their turn, and lists are filtered an
   const second = await app.json('GET', `/api/runs?verdict=ERROR&q=paged&cursor=${first.next}`);
   expect([...first.runs, ...second.runs].map(({ id }) => id)).toEqual(ids);
   expect(second.next).toBeNull();
-  expect(await app.json('GET', '/api/runs?verdict=HEALED&q=paged')).toEqual({ runs: [], next: null });
+  expect(await app.json('GET', '/api/runs?verdict=HEALED&q=paged')).toEqual({
+    runs: [],
+    next: null,
+    total: 0,
+  });
   expect((await app.json('GET', '/api/runs?q=%25%27zz')).runs).toEqual([]);
 });

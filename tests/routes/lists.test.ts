@@ -4,8 +4,9 @@ import { afterAll, beforeAll, expect, test } from 'vitest';
 import { COMPATIBILITY_DATE } from '#core/platform/compatibility.ts';
 import type { Database } from '#db/client.ts';
 import type { RunQuery } from '#db/run-search.ts';
-import { findRun, listRuns, neighboursOf, type RunRow } from '#db/runs.ts';
+import { findRun, listRuns, neighboursOf, searchRuns, type RunRow } from '#db/runs.ts';
 import { runs } from '#db/schema/runs.ts';
+import { suites } from '#db/schema/suites.ts';
 import { triage } from '#db/triage.ts';
 import { migrate } from '#local/data/migrate.ts';
 import { historySql } from '../support/history.ts';
@@ -40,17 +41,23 @@ beforeAll(async () => {
   await migrate(tempFolder(), async () => d1);
   await d1.prepare(historySql(1, 2_000)).run();
   db = drizzle(d1, { logger: { logQuery: (sql, params) => sent.push({ sql, params }) } });
+  await db
+    .insert(suites)
+    .values({ id: 'suite3', name: 'Nightly', createdAt: 0, status: 'ended', contenders: [] });
   all = (await db.select().from(runs)).reverse();
 });
 afterAll(() => miniflare.dispose());
 
 async function everyId(query: RunQuery) {
   const ids: string[] = [];
+  const totals = new Set<number>();
   for (let cursor: string | null | undefined; cursor !== null;) {
-    const page = await listRuns(db, { ...query, cursor });
+    const page = await searchRuns(db, { ...query, cursor });
+    totals.add(page.total);
     ids.push(...page.runs.map(({ id }) => id));
     cursor = page.next;
   }
+  expect([...totals]).toEqual([ids.length]);
   return ids;
 }
 
@@ -66,9 +73,16 @@ test.each<[RunQuery, (run: RunRow) => unknown]>([
   [{ from: '2025-11-30', to: '9999-12-31', scenario: 'task-7' }, (run) => run.title === 'task-7'],
   [{ from: '2026-01-01', to: '2026-01-31', scenario: 'task-8' }, (run) => run.title === 'task-8'],
   [{ to: '2026-01-01T02:00:00+01:00' }, (run) => run.seq <= 12],
+  [{ scenario: 'task-1', partial: '1' }, (run) => run.title === 'task-1'],
+  [{ scenario: ' SK-1', partial: '1' }, (run) => run.title.startsWith('task-1')],
+  [
+    { model: 'm2', verdict: 'FAILED', partial: '1' },
+    (run) => run.model === 'made-up/m2' && run.verdict === 'FAILED',
+  ],
+  [{ suite: 'night', partial: '1' }, (run) => run.suiteId === 'suite3'],
   [{ q: 'f(333)' }, (run) => run.seq === 333],
   [{ q: '"task 12"' }, (run) => run.title === 'task-12'],
-])('paging through %j gives each match once, newest first', async (query, matches) => {
+])('paging through %j gives each match once, newest first, and their count', async (query, matches) => {
   const expected = all.filter(matches).map(({ id }) => id);
   expect(expected.length).toBeGreaterThan(0);
   expect(await everyId(query)).toEqual(expected);
@@ -88,6 +102,9 @@ test.each([
   '\ud800',
   '%',
 ])('the search %j is only words', async (q) => expect(await everyId({ q })).toEqual([]));
+
+test("a visitor cannot find shared runs by a private suite's name", async () =>
+  expect(await everyId({ suite: 'night', partial: '1', sharedOnly: true })).toEqual([]));
 
 test("a visitor's cursor neither counts nor probes private runs", async () => {
   const { runs: page, next } = await listRuns(db, { sharedOnly: true });

@@ -134,6 +134,7 @@ test("every operation's real request and reply fit their schemas", async () => {
   await call('PUT', '/api/admin/demo', { enabled: true });
   await call('PATCH', '/api/admin/repositories', { agentHarness: 'pi' });
   await call('GET', '/api/admin/export?format=json');
+  await call('GET', '/api/runs/export?format=json');
 
   await call('PATCH', '/api/account', { name: 'operator' });
   await call('POST', '/api/sign-in-links', {});

@@ -14,8 +14,13 @@ export const labelSchema = z
 
 export const nameSchema = labelSchema.min(1, { error: 'is required' });
 
-/** What the audit log calls those who have no account. */
-export const NAMELESS = { adminToken: 'Admin token', visitor: 'A visitor' };
+/** Stands in the place of an account as the owner of the runs that visitors start. */
+export const DEMO_OWNER = 'demo';
+/** The same for the tasks that come from Molten Hub. */
+export const HUB_OWNER = 'hub';
+
+/** What the audit log and lists of runs call those who have no account. */
+export const NAMELESS = { adminToken: 'Admin token', visitor: 'A visitor', hub: 'Molten Hub' };
 
 export const accountNameSchema = nameSchema.refine(
   (name) => !Object.values(NAMELESS).map(loginOf).includes(loginOf(name)),

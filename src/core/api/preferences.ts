@@ -31,6 +31,8 @@ export type Caps = z.output<typeof capsSchema>;
 export const demoSchema = runOptionsSchema.pick({ agent: true, model: true }).extend({
   enabled: z.boolean().default(false),
   scenario: z.string().min(1).max(200).default('wordcount'),
+  /** The saved version that runs, or null for the bundled scenario. Left out, it is the newest when the demo is saved. */
+  version: z.int().min(1).nullable().optional(),
   perMinute: z.int().min(1).max(1_000).default(3),
   perDay: z.int().min(1).max(100_000).default(50),
 });

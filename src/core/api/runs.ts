@@ -31,6 +31,10 @@ const moment = z.union([z.iso.date(), z.iso.datetime({ offset: true })], {
   error: 'must be a date such as 2027-01-31, or a time such as 2027-01-31T09:00:00Z',
 });
 
+/** The filters that take a name. */
+export const TEXT_FILTERS = ['scenario', 'model', 'suite'] as const;
+export type TextFilter = (typeof TEXT_FILTERS)[number];
+
 export const runFilterSchema = z.object({
   q: z.string().max(200).optional(),
   verdict: z.string().toUpperCase().pipe(z.enum(VERDICTS)).optional(),
@@ -45,12 +49,18 @@ export const runFilterSchema = z.object({
   /** Both ends are included. A date is a whole day in UTC. */
   from: moment.optional(),
   to: moment.optional(),
+  /** Lets the text filters match part of a name, where no run has the whole of it. */
+  partial: z.enum(['1', 'true']).optional(),
   cursor: z
     .string()
     .regex(/^(\d{1,15}|[A-Za-z0-9]{20,100})$/, { error: 'must be the `next` of an earlier page' })
     .optional(),
 });
 export type RunFilter = z.infer<typeof runFilterSchema>;
+
+export const runExportSchema = runFilterSchema
+  .omit({ cursor: true })
+  .extend({ format: z.enum(['csv', 'json']).default('csv') });
 
 /** A run as lists show it. */
 export interface RunSummary {
@@ -65,6 +75,9 @@ export interface RunSummary {
   message: string | null;
   /** The kind of fault, once a heal run has ended. */
   fault: string | null;
+  /** Who started it. Null for a visitor, since a member's name may be their email address. */
+  owner: string | null;
+  /** Whether a visitor may read it. */
   shared: boolean;
   createdAt: string;
   ms: number | null;
@@ -73,6 +86,11 @@ export interface RunSummary {
 export interface RunPage {
   runs: RunSummary[];
   next: string | null;
+}
+
+export interface RunSearch extends RunPage {
+  /** How many match, on all pages. */
+  total: number;
 }
 
 /** The failures of one scenario for one reason. */

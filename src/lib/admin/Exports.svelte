@@ -1,5 +1,11 @@
 <script lang="ts">
-  let { label, query }: { label: string; query: Record<string, string> } = $props();
+  import { withQuery } from '#lib/page/links.ts';
+
+  let {
+    label,
+    query,
+    path = '/api/admin/export',
+  }: { label: string; query: object; path?: string } = $props();
 </script>
 
 <span class="flex items-center gap-2 text-sm">
@@ -9,7 +15,7 @@
       class="button button-small"
       download
       aria-label="{label} as {format}"
-      href="/api/admin/export?{new URLSearchParams({ ...query, format: format.toLowerCase() })}"
+      href={withQuery(path, { ...query, format: format.toLowerCase() })}
     >
       {format}
     </a>

@@ -2,7 +2,7 @@
   import { goto } from '$app/navigation';
   import { FAULT_KIND_NAMES } from '#core/scenario/faults.ts';
   import type { RunKind } from '#core/receipt/receipt.ts';
-  import { RUN_KINDS, type RunFilter } from '#core/api/runs.ts';
+  import { RUN_KINDS, type RunFilter, type TextFilter } from '#core/api/runs.ts';
   import { REASONS, VERDICTS } from '#core/receipt/verdict.ts';
   import { KIND_NAMES } from '#lib/page/format.ts';
   import { withQuery, type Via } from '#lib/page/links.ts';
@@ -10,7 +10,7 @@
   interface Props {
     list: Via;
     filter: RunFilter;
-    suggestions: Record<'scenario' | 'model' | 'suite', string[]>;
+    suggestions: Record<TextFilter, string[]>;
   }
   let { list, filter, suggestions }: Props = $props();
 
@@ -28,6 +28,8 @@
   /** Unlike a plain submit, this keeps the focus, and leaves empty fields out of the address. */
   function apply(event: Event): void {
     event.preventDefault();
+    // A date changes with each digit of its year.
+    if (!form.checkValidity()) return;
     void goto(withQuery(`/${list}`, Object.fromEntries(new FormData(form))), { reset: false });
   }
 </script>
@@ -59,20 +61,21 @@
       {const field = $derived({
         name,
         id: `filter-${name}`,
+        onchange: apply,
         class: ['input px-2', filter[name] && 'border-accent bg-accent-soft'],
       })}
       {const value = $derived(filter[name] ?? '')}
       <div class="field gap-0.5">
         <label for={field.id} class="hint">{name[0]?.toUpperCase()}{name.slice(1)}</label>
         {#if name === 'from' || name === 'to'}
-          <input {...field} type={value.includes('T') ? 'text' : 'date'} {value} />
+          <input {...field} type={value.includes('T') ? 'text' : 'date'} min="1970-01-01" {value} />
         {:else if name === 'scenario' || name === 'model' || name === 'suite'}
           <input {...field} list="{field.id}-values" placeholder="Any" autocomplete="off" {value} />
           <datalist id="{field.id}-values">
             {#each suggestions[name] as option (option)}<option value={option}></option>{/each}
           </datalist>
         {:else}
-          <select {...field} {value} onchange={apply}>
+          <select {...field} {value}>
             <option value="">Any</option>
             {#each choices[name] as option (option)}<option value={option}>
                 {name === 'kind' ? KIND_NAMES[option as RunKind] : option}

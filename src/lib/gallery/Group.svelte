@@ -1,14 +1,13 @@
 <script lang="ts">
-  import type { SvelteSet } from 'svelte/reactivity';
   import { clip, inert, plural } from '#core/text/describe.ts';
   import type { RunFilter, RunSummary, TriageGroup } from '#core/api/runs.ts';
   import { showTime } from '#lib/page/format.ts';
   import { runLink } from '#lib/page/links.ts';
   import RunRows from './RunRows.svelte';
+  import type { Selected } from './selection.svelte.ts';
   import Tick from './Tick.svelte';
 
-  let { group, filter, selected }: { group: TriageGroup; filter: RunFilter; selected: SvelteSet<string> } =
-    $props();
+  let { group, filter, selected }: { group: TriageGroup; filter: RunFilter; selected: Selected } = $props();
 
   const STATES = {
     new: { label: 'newly failing', tone: 'bg-bad-soft text-bad font-semibold' },
@@ -26,7 +25,7 @@
 <section aria-label="{title}, {reason}">
   <div class="flex gap-3 px-4 py-2.5 text-sm">
     <label class="-m-2 flex p-2 pt-2.5">
-      <Tick ids={runs.map(({ id }) => id)} {selected} label="Select all of {title}, {reason}" />
+      <Tick {runs} {selected} label="Select all of {title}, {reason}" />
     </label>
     <div class="min-w-0 flex-1 space-y-1">
       <div class="flex flex-wrap items-baseline gap-x-2 gap-y-1">

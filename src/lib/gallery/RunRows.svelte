@@ -1,15 +1,14 @@
 <script lang="ts">
-  import type { SvelteSet } from 'svelte/reactivity';
   import { clip, inert } from '#core/text/describe.ts';
   import { showDuration } from '#core/text/figures.ts';
   import type { RunSummary } from '#core/api/runs.ts';
   import VerdictBadge from '#lib/components/VerdictBadge.svelte';
   import { KIND_NAMES, showAgent, showTime } from '#lib/page/format.ts';
   import { runLink, type ListPlace } from '#lib/page/links.ts';
+  import type { Selected } from './selection.svelte.ts';
   import Tick from './Tick.svelte';
 
-  let { runs, selected, place }: { runs: RunSummary[]; selected?: SvelteSet<string>; place?: ListPlace } =
-    $props();
+  let { runs, selected, place }: { runs: RunSummary[]; selected?: Selected; place?: ListPlace } = $props();
 </script>
 
 <ul class="divide-line divide-y text-sm" aria-label="Runs">
@@ -22,7 +21,7 @@
     >
       {#if selected}
         <label class="z-10 -m-2 flex p-2 pt-2.5">
-          <Tick ids={[run.id]} {selected} label="Select {run.title} of {showTime(run.createdAt)}" />
+          <Tick runs={[run]} {selected} label="Select {run.title} of {showTime(run.createdAt)}" />
         </label>
       {/if}
       <div class="min-w-0 flex-1 space-y-0.5">
@@ -41,6 +40,7 @@
           {#if run.shared}<span class="tag bg-accent-soft text-accent">shared</span>{/if}
           <span class="text-muted flex flex-wrap gap-x-3 text-xs tabular-nums max-md:w-full md:ml-auto">
             {#if run.kind !== 'code'}<span class="wrap-anywhere">{showAgent(run)}</span>{/if}
+            {#if run.owner}<span class="wrap-anywhere">by {run.owner}</span>{/if}
             <span class="md:min-w-14 md:text-right">{run.ms === null ? '' : showDuration(run.ms)}</span>
             <time datetime={run.createdAt}>{showTime(run.createdAt)}</time>
           </span>

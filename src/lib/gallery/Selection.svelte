@@ -1,18 +1,27 @@
 <script lang="ts">
   import { refreshAll } from '$app/navigation';
-  import type { SvelteSet } from 'svelte/reactivity';
-  import { eachAtOnce } from '#core/at-once.ts';
+  import pMap from 'p-map';
+  import type { Snippet } from 'svelte';
   import { plural } from '#core/text/describe.ts';
   import type { RunSummary } from '#core/api/runs.ts';
   import Dialog from '#lib/components/Dialog.svelte';
   import Problem from '#lib/components/Problem.svelte';
   import { Action } from '#lib/page/action.svelte.ts';
   import { call, explain } from '#lib/page/api.ts';
+  import type { Selected } from './selection.svelte.ts';
   import Tick from './Tick.svelte';
 
-  /** Only selected runs that are among `runs` are acted on, so never one that a filter has hidden. */
-  let { runs, selected, member }: { runs: RunSummary[]; selected: SvelteSet<string>; member: boolean } =
-    $props();
+  interface Props {
+    /** Those of this page. */
+    runs: RunSummary[];
+    /** How many there are on all pages. */
+    total: number;
+    selected: Selected;
+    member: boolean;
+    /** Goes at the end of the bar. */
+    children?: Snippet;
+  }
+  let { runs, total, selected, member, children }: Props = $props();
 
   const AT_ONCE = 4;
   const JOBS = {
@@ -20,7 +29,7 @@
       verb: 'Run again',
       done: 'Started',
       warning:
-        'A heal run gets the same scenario, agent, model and seed. A task may open another pull request. A run with a model spends tokens.',
+        'A heal run gets the same scenario, contender and seed. A task may open another pull request. A run with a model spends tokens.',
       send: (id: string) => call('POST', `/api/runs/${id}/again`),
     },
     delete: {
@@ -35,7 +44,14 @@
   let job = $state.raw(JOBS.again);
   let asking = $state(false);
   let report = $state('');
-  const chosen = $derived(runs.filter(({ id }) => selected.has(id)));
+  const shown = $derived(new Map(runs.map((run) => [run.id, run])));
+  /** Oldest first, and as this page has them if it does. */
+  const chosen = $derived(
+    [...selected.values()]
+      .map((run) => shown.get(run.id) ?? run)
+      .sort((a, b) => a.createdAt.localeCompare(b.createdAt)),
+  );
+  const elsewhere = $derived(chosen.filter(({ id }) => !shown.has(id)).length);
   const comparable = $derived(chosen.length === 2 && chosen.every(({ status }) => status === 'ended'));
 
   function ask(wanted: typeof job): void {
@@ -46,10 +62,10 @@
   /** A run that is refused stays selected, and the others go ahead. */
   async function carryOut(): Promise<void> {
     asking = false;
-    const ids = chosen.map(({ id }) => id).reverse();
+    const ids = chosen.map(({ id }) => id);
     const refusals: string[] = [];
     let done = 0;
-    await eachAtOnce(ids, AT_ONCE, async (id) => {
+    const attempt = async (id: string): Promise<void> => {
       try {
         await job.send(id);
         selected.delete(id);
@@ -58,7 +74,8 @@
         refusals.push(explain(error));
       }
       report = `${job.done} ${done} of ${plural(ids.length, 'run')}.`;
-    });
+    };
+    await pMap(ids, attempt, { concurrency: AT_ONCE });
     await refreshAll();
     if (refusals.length > 0) throw new Error([...new Set(refusals)].join('\n'));
   }
@@ -68,14 +85,20 @@
   class="bg-page sticky top-0 z-20 flex min-h-10 flex-wrap items-center gap-x-2 md:gap-x-3 gap-y-1.5 px-4.25 py-1.5 text-sm"
 >
   {#if runs.length > 0}
-    <Tick ids={runs.map(({ id }) => id)} {selected} label="Select all" />
+    <Tick {runs} {selected} label="Select all on this page" />
     <span class="text-muted">
-      {chosen.length > 0
-        ? `${chosen.length} selected`
-        : `${plural(runs.length, 'run')}. Select two to compare.`}
+      {plural(total, 'run')}.
+      {#if chosen.length === 0}
+        Select two to compare.
+      {:else}
+        {chosen.length} selected{elsewhere > 0 ? `, ${elsewhere} of them on other pages` : ''}.
+      {/if}
     </span>
   {/if}
-  {#if comparable}<a class="button button-small" href="/compare?a={chosen[1]?.id}&b={chosen[0]?.id}">
+  {#if chosen.length > 0}<button class="button button-small" onclick={() => selected.clear()}>
+      Select none
+    </button>{/if}
+  {#if comparable}<a class="button button-small" href="/compare?a={chosen[0]?.id}&b={chosen[1]?.id}">
       Compare
     </a>{/if}
   {#if member && chosen.length > 0}
@@ -91,6 +114,7 @@
     </button>
   {/if}
   <span role="status" class="ml-auto font-medium">{report}</span>
+  {@render children?.()}
   <Problem text={action.problem} class="w-full" />
 </div>
 

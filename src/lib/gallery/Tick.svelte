@@ -1,13 +1,17 @@
 <script lang="ts">
-  import type { SvelteSet } from 'svelte/reactivity';
+  import type { RunSummary } from '#core/api/runs.ts';
+  import type { Selected } from './selection.svelte.ts';
 
-  /** Selects or clears all of `ids`. */
-  let { ids, selected, label }: { ids: string[]; selected: SvelteSet<string>; label: string } = $props();
+  /** Selects or clears all of `runs`. */
+  let { runs, selected, label }: { runs: RunSummary[]; selected: Selected; label: string } = $props();
 
-  const count = $derived(ids.filter((id) => selected.has(id)).length);
+  const count = $derived(runs.filter(({ id }) => selected.has(id)).length);
 
   function set(on: boolean): void {
-    for (const id of ids) selected[on ? 'add' : 'delete'](id);
+    for (const run of runs) {
+      if (on) selected.set(run.id, run);
+      else selected.delete(run.id);
+    }
   }
 </script>
 
@@ -15,6 +19,6 @@
   type="checkbox"
   class="relative shrink-0"
   aria-label={label}
-  indeterminate={count > 0 && count < ids.length}
-  bind:checked={() => count === ids.length, set}
+  indeterminate={count > 0 && count < runs.length}
+  bind:checked={() => count === runs.length, set}
 />

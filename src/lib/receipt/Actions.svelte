@@ -1,6 +1,8 @@
 <script lang="ts">
   import type { RunSummary } from '#core/api/runs.ts';
   import ActionButton from '#lib/components/ActionButton.svelte';
+  import CopyField from '#lib/components/CopyField.svelte';
+  import Dialog from '#lib/components/Dialog.svelte';
   import Problem from '#lib/components/Problem.svelte';
   import { Action } from '#lib/page/action.svelte.ts';
   import { call, startAndWatch } from '#lib/page/api.ts';
@@ -20,25 +22,30 @@
 
   const action = new Action();
   let copied = $state(false);
+  let refused = $state(false);
 
   const copy = (): Promise<void> =>
     action.run(async () => {
       copied = await copyText(url);
-      if (!copied) throw new Error(`Copy the link from here: ${url}`);
+      refused = !copied;
     });
   const again = (): Promise<void> => action.run(() => startAndWatch(`/api/runs/${run.id}/again`));
 </script>
 
 {#if manager}<Share {run} {url} />{/if}
-<button
-  class="button"
-  aria-disabled={action.busy}
-  aria-live="polite"
-  onclick={copy}
-  onblur={() => (copied = false)}
->
-  {copied ? (run.shared || !member ? 'Copied' : 'Copied, for members only') : 'Copy link'}
-</button>
+<!-- The answer floats, so that no button moves from under the pointer. -->
+<span class="relative flex">
+  <button class="button" aria-disabled={action.busy} onclick={copy} onblur={() => (copied = false)}>
+    Copy link
+  </button>
+  <span aria-live="polite" class="pointer-events-none absolute top-full left-1/2 z-10 mt-1 -translate-x-1/2">
+    {#if copied}
+      <span class="panel block px-2 py-1 text-xs whitespace-nowrap shadow">
+        {run.shared || !member ? 'Copied' : 'Copied, for members only'}
+      </span>
+    {/if}
+  </span>
+</span>
 <a class="button" href="/receipts/{run.id}.json" download="{run.id}.json">JSON</a>
 <a class="button" href="/receipts/{run.id}.html" download>HTML</a>
 {#if { heal: member, repo: manager, code: false }[run.kind]}
@@ -56,3 +63,4 @@
   />
 {/if}
 <Problem text={action.problem} class="w-full" />
+<Dialog bind:open={refused} title="Copy the link from here"><CopyField label="Link" value={url} /></Dialog>

@@ -38,7 +38,7 @@
 
 <Dialog bind:open title={run.shared ? 'This receipt is shared' : 'Share this receipt?'}>
   <p>
-    Anyone who can reach this server {run.shared ? 'can' : 'will be able to'} find it in the gallery and read:
+    Anyone who can reach this server {run.shared ? 'can' : 'will be able to find it in the gallery and'} read:
   </p>
   <ul class="list-disc space-y-0.5 pl-5">
     {#each PUBLIC[run.kind] as item (item)}<li>{item}</li>{/each}
@@ -47,6 +47,7 @@
     <p>The cause of the ERROR is shown too. It may name your model's server, and quote its reply.</p>
   {/if}
   {#if run.kind === 'heal'}<p>Hidden fixtures stay private: a receipt only counts them.</p>{/if}
+  <p>Who started the run stays private.</p>
   <ShareLink {url} shared={run.shared}>
     To send the receipt to someone,
     <a class="underline" href="/receipts/{run.id}.html" download>download it as one HTML file</a>, or set

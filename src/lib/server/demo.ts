@@ -1,21 +1,38 @@
 import { env } from 'cloudflare:workers';
-import { DEMO_OWNER } from '#auth/access.ts';
 import { returnTurn, takeTurn } from '#auth/rate-limit.ts';
 import { DAY_MS } from '#core/days.ts';
 import { Refusal } from '#core/errors.ts';
 import { logError } from '#core/log.ts';
+import { DEMO_OWNER } from '#core/api/accounts.ts';
 import type { Demo } from '#core/api/preferences.ts';
 import { databaseOf } from '#db/client.ts';
+import { showInDemo } from '#db/demo.ts';
 import { readDemo } from '#db/settings.ts';
 import { planHeal } from '#heal/plan.ts';
 import type { HealSpec } from '#heal/state.ts';
 import { inferenceOf } from '#runs/platform.ts';
 import { startRun } from '#runs/start.ts';
-import { resolveScenario } from './scenarios.ts';
+import { bundledScenarios, resolveScenario } from './scenarios.ts';
 
-export async function planDemo({ scenario: name, agent, model }: Demo): Promise<HealSpec> {
-  const { scenario, version } = await resolveScenario(name);
-  return planHeal(await inferenceOf(env), scenario, { agent, model }, version);
+/** What a member saves later, even under a bundled scenario's name, is never what the demo runs. */
+async function scenarioOf({ scenario: name, version }: Demo): ReturnType<typeof resolveScenario> {
+  if (version !== null) return resolveScenario(version ? `${name}@${version}` : name);
+  const scenario = bundledScenarios().find((bundled) => bundled.name === name);
+  if (!scenario) throw new Refusal(`No bundled scenario is named ${name}. Give a saved one's version.`, 404);
+  return { scenario, version };
+}
+
+async function planDemo(demo: Demo): Promise<HealSpec> {
+  const { scenario, version } = await scenarioOf(demo);
+  return planHeal(await inferenceOf(env), scenario, { agent: demo.agent, model: demo.model }, version);
+}
+
+/** Fixes the version that visitors will see. A demo that cannot run is refused here, to someone who can fix it. */
+export async function pinDemo(demo: Demo): Promise<Demo> {
+  const { scenario, version } = await scenarioOf(demo);
+  const pinned = { ...demo, scenario: scenario.name, version };
+  await planDemo(pinned);
+  return pinned;
 }
 
 export async function openDemo(): Promise<Demo> {
@@ -46,7 +63,9 @@ export async function startDemo(): Promise<string> {
   ];
   await takeTurn(db, limits);
   try {
-    return await startRun(env, await planDemo(demo), { ownerId: DEMO_OWNER });
+    const id = await startRun(env, await planDemo(demo), { ownerId: DEMO_OWNER });
+    await showInDemo(db, id, demo);
+    return id;
   } catch (error) {
     await returnTurn(db, limits.slice(0, 1));
     throw outOfOrder(error);

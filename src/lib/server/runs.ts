@@ -44,7 +44,7 @@ export function objectOf({ id, kind }: RunRow): ReturnType<Env['RUN']['getByName
 /** What the header of a run's page and of its receipt needs. */
 export function headerOf(run: RunRow, { request, locals: { caller } }: RequestEvent): RunHeader {
   return {
-    run: summaryOf(run),
+    run: summaryOf(run, { member: caller !== null }),
     url: `${publicUrlOf(request, env)}/receipts/${run.id}`,
     member: caller !== null,
     manager: mayManage(run, caller),

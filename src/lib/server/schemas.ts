@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { accountNameSchema, labelSchema, nameSchema, passwordSchema, ROLES } from '#core/api/accounts.ts';
 import { PROVIDERS } from '#core/agent/model.ts';
 import { modelNameSchema, priceSchema } from '#core/api/preferences.ts';
-import { runFilterSchema } from '#core/api/runs.ts';
+import { runExportSchema } from '#core/api/runs.ts';
 import { EDITABLE_NAMES } from './settings.ts';
 
 // What a route reads and the OpenAPI document describes. SvelteKit lets a route's file export only handlers.
@@ -38,9 +38,8 @@ export const priceChangeSchema = z.strictObject({
     .transform((price) => ({ cacheRead: price.input, cacheWrite: price.input, ...price }))
     .nullable(),
 });
-export const exportQuerySchema = runFilterSchema.omit({ cursor: true }).extend({
+export const exportQuerySchema = runExportSchema.extend({
   table: z.enum(['runs', 'spending', 'audit']).default('runs'),
-  format: z.enum(['csv', 'json']).default('csv'),
 });
 
 export const scenarioQuerySchema = z.object({

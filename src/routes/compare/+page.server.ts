@@ -15,7 +15,10 @@ export const load: PageServerLoad = (event) =>
     const { a, b } = readQuery(event.url, z.object({ a: id, b: id }));
     const sides = (a && b ? [a, b] : []).map(async (wanted) => {
       const run = await readableRun(databaseOf(env), wanted, event.locals.caller);
-      return { run: summaryOf(run), receipt: await readReceipt(run.id) };
+      return {
+        run: summaryOf(run, { member: event.locals.caller !== null }),
+        receipt: await readReceipt(run.id),
+      };
     });
     return { sides: await Promise.all(sides) };
   });

@@ -5,7 +5,7 @@
   import Diff from '#lib/components/Diff.svelte';
   import PageHeading from '#lib/components/PageHeading.svelte';
   import VerdictBadge from '#lib/components/VerdictBadge.svelte';
-  import { factsOf } from '#lib/receipt/facts.ts';
+  import { factsOf, triesOf } from '#lib/receipt/facts.ts';
   import Summary from '#lib/receipt/Summary.svelte';
   import RepoReceipt from '#lib/tasks/RepoReceipt.svelte';
   import type { PageProps } from './$types';
@@ -18,7 +18,7 @@
     sides.map(({ run, receipt }): ReturnType<typeof factsOf> => ({
       Reason: run.reason,
       Fault: run.fault,
-      Attempts: receipt.kind === 'heal' ? receipt.attempts.length : null,
+      ...triesOf(receipt),
       ...factsOf(run, receipt),
     })),
   );

@@ -1,6 +1,5 @@
 import { redirect } from '@sveltejs/kit';
 import { env } from 'cloudflare:workers';
-import { DEMO_OWNER } from '#auth/access.ts';
 import { Refusal } from '#core/errors.ts';
 import { databaseOf } from '#db/client.ts';
 import { findRun, summaryOf } from '#db/runs.ts';
@@ -16,7 +15,7 @@ export const load: PageServerLoad = (event) =>
     const id = event.url.searchParams.get('run');
     if (id === null) return { scenario, run: null };
     const run = await findRun(databaseOf(env), id);
-    if (run?.ownerId !== DEMO_OWNER) throw new Refusal('There is no such demo run.', 404);
+    if (!run?.inDemo) throw new Refusal('This demo run is private, or has been deleted.', 404);
     return { scenario, run: summaryOf(run) };
   });
 

@@ -1,7 +1,7 @@
 import { env } from 'cloudflare:workers';
 import { runFilterSchema } from '#core/api/runs.ts';
 import { databaseOf } from '#db/client.ts';
-import { filterSuggestions, listRuns } from '#db/runs.ts';
+import { filterSuggestions, searchRuns } from '#db/runs.ts';
 import { orErrorPage } from '#lib/server/refuse.ts';
 import { readQuery } from '#lib/server/request.ts';
 import type { PageServerLoad } from './$types';
@@ -12,7 +12,7 @@ export const load: PageServerLoad = (event) =>
     const filter = readQuery(event.url, runFilterSchema);
     const sharedOnly = !event.locals.caller;
     const [page, suggestions] = await Promise.all([
-      listRuns(db, { ...filter, sharedOnly }),
+      searchRuns(db, { ...filter, partial: '1', sharedOnly }),
       filterSuggestions(db, sharedOnly),
     ]);
     return { ...page, filter, suggestions };

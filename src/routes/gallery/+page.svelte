@@ -1,18 +1,20 @@
 <script lang="ts">
-  import { SvelteSet } from 'svelte/reactivity';
+  import { plural } from '#core/text/describe.ts';
+  import Exports from '#lib/admin/Exports.svelte';
   import Pager from '#lib/components/Pager.svelte';
   import Filters from '#lib/gallery/Filters.svelte';
   import ListHeading from '#lib/gallery/ListHeading.svelte';
   import RunRows from '#lib/gallery/RunRows.svelte';
   import Selection from '#lib/gallery/Selection.svelte';
+  import { selectionOf } from '#lib/gallery/selection.svelte.ts';
   import { refreshUntilEnded } from '#lib/page/poll.svelte.ts';
   import type { PageProps } from './$types';
 
   let { data }: PageProps = $props();
 
-  const { runs, next, filter, suggestions } = $derived(data);
+  const { runs, next, total, filter, suggestions } = $derived(data);
   const member = $derived(data.caller !== null);
-  const selected = new SvelteSet<string>();
+  const selected = selectionOf(() => filter);
   refreshUntilEnded(() => runs);
 </script>
 
@@ -20,7 +22,15 @@
   <ListHeading list="gallery" {filter} {member} />
   <Filters list="gallery" {filter} {suggestions} />
   <div>
-    <Selection {runs} {selected} {member} />
+    <Selection {runs} {total} {selected} {member}>
+      {#if member && total > 0}
+        <Exports
+          label="Export {plural(total, 'run')}"
+          path="/api/runs/export"
+          query={{ ...filter, cursor: '', partial: 1 }}
+        />
+      {/if}
+    </Selection>
     <div class="panel">
       {#if runs.length > 0}
         <RunRows {runs} {selected} place={{ ...filter, via: 'gallery' }} />

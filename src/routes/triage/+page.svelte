@@ -1,16 +1,16 @@
 <script lang="ts">
-  import { SvelteSet } from 'svelte/reactivity';
   import Filters from '#lib/gallery/Filters.svelte';
   import Group from '#lib/gallery/Group.svelte';
   import ListHeading from '#lib/gallery/ListHeading.svelte';
   import Selection from '#lib/gallery/Selection.svelte';
+  import { selectionOf } from '#lib/gallery/selection.svelte.ts';
   import type { PageProps } from './$types';
 
   let { data }: PageProps = $props();
 
   const { groups, more, filter, suggestions } = $derived(data);
   const runs = $derived(groups.flatMap((group) => group.runs));
-  const selected = new SvelteSet<string>();
+  const selected = selectionOf(() => filter);
 </script>
 
 <div class="space-y-3">
@@ -20,7 +20,7 @@
     <p class="notice">These are the newest {runs.length} failures. Filter to reach older ones.</p>
   {/if}
   <div>
-    <Selection {runs} {selected} member />
+    <Selection {runs} total={runs.length} {selected} member />
     <div class="panel divide-line divide-y">
       {#each groups as group (`${group.kind} ${group.reason} ${group.title}`)}
         <Group {group} {filter} {selected} />

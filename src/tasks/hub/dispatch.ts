@@ -1,3 +1,4 @@
+import { HUB_OWNER } from '#core/api/accounts.ts';
 import { Refusal } from '#core/errors.ts';
 import { logError } from '#core/log.ts';
 import type { RepoReceipt } from '#core/receipt/task-record.ts';
@@ -72,7 +73,7 @@ export class Dispatcher {
         );
         return;
       }
-      await startTask(this.#env, config, { id: run, ownerId: null, admin: false });
+      await startTask(this.#env, config, { id: run, ownerId: HUB_OWNER, admin: false });
       this.#sql.exec(
         'INSERT INTO tasks (run, origin, caller, digest) VALUES (?, ?, ?, ?)',
         run,

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { RUN_ROUTES } from '#code/catalog.ts';
-import { runFilterSchema, runRequestSchema } from '#core/api/runs.ts';
+import { runExportSchema, runFilterSchema, runRequestSchema } from '#core/api/runs.ts';
 import { saveRequestSchema, scenarioFilterSchema } from '#core/scenario/saved.ts';
 import { scenarioSchema } from '#core/scenario/scenario.ts';
 import { uploadSchema } from '#import/upload.ts';
@@ -27,6 +27,12 @@ const saves: Omit<Operation, 'summary'> = {
 
 export const RUNS: Operations = {
   'GET /api/runs': { summary: 'List runs', query: runFilterSchema, replies: { 200: reply.runPage } },
+  'GET /api/runs/export': {
+    summary: 'Download every run that the filters match',
+    query: runExportSchema,
+    types: ['text/csv'],
+    replies: { 200: z.array(z.looseObject({ id: z.string() })) },
+  },
   'POST /api/runs': { summary: 'Start a heal run', body: runRequestSchema.extend({ scenario }), ...waits },
   'POST /api/tasks': { summary: 'Start a repository task', body: taskConfigSchema, ...waits },
   'GET /api/runs/[id]': {

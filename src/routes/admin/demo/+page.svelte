@@ -9,9 +9,18 @@
   let { data }: PageProps = $props();
   let { agent, model } = $derived(data.demo);
 
-  function save({ enabled, scenario, perMinute, perDay }: Record<string, string>): Promise<unknown> {
+  function save({ enabled, scenario, newer, perMinute, perDay }: Record<string, string>): Promise<unknown> {
     const limits = { perMinute: Number(perMinute), perDay: Number(perDay) };
-    return call('PUT', '/api/admin/demo', { enabled: enabled === 'on', scenario, agent, model, ...limits });
+    const kept = newer ? Number(newer) : data.demo.version;
+    const version = scenario === data.demo.scenario ? kept : undefined;
+    return call('PUT', '/api/admin/demo', {
+      enabled: enabled === 'on',
+      scenario,
+      version,
+      agent,
+      model,
+      ...limits,
+    });
   }
 </script>
 
@@ -23,7 +32,10 @@
 <div class="max-w-2xl">
   <Section title={data.demo.enabled ? 'The demo is open' : 'The demo is closed'}>
     {#if data.demo.enabled}<p class="wrap-anywhere">
-        It is at <a class="link" href={data.url}>{data.url}</a>.
+        It is at <a class="link" href={data.url}>{data.url}</a>, and runs {data.demo.version
+          ? `version ${data.demo.version} of`
+          : 'the bundled'}
+        {data.demo.scenario}.
       </p>{/if}
     <Form label="Save" submit={save}>
       <label class="flex items-center gap-2 font-medium">
@@ -40,9 +52,20 @@
           value={data.demo.scenario}
         />
         <span class="hint">
-          Its prompt, its code and its visible fixtures become public. Hidden fixtures do not.
+          Its prompt, its code and its visible fixtures become public. Hidden fixtures and later versions do
+          not. Closing the demo, or changing its scenario, makes its runs so far private.
         </span>
       </label>
+      {#if data.newer}
+        <label class="flex items-center gap-2">
+          <input type="checkbox" name="newer" value={data.newer} />
+          <span>
+            Move to <a class="link" href="/scenarios/{data.demo.scenario}@{data.newer}">
+              version {data.newer}
+            </a>, the newest
+          </span>
+        </label>
+      {/if}
       <datalist id="scenarios">
         {#each data.scenarios as name (name)}<option value={name}></option>{/each}
       </datalist>

@@ -54,7 +54,7 @@
               <ActionButton
                 label="Remove"
                 subject={name}
-                warning="Their sessions, API tokens and invitations end at once. Their runs and scenarios stay."
+                warning="Their sessions, API tokens and invitations end at once, and their unfinished runs and suites are cancelled. Their receipts and scenarios stay, under their name."
                 work={() => call('DELETE', path)}
               />
             {/if}

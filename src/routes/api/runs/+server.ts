@@ -1,7 +1,7 @@
 import { env } from 'cloudflare:workers';
 import { runFilterSchema, runRequestSchema } from '#core/api/runs.ts';
 import { databaseOf } from '#db/client.ts';
-import { listRuns } from '#db/runs.ts';
+import { searchRuns } from '#db/runs.ts';
 import { planHeal } from '#heal/plan.ts';
 import { startedResponse } from '#lib/server/receipts.ts';
 import { endpoint } from '#lib/server/refuse.ts';
@@ -12,7 +12,7 @@ import { startRun } from '#runs/start.ts';
 import type { RequestHandler } from './$types';
 
 export const GET: RequestHandler = endpoint(async ({ url }) =>
-  Response.json(await listRuns(databaseOf(env), readQuery(url, runFilterSchema))),
+  Response.json(await searchRuns(databaseOf(env), readQuery(url, runFilterSchema))),
 );
 
 export const POST: RequestHandler = endpoint(async ({ request, url, locals }) => {

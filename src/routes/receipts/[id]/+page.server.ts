@@ -4,7 +4,7 @@ import * as z from 'zod';
 import { readableRun } from '#auth/access.ts';
 import { runFilterSchema } from '#core/api/runs.ts';
 import { databaseOf } from '#db/client.ts';
-import { neighboursOf } from '#db/runs.ts';
+import { neighboursOf, resolveNames } from '#db/runs.ts';
 import { readReceipt, signatureStatus } from '#lib/server/receipts.ts';
 import { orErrorPage } from '#lib/server/refuse.ts';
 import { readQuery } from '#lib/server/request.ts';
@@ -29,9 +29,11 @@ export const load: PageServerLoad = (event) =>
       scenario: run.title,
       reason: run.reason ?? undefined,
     };
+    const query =
+      place && (await resolveNames(db, { ...place, ...group, partial: '1', sharedOnly: !caller }));
     const [receipt, neighbours] = await Promise.all([
       readReceipt(run.id),
-      place && neighboursOf(db, run, { ...place, ...group, sharedOnly: !caller }),
+      query && neighboursOf(db, run, query),
     ]);
     return {
       header: headerOf(run, event),

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { RECEIPT_FORMAT, type Envelope } from '#core/receipt/receipt.ts';
-import { RUN_KINDS, type RunPage, type RunSummary } from '#core/api/runs.ts';
+import { RUN_KINDS, type RunSearch, type RunSummary } from '#core/api/runs.ts';
 import type { Verification } from '#subjects/function/proof/finding.ts';
 import { next, reason, time, usage, verdict } from './common.ts';
 
@@ -18,6 +18,7 @@ export const run = z
     reason: reason.nullable(),
     message: z.string().nullable(),
     fault: z.string().nullable(),
+    owner: z.string().nullable(),
     shared: z.boolean(),
     createdAt: time,
     ms: z.int().nullable(),
@@ -25,8 +26,8 @@ export const run = z
   .describe('The run') satisfies z.ZodType<RunSummary>;
 
 export const runPage = z
-  .object({ runs: z.array(run), next })
-  .describe('Runs, newest first') satisfies z.ZodType<RunPage>;
+  .object({ runs: z.array(run), next, total: z.int().describe('How many match, on all pages') })
+  .describe('Runs, newest first') satisfies z.ZodType<RunSearch>;
 
 export const publicKey = z.object({ algorithm: z.literal('Ed25519'), publicKey: z.string() });
 

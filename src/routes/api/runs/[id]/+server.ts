@@ -14,9 +14,9 @@ const LONGEST_WAIT_MS = 20_000;
 export const GET: RequestHandler = endpoint(async ({ params, locals, url }) => {
   const read = (): Promise<RunRow> => readableRun(databaseOf(env), params.id, locals.caller);
   const run = await read();
-  if (run.status === 'ended' || !asksToWait(url)) return Response.json(summaryOf(run));
-  await runEnded(env, run.id, LONGEST_WAIT_MS);
-  return Response.json(summaryOf(await read()));
+  const waits = run.status !== 'ended' && asksToWait(url);
+  if (waits) await runEnded(env, run.id, LONGEST_WAIT_MS);
+  return Response.json(summaryOf(waits ? await read() : run, { member: true }));
 });
 
 export const DELETE: RequestHandler = endpoint(async ({ params, locals }) => {

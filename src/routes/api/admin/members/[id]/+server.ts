@@ -1,6 +1,7 @@
 import { env } from 'cloudflare:workers';
 import { findMember, removeMember, setRole } from '#auth/members.ts';
 import { databaseOf } from '#db/client.ts';
+import { cancelWorkOf } from '#lib/server/people.ts';
 import { endpoint } from '#lib/server/refuse.ts';
 import { readJson } from '#lib/server/request.ts';
 import { roleChangeSchema } from '#lib/server/schemas.ts';
@@ -19,6 +20,7 @@ export const DELETE: RequestHandler = endpoint(async ({ params, locals }) => {
   const db = databaseOf(env);
   const member = await findMember(db, params);
   await removeMember(db, member);
+  await cancelWorkOf(member.id);
   locals.audit = `Removed ${member.name}`;
   return Response.json({ id: member.id });
 });

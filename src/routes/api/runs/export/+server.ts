@@ -1,0 +1,9 @@
+import { runExportSchema } from '#core/api/runs.ts';
+import { exportResponse } from '#lib/server/export.ts';
+import { endpoint } from '#lib/server/refuse.ts';
+import { readQuery } from '#lib/server/request.ts';
+import type { RequestHandler } from './$types';
+
+export const GET: RequestHandler = endpoint(async (event) =>
+  exportResponse(event, { ...readQuery(event.url, runExportSchema), table: 'runs' }),
+);
