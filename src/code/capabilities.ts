@@ -3,14 +3,16 @@ import type { CapabilityMethod } from '#core/code/capabilities.ts';
 import { messageOf, Refusal } from '#core/errors.ts';
 import type { Settings } from '#core/settings/settings.ts';
 import { validate } from '#core/validate.ts';
-import type { Value } from '#core/value/value.ts';
+import { decode, type Value } from '#core/value/value.ts';
+import { encodeExactly } from '#sandbox/step-values.ts';
 import type { RunModel } from './model.ts';
 import { callSql } from './platform.ts';
-import { DATABASE, objectStore, type Statement } from './sql-protocol.ts';
+import type { RunStores } from './run-stores.ts';
+import { DATABASE, type SqlOperation, type Statement } from './sql-protocol.ts';
 
 const AI_PROMPT_CHARS = 8_000;
 const AI_REPLY_TOKENS = 256;
-const MOST_OBJECTS = 1_000;
+const OBJECTS_PER_PAGE = 1_000;
 const MOST_OBJECT_BYTES = 1_048_576;
 const SERVICE_CHARS = 65_536;
 const SERVICE_WAIT_MS = 30_000;
@@ -19,19 +21,23 @@ export interface Bindings {
   env: Env;
   settings: Settings;
   model: RunModel;
+  stores: RunStores;
 }
 
 type Method = (bindings: Bindings, name: string, args: Value[]) => Promise<Value>;
 
-/** `shape` names the arguments in order. JSON turns one that was left undefined into null. */
+/** `shape` names the arguments in order. One that is null counts as left out. */
 function method<Shape extends z.ZodRawShape>(
   shape: Shape,
-  serve: (args: z.output<z.ZodObject<Shape>>, bindings: Bindings) => Promise<Value>,
+  serve: (args: z.output<z.ZodObject<Shape>>, bindings: Bindings) => Promise<unknown>,
 ): Method {
   const schema = z.object(shape);
   return async (bindings, name, args) => {
-    const named = Object.fromEntries(Object.keys(shape).map((key, index) => [key, args[index] ?? undefined]));
-    return serve(validate(`The call of ${name}`, schema, named), bindings);
+    const given = args.map(decode);
+    const named = Object.fromEntries(
+      Object.keys(shape).map((key, index) => [key, given[index] ?? undefined]),
+    );
+    return encodeExactly(await serve(validate(`The call of ${name}`, schema, named), bindings));
   };
 }
 
@@ -46,7 +52,14 @@ const prefix = z.string().max(512).default('');
 export const statementSchema = z.object({
   sql: z.string().max(100_000),
   params: z
-    .array(z.union([z.string(), z.number(), z.null(), z.boolean().transform(Number)]))
+    .array(
+      z
+        .union([z.string(), z.number(), z.null(), z.boolean().transform(Number)], {
+          error:
+            'must be text, a finite number, a boolean or null. Give a BigInt as text, to CAST(? AS INTEGER)',
+        })
+        .default(null),
+    )
     .max(100)
     .default([]),
 }) satisfies z.ZodType<Statement>;
@@ -57,7 +70,7 @@ const objectRequest = z.object({
     .toUpperCase()
     .pipe(z.enum(['GET', 'POST', 'PUT', 'PATCH', 'DELETE'])),
   path: z.string().max(2_000).default('/'),
-  body: z.custom<Value>().optional(),
+  body: z.unknown().optional(),
 });
 
 /** What the Worker does for each capability. `spawn` is served in the sandbox. */
@@ -78,10 +91,23 @@ export const METHODS: Record<Exclude<CapabilityMethod, 'spawn'>, Method> = {
     model.ask({ prompt, maxTokens: AI_REPLY_TOKENS }),
   ),
 
-  'r2.list': method({ prefix, limit: z.int().min(1).default(500) }, async ({ prefix, limit }, { env }) => {
-    const { objects } = await env.GUEST_R2.list({ prefix, limit: Math.min(limit, MOST_OBJECTS) });
-    return objects.map(({ key }) => key);
-  }),
+  'r2.list': method(
+    { prefix, limit: z.int().min(1).optional() },
+    async ({ prefix, limit = Infinity }, { env }) => {
+      const keys: string[] = [];
+      // A page may be short even though more follow.
+      for (let cursor: string | undefined; ;) {
+        const page = await env.GUEST_R2.list({
+          prefix,
+          cursor,
+          limit: Math.min(limit - keys.length, OBJECTS_PER_PAGE),
+        });
+        keys.push(...page.objects.map(({ key }) => key));
+        if (!page.truncated || keys.length >= limit) return keys;
+        cursor = page.cursor;
+      }
+    },
+  ),
 
   'r2.getText': method(
     { key: keySchema, maxBytes: z.int().min(0).default(262_144) },
@@ -96,7 +122,7 @@ export const METHODS: Record<Exclude<CapabilityMethod, 'spawn'>, Method> = {
 
   'd1.query': method(statementSchema.shape, async (statement, { env }) => {
     const started = Date.now();
-    const results = (await callSql(env, DATABASE, { op: 'read', ...statement })) ?? [];
+    const results = await callSql(env, DATABASE, { op: 'read', ...statement });
     return {
       success: true,
       meta: { duration: Date.now() - started, changes: 0, changed_db: false },
@@ -104,8 +130,8 @@ export const METHODS: Record<Exclude<CapabilityMethod, 'spawn'>, Method> = {
     };
   }),
 
-  'labDo.fetch': method({ name: keySchema, request: objectRequest }, ({ name, request }, { env }) =>
-    callObject(env, objectStore(name), request),
+  'labDo.fetch': method({ name: keySchema, request: objectRequest }, ({ name, request }, { stores }) =>
+    callObject((operation) => stores.call(name, operation), request),
   ),
 
   'labContainer.get': method({ path: z.string().max(8_000).default('/') }, ({ path }, { settings }) =>
@@ -114,28 +140,27 @@ export const METHODS: Record<Exclude<CapabilityMethod, 'spawn'>, Method> = {
 };
 
 async function callObject(
-  env: Env,
-  store: string,
+  store: (operation: SqlOperation) => Promise<unknown>,
   { method, path, body }: z.output<typeof objectRequest>,
-): Promise<Value> {
+): Promise<object> {
   const key = path.replace(/^\/+/, '') || '_';
   if (key.startsWith('sql/')) {
     if (method !== 'POST' || !['sql/exec', 'sql/query'].includes(key))
       throw new Refusal('For SQL, use POST /sql/exec or POST /sql/query');
     const statements = [validate('The body', statementSchema, body)];
-    const rows = (await callSql(env, store, { op: 'write', statements })) ?? [];
+    const rows = await store({ op: 'write', statements });
     return key === 'sql/query' ? { ok: true, rows } : { ok: true };
   }
   if (method === 'GET') {
-    const value = await callSql(env, store, { op: 'get', key });
+    const value = await store({ op: 'get', key });
     return value === undefined ? { key, method } : { key, method, value };
   }
   if (method === 'DELETE') {
-    await callSql(env, store, { op: 'delete', key });
+    await store({ op: 'delete', key });
     return { key, method, deleted: true };
   }
   if (body === undefined) throw new Refusal(`${method} needs a body`);
-  await callSql(env, store, { op: 'put', key, value: body });
+  await store({ op: 'put', key, value: encodeExactly(body) });
   return { key, method, stored: true, value: body };
 }
 
@@ -155,7 +180,8 @@ async function callService(base: string | undefined, path: string): Promise<Valu
   let body = '';
   for await (const text of response.body?.pipeThrough(new TextDecoderStream()) ?? []) {
     body += text;
-    if (body.length >= SERVICE_CHARS) break;
+    if (body.length > SERVICE_CHARS) break;
   }
-  return { status: response.status, body: body.slice(0, SERVICE_CHARS) };
+  const cut = body.length > SERVICE_CHARS && { body: body.slice(0, SERVICE_CHARS), truncated: true };
+  return { status: response.status, body, ...cut };
 }

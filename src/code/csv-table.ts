@@ -14,7 +14,7 @@ function isNumber(cell: string): boolean {
 
 export interface CsvTable {
   statements: Statement[];
-  columns: { name: string; type: 'NUMERIC' | 'TEXT' }[];
+  columns: { name: string; type: 'NUMERIC' | 'REAL' | 'TEXT' }[];
   rows: number;
   /** Why a column that holds numbers became text. */
   notes: string[];
@@ -50,12 +50,14 @@ export function tableFromCsv(name: string, csv: string, replace: boolean): CsvTa
         `${title.trim()} is text, since ${cell} in row ${odd + 2} is not a plain number such as 1234.5.`,
       );
     }
-    return { name: title.trim(), type: odd < 0 ? 'NUMERIC' : 'TEXT' } as const;
+    // A NUMERIC column would make 1.23456789012345E+18 an integer, with digits that the file does not have.
+    const isHuge = cells.some((cell) => Math.abs(Number(cell)) > Number.MAX_SAFE_INTEGER);
+    return { name: title.trim(), type: odd >= 0 ? 'TEXT' : isHuge ? 'REAL' : 'NUMERIC' } as const;
   });
   const values = rows.map((row) =>
     columns.map(({ type }, index): SqlParam => {
       const cell = cellOf(row, index);
-      return cell === '' ? null : type === 'NUMERIC' ? Number(cell) : cell;
+      return cell === '' ? null : type === 'TEXT' ? cell : Number(cell);
     }),
   );
   const table = quote(name);

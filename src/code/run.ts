@@ -1,7 +1,8 @@
 import { TEMPLATE, type CodeDetails, type Generation } from '#core/receipt/code-record.ts';
+import { parseExactly } from '#core/code/exact-json.ts';
 import type { CodeReceipt } from '#core/code/result.ts';
 import { clip, plural } from '#core/text/describe.ts';
-import { Refusal } from '#core/errors.ts';
+import { messageOf, Refusal } from '#core/errors.ts';
 import { LIMITS } from '#core/limits.ts';
 import { parseJson } from '#core/value/untyped-json.ts';
 import { randomId } from '#core/random.ts';
@@ -15,6 +16,7 @@ import { seal } from '#runs/seal.ts';
 import type { Bindings } from './capabilities.ts';
 import { RunModel } from './model.ts';
 import type { CodePlan } from './plan.ts';
+import { RunStores } from './run-stores.ts';
 import { runSteps } from './steps.ts';
 
 /** Does a code run within the request, and stores its receipt before it returns. */
@@ -34,12 +36,11 @@ export async function runCode(env: Env, plan: CodePlan, ownerId: string | null):
     ...{ finished: [], failure: null, repeats: null },
   };
   const phases: PhaseRecord[] = [];
-  const ending = await drive({ env, settings: inference.settings, model }, plan, record, phases).catch(
-    (error) => {
-      if (error instanceof Halt) return error.ending;
-      throw error;
-    },
-  );
+  const bindings = { env, settings: inference.settings, model, stores: new RunStores(env) };
+  const ending = await drive(bindings, plan, record, phases).catch((error) => {
+    if (error instanceof Halt) return error.ending;
+    throw error;
+  });
   const usage = await model.close();
   record.model = model.name;
 
@@ -104,6 +105,11 @@ async function generate(model: RunModel, generation: Generation, maxTokens: numb
   const document = parseJson(text);
   if (document === undefined || !isNestedWithin(document, LIMITS.valueDepth))
     throw new Halt('runtime', "The model's reply is not JSON that Molt can read.");
+  try {
+    parseExactly(text);
+  } catch (error) {
+    throw new Halt('runtime', `In the model's reply, ${messageOf(error)}`);
+  }
   return 'The model answered with JSON.';
 }
 

@@ -1,8 +1,9 @@
 import { DurableObject } from 'cloudflare:workers';
 import { messageOf } from '#core/errors.ts';
-import { LIMITS } from '#core/limits.ts';
-import { mapFields, type Fields, type Value } from '#core/value/value.ts';
-import { DATABASE, type SqlOperation, type SqlReply, type Statement } from './sql-protocol.ts';
+import { decode } from '#core/value/value.ts';
+import { encodeExactly } from '#sandbox/step-values.ts';
+import { DATABASE, LEDGER, type SqlOperation, type SqlReply, type Statement } from './sql-protocol.ts';
+import { rowsOf, type Row } from './sql-rows.ts';
 
 const ROLL_BACK = Symbol('roll back');
 
@@ -10,45 +11,89 @@ const ROLL_BACK = Symbol('roll back');
 const RESET_PRAGMAS = `PRAGMA case_sensitive_like = off; PRAGMA reverse_unordered_selects = off;
   PRAGMA ignore_check_constraints = off; PRAGMA recursive_triggers = off`;
 
+const FIRST_TABLES: Record<string, string> = {
+  // Lab's examples expect this table. An admin may drop it for good.
+  [DATABASE]: `CREATE TABLE lab_demo (id INTEGER PRIMARY KEY, note TEXT NOT NULL);
+    INSERT INTO lab_demo VALUES (1, 'engine-d1-demo')`,
+  [LEDGER]: 'CREATE TABLE sizes (name TEXT PRIMARY KEY, bytes INTEGER NOT NULL)',
+};
+
+/** The size that a store may reach, and the error for a write that would pass it. */
+export interface Room {
+  bytes: number;
+  refusal: string;
+}
+
+export interface Performed {
+  reply: SqlReply;
+  /** The store's size afterwards, and how much more it held before a rollback. */
+  bytes: number;
+  undoneBytes: number;
+}
+
 /** One of the guests' SQL stores. D1 cannot be made read-only, but a transaction here can always be undone. */
 export class GuestSql extends DurableObject<object> {
-  /** Takes and gives JSON text, as the local process does. */
-  async perform(name: string, json: string): Promise<string> {
+  #mostBytes = 0;
+
+  /** Takes a SqlOperation and gives a Performed, both as JSON text. */
+  async perform(name: string, json: string, room?: Room): Promise<string> {
+    const operation = JSON.parse(json) as SqlOperation;
+    const { storage } = this.ctx;
+    if (operation.op === 'close') this.ctx.abort('The store was closed');
+    if (operation.op === 'clear') await storage.deleteAll();
     let reply: SqlReply;
+    this.#mostBytes = 0;
     try {
-      if (name === DATABASE) this.#prepareDatabase();
-      reply = { value: this.#apply(JSON.parse(json) as SqlOperation) };
+      this.#prepare(name);
+      reply = { value: encodeExactly(this.#apply(operation, room)) };
     } catch (error) {
-      reply = { error: messageOf(error) };
+      reply =
+        error === room ? { error: (error as Room).refusal, reason: 'budget' } : { error: messageOf(error) };
     }
-    return JSON.stringify(reply);
+    const bytes = storage.sql.databaseSize;
+    return JSON.stringify({ reply, bytes, undoneBytes: this.#mostBytes - bytes } satisfies Performed);
   }
 
-  #apply(operation: SqlOperation): Value | undefined {
-    const { storage } = this.ctx;
+  #apply(operation: SqlOperation, room?: Room): unknown {
+    const { kv, sql } = this.ctx.storage;
     switch (operation.op) {
       case 'read':
         return this.#read(operation);
       case 'write':
-        return storage.transactionSync(() => operation.statements.map((each) => this.#rows(each)).at(-1));
+        return this.#change(() => operation.statements.map((each) => rowsOf(sql, each)).at(-1), room);
       case 'get':
-        return storage.kv.get<Value>(operation.key);
+        return kv.get(operation.key);
       case 'put':
-        return void storage.kv.put(operation.key, operation.value);
+        return this.#change(() => kv.put(operation.key, decode(operation.value)), room);
       case 'delete':
-        return void storage.kv.delete(operation.key);
+        return void kv.delete(operation.key);
     }
   }
 
-  #read(statement: Statement): Fields[] {
+  /** All of `work` or none. A store that is already past its room may still be changed, if it does not grow. */
+  #change<T>(work: () => T, room?: Room): T {
     const { storage } = this.ctx;
+    const before = storage.sql.databaseSize;
+    return storage.transactionSync(() => {
+      try {
+        const result = work();
+        if (room && storage.sql.databaseSize > Math.max(room.bytes, before)) throw room;
+        return result;
+      } finally {
+        this.#mostBytes = storage.sql.databaseSize;
+      }
+    });
+  }
+
+  #read(statement: Statement): Row[] {
+    const { sql } = this.ctx.storage;
     const state = (): string =>
-      JSON.stringify(storage.sql.exec('SELECT total_changes(), group_concat(sql) FROM sqlite_master').one());
-    let rows: Fields[] = [];
+      JSON.stringify(sql.exec('SELECT total_changes(), group_concat(sql) FROM sqlite_master').one());
+    let rows: Row[] = [];
     try {
-      storage.transactionSync(() => {
+      this.#change(() => {
         const before = state();
-        rows = this.#rows(statement);
+        rows = rowsOf(sql, statement);
         // The rollback is the guard. This only keeps a write from seeming to have worked.
         throw state() === before
           ? ROLL_BACK
@@ -57,32 +102,16 @@ export class GuestSql extends DurableObject<object> {
     } catch (error) {
       if (error !== ROLL_BACK) throw error;
     } finally {
-      if (/pragma/i.test(statement.sql)) storage.sql.exec(RESET_PRAGMAS);
+      if (/pragma/i.test(statement.sql)) sql.exec(RESET_PRAGMAS);
     }
     return rows;
   }
 
-  #rows({ sql, params }: Statement): Fields[] {
-    const rows: Fields[] = [];
-    let size = 0;
-    for (const row of this.ctx.storage.sql.exec(sql, ...params)) {
-      const fields = mapFields(row, (cell) =>
-        cell instanceof ArrayBuffer ? [...new Uint8Array(cell)] : cell,
-      );
-      size += JSON.stringify(fields).length;
-      if (size > LIMITS.codeOutputChars)
-        throw new Error(`The query gives more than ${LIMITS.codeOutputChars} characters. Add a LIMIT`);
-      rows.push(fields);
-    }
-    return rows;
-  }
-
-  /** Lab's examples expect this table. An admin may drop it for good. */
-  #prepareDatabase(): void {
+  #prepare(name: string): void {
     const { kv, sql } = this.ctx.storage;
-    if (kv.get('prepared')) return;
-    sql.exec(`CREATE TABLE lab_demo (id INTEGER PRIMARY KEY, note TEXT NOT NULL);
-      INSERT INTO lab_demo VALUES (1, 'engine-d1-demo')`);
+    const tables = FIRST_TABLES[name];
+    if (!tables || kv.get('prepared')) return;
+    sql.exec(tables);
     kv.put('prepared', true);
   }
 }

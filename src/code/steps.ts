@@ -5,7 +5,7 @@ import { ownInput } from '#core/code/result.ts';
 import { clip } from '#core/text/describe.ts';
 import { Halt, REASONS } from '#core/receipt/verdict.ts';
 import { outage } from '#sandbox/chain.ts';
-import { fromJson, toJson } from '#sandbox/step-values.ts';
+import { encodeExactly, toJson } from '#sandbox/step-values.ts';
 import type { HostCallback } from '#sandbox/types.ts';
 import { METHODS, type Bindings } from './capabilities.ts';
 import { chainSandboxOf } from './platform.ts';
@@ -37,7 +37,7 @@ async function runOnce(
       return {
         body: step.body,
         capabilities: step.capabilities,
-        input: input === undefined ? input : fromJson(input),
+        input: input === undefined ? input : encodeExactly(input),
       };
     }),
     depth: options.depth,
@@ -49,7 +49,7 @@ async function runOnce(
     .catch((error) => [outage(error)]);
 
   const finished = results.flatMap((result) =>
-    'output' in result ? [{ ...result, output: toJson(result.output) }] : [],
+    'output' in result ? [{ ...result, output: toJson(result.output, null) }] : [],
   );
   const last = results.at(-1);
   if (!last || 'output' in last) return { finished, failure: null };

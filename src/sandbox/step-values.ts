@@ -1,27 +1,38 @@
 import { encodeWith, isFields, mapFields, tagOf, type Value } from '#core/value/value.ts';
 
-/** As `JSON.stringify` sees a value, but with tags for what it would turn into `{}` or refuse. */
+/** `encode` leaves -0 as it is, which JSON text would turn into 0. */
+function withSignedZeros(value: Value): Value {
+  if (Array.isArray(value)) return value.map(withSignedZeros);
+  if (isFields(value)) return mapFields(value, withSignedZeros);
+  return Object.is(value, -0) ? { $number: '-0' } : value;
+}
+
+/** As `JSON.stringify` sees a value, but with tags for what it would change, empty or refuse. */
 export function encodeLikeJson(root: unknown, mostSize: number): Value {
   const keep = (value: unknown): boolean => !['undefined', 'function', 'symbol'].includes(typeof value);
   const replace = (given: unknown): unknown => {
     const convertible = given as { toJSON?: () => unknown } | null | undefined;
-    const value = typeof convertible?.toJSON === 'function' ? convertible.toJSON() : given;
-    return value === undefined || (typeof value === 'number' && !Number.isFinite(value)) ? null : value;
+    // An invalid Date would give null.
+    if (given instanceof Date) return given.toJSON() ?? given;
+    return typeof convertible?.toJSON === 'function' ? convertible.toJSON() : given;
   };
-  return encodeWith(root, { mostSize, replace, keep });
+  return withSignedZeros(encodeWith(root, { mostSize, replace, keep }));
 }
 
-/** Protects a user's JSON, in which an object such as `{ $set: … }` is no tag. */
-export function fromJson(json: Value): Value {
-  return encodeWith(json, { mostSize: Infinity });
+/** For a value that is already within bounds, such as a user's JSON, in which `{ $set: … }` is no tag. */
+export function encodeExactly(value: unknown): Value {
+  return withSignedZeros(encodeWith(value, { mostSize: Infinity }));
 }
 
-/** A value as users get it: their own objects come back exactly as they were. */
-export function toJson(value: Value): Value {
-  if (Array.isArray(value)) return value.map(toJson);
+/** A value as users get it: their own objects come back exactly as they were. `absent` stands for `undefined`. */
+export function toJson(value: Value, absent: Value = { $undefined: true }): Value {
+  const show = (item: Value): Value => toJson(item, absent);
+  if (Array.isArray(value)) return value.map(show);
   if (!isFields(value)) return value;
   const [tag, content] = tagOf(value) ?? [];
-  return mapFields(tag === '$object' && isFields(content) ? content : value, toJson);
+  if (tag === '$undefined') return absent;
+  if (tag === '$number' && content === '-0') return 0;
+  return mapFields(tag === '$object' && isFields(content) ? content : value, show);
 }
 
 /** The first part of a value that could not be carried, and the way to it. */

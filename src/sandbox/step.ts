@@ -3,15 +3,17 @@ import stepSource from '#built/step-isolate.js';
 import { CAPABILITY_IDS, capabilityOf, denialOf } from '#core/code/capabilities.ts';
 import { messageOf } from '#core/errors.ts';
 import { LIMITS } from '#core/limits.ts';
+import { clip } from '#core/text/describe.ts';
 import { guestValueSchema } from '#core/value/outcome.ts';
 import { validate } from '#core/validate.ts';
-import type { Value } from '#core/value/value.ts';
+import { decode } from '#core/value/value.ts';
 import { outage, stopped } from './chain.ts';
 import { compileBody } from './compile.ts';
 import { loadIsolate, stopOf, syntaxErrorIn, whenAdmitted } from './loader.ts';
 import { Family, Room } from './step-family.ts';
 import { NO_NETWORK, type StepAnswer, type StepRequest } from './step-protocol.ts';
 import { judgeReport } from './step-report.ts';
+import { findOpaque } from './step-values.ts';
 import type { HostCallback, StepCode, StepJob, StepResult } from './types.ts';
 
 /** About what a processor gets through in an empty loop, so that the meter stops no code that would end in time. */
@@ -136,12 +138,18 @@ class Guest {
     const capability = capabilityOf(method);
     if (!capability) throw family.refuse('sandbox_violation', NO_NETWORK);
     const granted = this.#job.capabilities.includes(capability);
-    if (granted && capability === 'spawn') return this.#spawn(args);
-    if (!granted || !host) throw family.refuse('capability_denied', denialOf(capability));
+    if (!granted) throw family.refuse('capability_denied', denialOf(capability));
+    const opaque = findOpaque(args);
+    if (opaque)
+      throw new Error(
+        `\`arguments${clip(opaque.path, 200)}\` is ${clip(opaque.what, 200)}, which ${method} cannot take`,
+      );
+    if (capability === 'spawn') return this.#spawn(args.map(decode));
+    if (!host) throw family.refuse('capability_denied', denialOf(capability));
     return { value: await family.waitFor(host(method, args)) };
   }
 
-  async #spawn([code, wanted]: Value[]): Promise<StepAnswer> {
+  async #spawn([code, wanted]: unknown[]): Promise<StepAnswer> {
     const { family } = this.#around;
     const { depth, capabilities: own } = this.#job;
     const { code: body, capabilities } = validate('The call of spawn', spawnSchema, {

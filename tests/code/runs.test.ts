@@ -70,7 +70,7 @@ describe("Lab's contract", () => {
     ['1', null],
     [
       'return { a: undefined, b: [undefined, NaN], c() {}, d: new Date(0) }',
-      { b: [null, null], d: '1970-01-01T00:00:00.000Z' },
+      { b: [null, { $number: 'NaN' }], d: '1970-01-01T00:00:00.000Z' },
     ],
     ['await new Promise((r) => setTimeout(r, 30)); return Date.now() > 1.75e12', true],
     ['const kv = 1, input = 2; return kv + input // end', 3],

@@ -27,7 +27,7 @@ export const CAPABILITIES = {
     methods: ['r2.list', 'r2.getText'],
     summary: "Read the guests' object store",
     llmHint:
-      '`await r2.list(prefix?, limit = 500)` gives keys. `await r2.getText(key, maxBytes = 262144)` gives a string or null.',
+      '`await r2.list(prefix?, limit?)` gives the keys, sorted. `await r2.getText(key, maxBytes = 262144)` gives a string or null.',
   },
   d1Read: {
     binding: 'd1',
@@ -52,7 +52,8 @@ export const CAPABILITIES = {
     binding: 'labContainer',
     methods: ['labContainer.get'],
     summary: 'Send GET requests to the one service that an admin has bound',
-    llmHint: '`await labContainer.get(path)` gives `{ status, body }`, with the body as text.',
+    llmHint:
+      '`await labContainer.get(path)` gives `{ status, body }`, with the body as text, and `truncated: true` if that was cut at 65,536 characters.',
   },
 } as const satisfies Record<string, CapabilityInfo>;
 

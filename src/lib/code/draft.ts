@@ -1,7 +1,8 @@
 import type { Capability } from '#core/code/capabilities.ts';
 import type { StepPayload } from '#core/code/request.ts';
 import type { CodeReceipt } from '#core/code/result.ts';
-import { messageOf } from '#core/errors.ts';
+import { parseExactly } from '#core/code/exact-json.ts';
+import { messageOf, Refusal } from '#core/errors.ts';
 
 export interface DraftStep {
   key: number;
@@ -60,9 +61,10 @@ export function payloadOf({ name, body, capabilities, input }: DraftStep, index:
       name: name.trim() || undefined,
       body,
       capabilities,
-      input: input.trim() ? JSON.parse(input) : undefined,
+      input: input.trim() ? parseExactly(input) : undefined,
     };
   } catch (error) {
-    throw new Error(`The input of step ${index + 1} is not JSON: ${messageOf(error)}`, { cause: error });
+    const fault = error instanceof Refusal ? 'cannot be used' : 'is not JSON';
+    throw new Error(`The input of step ${index + 1} ${fault}: ${messageOf(error)}`, { cause: error });
   }
 }

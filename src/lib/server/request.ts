@@ -12,12 +12,14 @@ export async function readText(request: Request): Promise<string> {
 export async function readJson<Schema extends z.ZodType>(
   request: Request,
   schema: Schema,
+  parse: (text: string) => unknown = JSON.parse,
 ): Promise<z.output<Schema>> {
   const text = await readText(request);
   let body: unknown;
   try {
-    body = JSON.parse(text);
+    body = parse(text);
   } catch (error) {
+    if (error instanceof Refusal) throw error;
     throw new Refusal(`The request's body is not JSON: ${messageOf(error)}`);
   }
   return validate('The request', schema, body);

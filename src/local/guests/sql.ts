@@ -1,12 +1,31 @@
-import { mkdirSync } from 'node:fs';
+import { globSync, mkdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { json } from 'node:stream/consumers';
-import type { SqlReply } from '#code/sql-protocol.ts';
+import type { SqlOperation, SqlReply } from '#code/sql-protocol.ts';
+import { STORE_LIMITS } from '#core/code/store-limits.ts';
 import { LIMITS } from '#core/limits.ts';
 import { GuestDeadline } from './deadline.ts';
 import { GuestProcess } from './process.ts';
 import type { HostRoutes } from '../host.ts';
 import { built } from '../paths.ts';
+
+interface Call {
+  name: string;
+  operation: SqlOperation;
+}
+
+/** SQLite logs a statement's writes as it goes, and its store can be measured only at the end. */
+const MOST_LOG_BYTES = 3 * STORE_LIMITS.bytesEach;
+const LOG_POLL_MS = 50;
+
+const TOO_SLOW: SqlReply = {
+  error: `The query ran for more than ${LIMITS.guestSqlMs / 1_000} seconds`,
+  reason: 'timeout',
+};
+const TOO_LARGE: SqlReply = {
+  error: `The query wrote more than ${MOST_LOG_BYTES / 1e6} MB, so it was undone`,
+  reason: 'budget',
+};
 
 /**
  * Holds the guests' SQL stores in a process of their own, since an endless query would freeze the
@@ -21,7 +40,7 @@ export class GuestSqlProcess {
 
   readonly routes: HostRoutes = {
     'POST sql': async (_id, request) => {
-      const call = (await json(request)) as object;
+      const call = (await json(request)) as Call;
       const reply = this.#queue.then(() => this.#perform(call));
       this.#queue = reply.catch(() => {});
       return reply;
@@ -38,20 +57,42 @@ export class GuestSqlProcess {
     await this.#process?.kill();
   }
 
-  async #perform(call: object): Promise<SqlReply> {
-    if (!this.#process?.alive) this.#process = this.#start();
-    const store = this.#process;
-    await store.ready;
+  async #perform(call: Call): Promise<SqlReply> {
+    const store = await this.#running();
     const deadline = new GuestDeadline(store, LIMITS.guestSqlMs);
+    const started = Date.now();
+    let overflowed = false;
+    const watch = setInterval(() => {
+      overflowed ||= this.#hasLargeLog(started);
+      if (overflowed) void store.kill();
+    }, LOG_POLL_MS);
     try {
-      return await store.ask<SqlReply>('/', call);
+      return await store.ask<SqlReply>('/', call).finally(() => {
+        deadline.clear();
+        clearInterval(watch);
+      });
     } catch (error) {
       await store.kill();
-      if (!deadline.passed) throw error;
-      return { error: `The query ran for more than ${LIMITS.guestSqlMs / 1_000} seconds`, timeout: true };
-    } finally {
-      deadline.clear();
+      // The killed process has left its log behind.
+      await (await this.#running()).ask('/', { name: call.name, operation: { op: 'close' } } satisfies Call);
+      if (overflowed) return TOO_LARGE;
+      if (deadline.passed) return TOO_SLOW;
+      throw error;
     }
+  }
+
+  /** A log that has not been written since `since` is not this call's. */
+  #hasLargeLog(since: number): boolean {
+    return globSync('*/*-wal', { cwd: this.#folder }).some((path) => {
+      const log = statSync(join(this.#folder, path), { throwIfNoEntry: false });
+      return log && log.size > MOST_LOG_BYTES && log.mtimeMs >= since;
+    });
+  }
+
+  async #running(): Promise<GuestProcess> {
+    const store = this.#process?.alive ? this.#process : (this.#process = this.#start());
+    await store.ready;
+    return store;
   }
 
   #start(): GuestProcess {

@@ -11,6 +11,8 @@ import { EXHAUSTED, showLogged } from './thrown.ts';
 // This code shares an isolate with the step, which can subvert all of it. That gains the step
 // nothing: grants, reasons and assertions are decided outside, in ../step.ts.
 
+const CUT = '… (the rest of the log is cut)';
+
 const { parse, stringify } = JSON;
 const trace: Pick<StepReport, 'logs' | 'checks'> = { logs: '', checks: [] };
 const calls: Promise<unknown>[] = [];
@@ -19,7 +21,8 @@ function log(...items: unknown[]): void {
   if (trace.logs.length >= LIMITS.logChars) return;
   const show = (item: unknown): string =>
     typeof item === 'object' && item !== null && !(item instanceof Error) ? showLogged(item) : String(item);
-  trace.logs = `${trace.logs}${items.map(show).join(' ')}\n`.slice(0, LIMITS.logChars);
+  const logs = `${trace.logs}${items.map(show).join(' ')}\n`;
+  trace.logs = logs.length < LIMITS.logChars ? logs : logs.slice(0, LIMITS.logChars - CUT.length) + CUT;
 }
 
 function check(name: unknown, ...values: unknown[]): void {
@@ -46,12 +49,12 @@ function installCapabilities(host: (call: string) => Promise<string>): void {
   const call = async (method: string, args: unknown[]): Promise<unknown> => {
     // Made before the wait, so that its stack has the caller's line.
     const refusal = new Error();
-    const reply = Promise.resolve(host(stringify({ method, args })));
+    const reply = Promise.resolve(host(stringify({ method, args: encodeLikeJson(args, Infinity) })));
     calls.push(reply);
     const answer = parse(await reply) as StepAnswer;
     if (answer.logs) log(answer.logs.trimEnd());
     if ('error' in answer) throw Object.assign(refusal, { message: answer.error });
-    return method === 'spawn' ? decode(answer.value) : answer.value;
+    return decode(answer.value);
   };
   for (const { binding, methods } of Object.values(CAPABILITIES)) {
     const functions = Object.fromEntries(
@@ -107,7 +110,7 @@ export default class Step extends WorkerEntrypoint {
     Object.assign(console, { log, info: log, warn: log, error: log, debug: log, dir: log, table: log });
     Object.assign(globalThis, { check, repetition }, input !== undefined && { input: decode(input) });
     (programs[0] as (step: () => void) => Promise<unknown>)(step)
-      .then((result): Value => encodeLikeJson(result, outputChars))
+      .then((result): Value => encodeLikeJson(result ?? null, outputChars))
       .then((value) => resolve({ outcome: { status: 'returned', value } }), fail);
 
     const ending = await promise;

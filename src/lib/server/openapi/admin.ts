@@ -155,6 +155,11 @@ export const STORES: Operations = {
     query: keyQuerySchema,
     replies: { 200: reply.ok },
   },
+  'DELETE /api/admin/stores/labdo': {
+    summary: 'Delete all that code runs have kept under a `labDo` name',
+    query: keyQuerySchema,
+    replies: { 200: reply.ok },
+  },
   'PUT /api/admin/stores/tables': {
     summary: 'Make a table of a CSV file',
     query: tableQuerySchema,

@@ -1,6 +1,7 @@
 <script lang="ts">
   import PageHeading from '#lib/components/PageHeading.svelte';
   import KeyStore from '#lib/stores/KeyStore.svelte';
+  import NamedStores from '#lib/stores/NamedStores.svelte';
   import ObjectStore from '#lib/stores/ObjectStore.svelte';
   import TableStore from '#lib/stores/TableStore.svelte';
   import type { PageProps } from './$types';
@@ -27,6 +28,8 @@
   <ObjectStore {...data.r2} />
   <TableStore tables={data.tables} />
 </div>
+
+<NamedStores {...data.labDo} />
 
 <p class="text-muted text-sm wrap-anywhere">
   <span class="tag">containerHttp</span>

@@ -80,11 +80,16 @@ export const stores = z.object({
   kv: z.object({ keys: texts, more: z.boolean() }),
   r2: z.object({ objects: z.array(object), more: z.boolean() }),
   tables: z.array(z.object({ name: z.string(), columns: z.string() })),
+  labDo: z.object({
+    stores: z.array(z.object({ name: z.string(), bytes: z.int() })),
+    more: z.boolean(),
+    bytes: z.int(),
+  }),
 }) satisfies z.ZodType<StoreContents>;
 
 export const table = z.object({
   name: z.string(),
-  columns: z.array(z.object({ name: z.string(), type: z.enum(['NUMERIC', 'TEXT']) })),
+  columns: z.array(z.object({ name: z.string(), type: z.enum(['NUMERIC', 'REAL', 'TEXT']) })),
   rows: z.int(),
   notes: texts,
 });

@@ -1,5 +1,7 @@
 import { env } from 'cloudflare:workers';
-import { entriesSchema, keyQuerySchema, loadKeys } from '#code/stores.ts';
+import * as z from 'zod';
+import { keyQuerySchema, loadKeys } from '#code/stores.ts';
+import { parseKeepingDigits } from '#core/code/exact-json.ts';
 import { Refusal } from '#core/errors.ts';
 import { endpoint } from '#lib/server/refuse.ts';
 import { readJson, readQuery } from '#lib/server/request.ts';
@@ -12,7 +14,7 @@ export const GET: RequestHandler = endpoint(async ({ url }) => {
 });
 
 export const PUT: RequestHandler = endpoint(async ({ request }) =>
-  Response.json({ stored: await loadKeys(env, await readJson(request, entriesSchema)) }),
+  Response.json({ stored: await loadKeys(env, await readJson(request, z.unknown(), parseKeepingDigits)) }),
 );
 
 export const DELETE: RequestHandler = endpoint(async ({ url }) => {

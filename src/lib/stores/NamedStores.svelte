@@ -1,0 +1,24 @@
+<script lang="ts">
+  import type { StoreContents } from '#code/stores.ts';
+  import { STORE_LIMITS } from '#core/code/store-limits.ts';
+  import { call } from '#lib/page/api.ts';
+  import StoreList from './StoreList.svelte';
+  import StorePanel from './StorePanel.svelte';
+  import { STORES } from './upload.ts';
+
+  let { stores, more, bytes }: StoreContents['labDo'] = $props();
+
+  const megabytes = (count: number): string => `${Number((count / 1e6).toFixed(2))} MB`;
+</script>
+
+<StorePanel title="Written by code runs" capability="durableObjectFetch">
+  <StoreList
+    items={stores.map((store) => ({ name: store.name, note: megabytes(store.bytes) }))}
+    {more}
+    remove={(name) => call('DELETE', `${STORES}/labdo?key=${encodeURIComponent(name)}`)}
+  />
+  <p class="hint">
+    {megabytes(bytes)} of {megabytes(STORE_LIMITS.bytesInAll)} is in use, and one store may have
+    {megabytes(STORE_LIMITS.bytesEach)}. A store counts for the largest that it has been, until it is deleted.
+  </p>
+</StorePanel>
