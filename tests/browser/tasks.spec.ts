@@ -1,6 +1,7 @@
 import { expect } from '@playwright/test';
 import { GITHUB_TOKEN, startGitHub } from '../tasks/github/stand-in.ts';
-import { FIX, PROJECT } from '../tasks/tasks.ts';
+import { bareRepo } from '../tasks/git.ts';
+import { FIX, PROJECT, receiptOf, runTask } from '../tasks/tasks.ts';
 import { serve } from '../support/molt.ts';
 import { audit, ready } from './audit.ts';
 import { enter, pick, press } from './keyboard.ts';
@@ -65,5 +66,37 @@ test('an admin adds a token, chooses an agent, and takes a task to its pull requ
     expect(github.violations).toEqual([]);
   } finally {
     await Promise.all([app.stop(), github.close()]);
+  }
+});
+
+test('a task that ended in ERROR is opened in the form, mended and run', async ({ page }, info) => {
+  const app = await serve();
+  try {
+    const config = {
+      ...{ baseBranch: 'no-such-branch', verify: 'true\ntrue', labels: ['a', 'b'], attempts: 2 },
+      images: [{ mediaType: 'image/png', dataBase64: 'AAAA' }],
+    };
+    const failed = await runTask(app, bareRepo(PROJECT), FIX, config);
+    expect(failed.verdict).toBe('ERROR');
+    await page.goto(app.link);
+    await page.goto(`${app.url}/receipts/${failed.id}`);
+    await press(page.getByRole('link', { name: 'Edit and run' }));
+    await expect(page.getByLabel('Verify with')).toHaveValue(config.verify);
+    await expect(page.getByText('pushes straight to this branch')).toBeVisible();
+    await press(page.locator('summary', { hasText: 'Workspace' }));
+    await audit(page, info, 'reopened-task');
+    await enter(page.getByLabel('Base branch'), 'main');
+    await enter(page.getByLabel('Verify with'), 'false');
+    await press(page.getByRole('button', { name: 'Start the task' }));
+
+    await expect(page.getByText('This change is unverified')).toBeVisible();
+    const { id } = (await app.json('GET', '/api/runs')).runs[0];
+    expect((await receiptOf(app, id)).verdict).toBe('PUBLISHED');
+    expect(await app.json('GET', `/api/runs/${id}/input`)).toEqual({
+      ...(await app.json('GET', `/api/runs/${failed.id}/input`)),
+      ...{ baseBranch: 'main', verify: false },
+    });
+  } finally {
+    await app.stop();
   }
 });

@@ -51,6 +51,7 @@
 {#if { heal: member, repo: manager, code: false }[run.kind]}
   <button class="button" aria-disabled={action.busy} onclick={again}>Run again</button>
   {#if run.kind === 'heal'}<a class="button" href="/editor?from={run.id}">Fork</a>{/if}
+  {#if run.kind === 'repo'}<a class="button" href="/tasks/new?from={run.id}">Edit and run</a>{/if}
 {/if}
 {#if manager}
   <ActionButton

@@ -2,40 +2,64 @@
   import { untrack } from 'svelte';
   import { HARNESSES, type Harness } from '#core/agent/agent.ts';
   import { LIMITS } from '#core/limits.ts';
+  import { plural } from '#core/text/describe.ts';
   import ConnectModel from '#lib/components/ConnectModel.svelte';
   import Fold from '#lib/components/Fold.svelte';
   import Problem from '#lib/components/Problem.svelte';
   import { Action } from '#lib/page/action.svelte.ts';
   import { startAndWatch } from '#lib/page/api.ts';
   import { shortcuts } from '#lib/page/keyboard.ts';
+  import type { TaskConfig } from '#tasks/config.ts';
   import { DEFAULT_MODE, RESPONSE_MODES } from '#tasks/response-modes.ts';
   import { HARNESS_NOTES } from './harnesses.ts';
-  import { configOf } from './task-form.ts';
+  import { configOf, fieldText } from './task-form.ts';
 
-  /** `defaults` are the server's. */
-  let { admin, defaults }: { admin: boolean; defaults: { harness: Harness; model: string | null } } =
-    $props();
+  interface Props {
+    admin: boolean;
+    /** The server's. */
+    defaults: { harness: Harness; model: string | null };
+    /** An ended task to start from. */
+    from: TaskConfig | null;
+  }
+  let { admin, defaults, from }: Props = $props();
 
   const action = new Action();
-  let harness = $state(untrack(() => defaults.harness));
+  const given = (name: keyof TaskConfig): string => fieldText(from, name);
+  let harness = $state(untrack(() => from?.agentHarness ?? defaults.harness));
+  let keepsImages = $state(true);
+  /** A command belongs to the agent that it was given for. */
+  const isSameAgent = $derived(harness === (from?.agentHarness ?? defaults.harness));
   let form: HTMLFormElement;
 
   function onsubmit(event: SubmitEvent): void {
     event.preventDefault();
-    void action.run(async () => startAndWatch('/api/tasks', await configOf(form)));
+    const kept = {
+      images: keepsImages ? from?.images : [],
+      requiresNonDefaultBranch: from?.requiresNonDefaultBranch,
+    };
+    void action.run(async () => startAndWatch('/api/tasks', await configOf(form, kept)));
   }
 </script>
 
 <svelte:window onkeydown={shortcuts({ Enter: () => form.requestSubmit() })} />
 
-{#snippet line(name: string, label: string, placeholder: string)}
-  <label class="field">{label} <input class="input" {name} {placeholder} spellcheck="false" /></label>
+{#snippet line(name: keyof TaskConfig, label: string, placeholder: string, hint = '', value = given(name))}
+  <label class="field content-start">
+    {label}
+    {#if value.includes('\n')}
+      <textarea class="input" {name} {placeholder} {value} rows="3" spellcheck="false"></textarea>
+    {:else}
+      <input class="input" {name} {placeholder} {value} spellcheck="false" />
+    {/if}
+    {#if hint}<span class="hint">{hint}</span>{/if}
+  </label>
 {/snippet}
 
-{#snippet globs(name: string, label: string, placeholder: string, hint: string)}
+{#snippet globs(name: keyof TaskConfig, label: string, placeholder: string, hint: string)}
   <label class="field">
     {label}
-    <textarea class="input font-mono" {name} {placeholder} rows="2" spellcheck="false"></textarea>
+    <textarea class="input font-mono" {name} {placeholder} value={given(name)} rows="2" spellcheck="false"
+    ></textarea>
     <span class="hint">{hint}</span>
   </label>
 {/snippet}
@@ -47,6 +71,7 @@
       <textarea
         class="input font-mono"
         name="repos"
+        value={given('repos')}
         rows="2"
         required
         spellcheck="false"
@@ -62,13 +87,24 @@
       <textarea
         class="input"
         name="prompt"
+        value={given('prompt')}
         rows="6"
         required
         placeholder="Fix the failing tests, and cover the bug with a new one."></textarea>
     </label>
     <div class="grid gap-4 sm:grid-cols-2">
-      {@render line('baseBranch', 'Base branch', 'The default branch')}
-      {@render line('verify', 'Verify with', "The repository's test script")}
+      {@render line(
+        'baseBranch',
+        'Base branch',
+        'The default branch',
+        'The task pushes straight to this branch, unless it is the default, main, master or protected. For those it makes a new one.',
+      )}
+      {@render line(
+        'verify',
+        'Verify with',
+        "The repository's test script",
+        'A shell command, or false to publish the change unverified.',
+      )}
       <label class="field">
         Agent
         <select class="input" name="agentHarness" bind:value={harness}>
@@ -81,12 +117,17 @@
           'agentCommand',
           'Shell command',
           defaults.harness === 'command' ? "The server's" : './my-agent',
+          '',
+          isSameAgent ? given('agentCommand') : '',
         )}
       {:else if harness !== 'auggie'}
         <div class="space-y-1">
           {@render line('model', 'Model', defaults.model ?? 'provider/id')}
           {#if !defaults.model}<p class="hint">This server has no default. <ConnectModel /></p>{/if}
         </div>
+      {/if}
+      {#if harness !== 'command' && isSameAgent && from?.agentCommand}
+        {@render line('agentCommand', "The agent's program", harness)}
       {/if}
     </div>
   </div>
@@ -95,15 +136,30 @@
     <Fold title="Workspace" note="folder, setup, attempts, protected files, images">
       <div class="grid gap-4 px-4 pt-1 pb-4 sm:grid-cols-2">
         {@render line('targetSubdir', 'Folder to start in', '.')}
-        {@render line('setup', 'Set up with', 'The install that the lockfile calls for')}
+        {@render line(
+          'setup',
+          'Set up with',
+          'The install that the lockfile calls for',
+          'A shell command, or false for none.',
+        )}
         <label class="field">
           Attempts to pass verification
-          <input class="input" name="attempts" type="number" min="1" max={LIMITS.attempts} placeholder="3" />
+          <input
+            class="input"
+            name="attempts"
+            value={given('attempts')}
+            type="number"
+            min="1"
+            max={LIMITS.attempts}
+            placeholder="3"
+          />
         </label>
         <label class="field">
           Response mode
           <select class="input" name="responseMode">
-            {#each RESPONSE_MODES as mode (mode)}<option selected={mode === DEFAULT_MODE}>
+            {#each RESPONSE_MODES as mode (mode)}<option
+                selected={mode === (from?.responseMode ?? DEFAULT_MODE)}
+              >
                 {mode}
               </option>{/each}
           </select>
@@ -125,6 +181,12 @@
             accept="image/png,image/jpeg,image/gif,image/webp"
           />
         </label>
+        {#if from?.images.length}
+          <label class="flex items-center gap-2 text-sm sm:col-span-2">
+            <input type="checkbox" bind:checked={keepsImages} />
+            Keep the earlier task's {plural(from.images.length, 'image')}
+          </label>
+        {/if}
       </div>
     </Fold>
     <Fold title="Pull request" note="title, description, labels, reviewers">
@@ -134,7 +196,7 @@
         {@render line('labels', 'Labels', 'Separated by commas')}
         {@render line('reviewers', 'Reviewers', 'Separated by commas')}
         <label class="field sm:col-span-2">
-          Description <textarea class="input" name="prBody" rows="3"></textarea>
+          Description <textarea class="input" name="prBody" value={given('prBody')} rows="3"></textarea>
         </label>
       </div>
     </Fold>

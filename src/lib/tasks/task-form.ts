@@ -1,3 +1,6 @@
+import type { TaskConfig } from '#tasks/config.ts';
+
+const COMMANDS = ['setup', 'verify'];
 const LISTS = ['repos', 'protect', 'allow'];
 const COMMA_LISTS = ['labels', 'reviewers'];
 
@@ -16,15 +19,24 @@ function dataUri(file: File): Promise<string> {
 function valueOf(name: string, text: string): unknown {
   if (LISTS.includes(name)) return split(text, /\n/);
   if (COMMA_LISTS.includes(name)) return split(text, /,/);
+  // As in a config file. The shell's `false` could only fail.
+  if (COMMANDS.includes(name) && text.trim().toLowerCase() === 'false') return false;
   return name === 'attempts' ? Number(text) : text;
 }
 
-/** The run config that the New task form holds. An empty field is left to its default. */
-export async function configOf(form: HTMLFormElement): Promise<object> {
+/** What a field of the form holds for a task that is opened again. */
+export function fieldText(config: TaskConfig | null, name: keyof TaskConfig): string {
+  const value = config?.[name] ?? '';
+  return Array.isArray(value) ? value.join(COMMA_LISTS.includes(name) ? ', ' : '\n') : String(value);
+}
+
+/** The run config that the New task form holds, with `kept` for what it cannot. An empty field is left to its default. */
+export async function configOf(form: HTMLFormElement, kept: Partial<TaskConfig>): Promise<object> {
   const fields = new FormData(form);
   const files = fields.getAll('images').filter((file): file is File => file instanceof File && file.size > 0);
   const texts = [...fields].flatMap(([name, value]) =>
     typeof value === 'string' && value.trim() ? [[name, valueOf(name, value)]] : [],
   );
-  return { ...Object.fromEntries(texts), images: await Promise.all(files.map(dataUri)) };
+  const images = [...(kept.images ?? []), ...(await Promise.all(files.map(dataUri)))];
+  return { ...kept, ...Object.fromEntries(texts), images };
 }

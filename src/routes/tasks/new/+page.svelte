@@ -1,4 +1,5 @@
 <script lang="ts">
+  import { page } from '$app/state';
   import PageHeading from '#lib/components/PageHeading.svelte';
   import RecentRuns from '#lib/gallery/RecentRuns.svelte';
   import TaskForm from '#lib/tasks/TaskForm.svelte';
@@ -26,6 +27,6 @@
 {/if}
 
 <div class="grid items-start gap-4 lg:grid-cols-[minmax(0,1fr)_25rem]">
-  <TaskForm {admin} defaults={data} />
+  {#key page.url.search}<TaskForm {admin} defaults={data} from={data.from} />{/key}
   <RecentRuns noun="tasks" runs={data.runs} filter={{ kind: 'repo' }} />
 </div>
