@@ -11,7 +11,6 @@ import type { RunStores } from './run-stores.ts';
 import { DATABASE, type SqlOperation, type Statement } from './sql-protocol.ts';
 
 const AI_PROMPT_CHARS = 8_000;
-const AI_REPLY_TOKENS = 256;
 const OBJECTS_PER_PAGE = 1_000;
 const MOST_OBJECT_BYTES = 1_048_576;
 const SERVICE_CHARS = 65_536;
@@ -88,7 +87,7 @@ export const METHODS: Record<Exclude<CapabilityMethod, 'spawn'>, Method> = {
   }),
 
   'ai.run': method({ prompt: z.string().min(1).max(AI_PROMPT_CHARS) }, ({ prompt }, { model }) =>
-    model.ask({ prompt, maxTokens: AI_REPLY_TOKENS }),
+    model.ask({ prompt }),
   ),
 
   'r2.list': method(

@@ -2,7 +2,14 @@ import { eq } from 'drizzle-orm';
 import { decrypt, encrypt } from '#core/settings/encryption.ts';
 import { Refusal } from '#core/errors.ts';
 import { capsSchema, demoSchema, type Demo, type Preferences, type Price } from '#core/api/preferences.ts';
-import { pickSettings, readSettings, type SettingName, type Settings } from '#core/settings/settings.ts';
+import { providerSetting, splitProviderSetting } from '#core/settings/named-providers.ts';
+import {
+  parseSettings,
+  pickSettings,
+  readSettings,
+  type SettingName,
+  type Settings,
+} from '#core/settings/settings.ts';
 import { databaseOf, type Database } from './client.ts';
 import { preferences, prices, storedSettings } from './schema/admin.ts';
 
@@ -53,7 +60,13 @@ const memory = ((globalThis as { moltConfiguration?: Memory }).moltConfiguration
 });
 
 function addressesOf(name: SettingName, values: Values): string {
-  return (ADDRESSES[name] ?? []).map((address) => values[address]?.replace(/\/+$/, '')).join(' ');
+  const named = splitProviderSetting(name);
+  // Without an address, a named provider's key goes to its service's own.
+  const addresses =
+    named?.field === 'KEY'
+      ? [providerSetting(named.provider, 'URL'), providerSetting(named.provider, 'SERVICE')]
+      : (ADDRESSES[name] ?? []);
+  return addresses.map((address) => values[address]?.replace(/\/+$/, '')).join(' ');
 }
 
 function entriesOf<Value>(values: Partial<Record<SettingName, Value>>): [SettingName, Value][] {
@@ -82,7 +95,7 @@ async function readConfiguration(env: Env): Promise<Configuration> {
     ([name]) => addressesOf(name, environment) === addressesOf(name, all),
   );
   return {
-    settings: readSettings({ ...Object.fromEntries(inherited), ...stored }),
+    settings: parseSettings({ ...Object.fromEntries(inherited), ...stored }),
     stored,
     stale: rows.map(({ name }) => name).filter((name) => !(name in stored)),
     caps: capsSchema.parse(caps?.value ?? {}),

@@ -1,86 +1,88 @@
 import { messageOf } from '#core/errors.ts';
 import { parseJson } from '#core/value/untyped-json.ts';
+import { diagnose, troubleIn } from './diagnose.ts';
 import { DONE, readEvents } from './events.ts';
-import type { Reservation } from './ledger.ts';
+import type { Settlement } from './ledger-port.ts';
 import type { Patience } from './patience.ts';
-import type { ModelRequest, Protocol, Reply } from './protocols/protocol.ts';
-import { diagnose, Trouble, troubleIn } from './trouble.ts';
-import { UPSTREAMS, type Inference } from './upstreams.ts';
-import { NO_TOKENS, type Tokens } from './usage.ts';
+import type { Reply } from './protocols/protocol.ts';
+import { Trouble } from './trouble.ts';
+import { estimateTokens, NO_TOKENS } from './usage.ts';
 
 export interface Attempt {
-  inference: Inference;
-  protocol: Protocol;
-  request: ModelRequest;
-  reservation: Reservation;
+  send(signal: AbortSignal): Promise<Response>;
+  reply: Reply;
+  /** Nothing that the model wrote is in the request. */
+  first: boolean;
   patience: Patience;
-  delayMs: number;
   onOutput(frames: string[]): void;
 }
 
-/** Null `tokens` means that the provider may have billed an amount that it did not report. */
-export type AttemptResult = { tokens: Tokens | null } & ({ closing: string[] } | { trouble: Trouble });
+export interface AttemptResult {
+  trouble: Trouble | null;
+  usage: Omit<Settlement, 'end' | 'failure'>;
+}
 
 /** Sends a request to its provider once. Reports failures in its result, and never throws. */
 export async function attempt(options: Attempt): Promise<AttemptResult> {
-  const { inference, protocol, request, reservation, patience } = options;
-  const { model, outputTokens, first } = reservation;
-  let stage: 'unsent' | 'sent' | 'refused' | 'accepted' = 'unsent';
+  const { send, reply, first, patience } = options;
+  let stage: 'sent' | 'refused' | 'accepted' = 'sent';
   try {
-    if (options.delayMs > 0) await patience.sleep(options.delayMs);
-    patience.signal.throwIfAborted();
-    stage = 'sent';
-    const temperature = inference.settings.MOLT_TEMPERATURE;
-    const body = {
-      ...(temperature !== undefined && { temperature }),
-      ...request.body,
-      model: model.id,
-      max_tokens: outputTokens,
-    };
-    const response = await patience.race(
-      UPSTREAMS[model.provider].send(inference, body, patience.signal, protocol.api),
-    );
+    const response = await patience.race(send(patience.signal));
     if (!response.ok) {
       stage = 'refused';
       const text = await patience.race(response.text()).catch(() => '');
       throw diagnose(response.status, parseJson(text) ?? text, first, response.headers);
     }
     stage = 'accepted';
-    const reply = protocol.reply(model);
-    await relay(response, reply, options);
-    return { closing: reply.finish(), tokens: reply.tokens() };
+    await relay(response, options);
+    const writtenTokens = estimateTokens(JSON.stringify(reply.whole()).length);
+    return { trouble: null, usage: reply.report() ?? { tokens: null, writtenTokens } };
   } catch (error) {
     const trouble = asTrouble(error, stage === 'accepted' ? 'cut' : 'unreachable');
     const billable =
       trouble.kind === 'unparsable' ||
       (stage === 'accepted' && trouble.kind !== 'not_an_api') ||
       (stage === 'sent' && patience.signal.aborted);
-    return { trouble, tokens: billable ? null : NO_TOKENS };
+    const report = reply.report();
+    const usage = !billable
+      ? { tokens: NO_TOKENS }
+      : report && reply.stop
+        ? report
+        : { ...report, tokens: null, partial: report?.tokens };
+    // What has been an API until now has only failed for a moment.
+    const passing = trouble.kind === 'not_an_api' && !first;
+    return { trouble: passing ? new Trouble('failing', trouble.message) : trouble, usage };
   }
 }
 
-async function relay(
-  response: Response,
-  reply: Reply,
-  { patience, reservation, onOutput }: Attempt,
-): Promise<void> {
+async function relay(response: Response, { reply, patience, first, onOutput }: Attempt): Promise<void> {
   let done = false;
+  let wrote = false;
   try {
     for await (const event of readEvents(patience.read(response.body))) {
       if (event === DONE) {
         done = true;
         break;
       }
-      const trouble = troubleIn(event, reservation.first);
+      const trouble = troubleIn(event, first);
       if (trouble) throw trouble;
       const { frames, output } = reply.push(event);
+      wrote ||= output;
       if (output) onOutput(frames);
     }
   } catch (error) {
     // A connection that drops or idles after the reply's last word has lost nothing but the usage.
-    if (!reply.ended) throw error;
+    if (!reply.stop) throw error;
   }
-  if (!reply.ended && !reply.looksWhole(done)) throw new Trouble('cut');
+  if (!wrote && !choseSilence(reply, first)) throw new Trouble('empty');
+  if (!reply.stop && !reply.looksWhole(done)) throw new Trouble('cut');
+}
+
+/** A model may have nothing to add after a tool's result. Its provider then says that it stopped, and bills it. */
+function choseSilence(reply: Reply, first: boolean): boolean {
+  if (reply.stop !== 'finished') return reply.stop !== null;
+  const report = reply.report();
+  return report !== null && (report.tokens.output > 0 || !first);
 }
 
 function asTrouble(error: unknown, otherwise: Trouble['kind']): Trouble {

@@ -1,6 +1,7 @@
 import { createParser } from 'eventsource-parser';
 import { parseJson } from '#core/value/untyped-json.ts';
 import { isFields, type Fields } from '#core/value/value.ts';
+import { textOfPage } from './diagnose.ts';
 import { Trouble } from './trouble.ts';
 
 const MOST_REPLY_BYTES = 32_000_000;
@@ -10,7 +11,8 @@ export const DONE = Symbol('done');
 export type UpstreamEvent = Fields | typeof DONE;
 
 function parseEvent(data: string): Fields {
-  const event = parseJson(data);
+  // Gemini wraps an error in a list.
+  const [event] = [parseJson(data)].flat();
   if (!isFields(event)) throw new Trouble('cut', 'its JSON is incomplete');
   return event;
 }
@@ -35,8 +37,8 @@ export async function* readEvents(body: AsyncIterable<Uint8Array>): AsyncGenerat
     if (size > MOST_REPLY_BYTES) throw new Trouble('unparsable', 'the reply is too long');
     const text = decoder.decode(bytes, { stream: true });
     opening ||= text.trimStart().charAt(0);
-    if (opening === '<') throw new Trouble('not_an_api', 'it sent a web page');
-    if (opening === '{') whole += text;
+    if (opening === '<') throw new Trouble('not_an_api', `it sent a web page: ${textOfPage(text)}`);
+    if (opening === '{' || opening === '[') whole += text;
     else parser.feed(text);
     yield* drain();
   }

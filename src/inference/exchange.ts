@@ -1,75 +1,97 @@
-import type { Model } from '#core/agent/model.ts';
+import { modelName } from '#core/agent/model.ts';
 import { Refusal } from '#core/errors.ts';
-import { attempt } from './attempt.ts';
-import type { LedgerPort, Reservation } from './ledger.ts';
+import { lessonFrom } from './adaptations.ts';
+import { attempt, type AttemptResult } from './attempt.ts';
+import { cutReplyFailure } from './cut-reply.ts';
+import type { LedgerPort, Reservation } from './ledger-port.ts';
+import { outgoingOf, type Incoming } from './outgoing.ts';
+import { paceOf } from './pace.ts';
 import { Patience } from './patience.ts';
-import type { ModelRequest, Protocol } from './protocols/protocol.ts';
-import { missingSettings } from './providers.ts';
-import { ASK_AGAIN } from './retry.ts';
-import { TROUBLES } from './trouble.ts';
-import type { Inference } from './upstreams.ts';
-import { NO_TOKENS } from './usage.ts';
+import type { Reply } from './protocols/protocol.ts';
+import { apiProblem, missingSettings } from './providers.ts';
+import { ASK_AGAIN, askIn } from './retry.ts';
+import { Trouble, TROUBLES } from './trouble.ts';
+import { nameUpstream, sendUpstream, upstreamOf } from './upstreams.ts';
+import { estimateTokens, NO_TOKENS } from './usage.ts';
 import { HEARTBEAT_MS } from './wait-clock.ts';
 
-export interface Exchange {
-  inference: Inference;
+export interface Exchange extends Incoming {
   ledger: LedgerPort;
-  protocol: Protocol;
-  request: ModelRequest;
   /** The model that the caller's token names. */
   allowedModel: string;
   /** Aborts when the client leaves. */
   signal: AbortSignal;
+  /** Takes a streamed reply's frames as they come, all but the closing ones. */
   send(frames: string[]): void;
 }
 
 const FIRST_DELAY_MS = 250;
-const LONGEST_DELAY_MS = 4_000;
-/** On the low side for code, so that the estimate errs on the high side. */
-const BYTES_PER_TOKEN = 3;
+const UNSENT = { tokens: NO_TOKENS };
 
 /** Carries one request to the model and its reply back, with retries. Throws a Refusal when it fails. */
-export async function exchange(options: Exchange): Promise<void> {
-  const { inference, ledger, protocol, request, signal, send } = options;
-  const patience = new Patience(inference.settings.MOLT_MODEL_WAIT_MS, signal);
+export async function exchange(options: Exchange): Promise<Reply> {
+  const { inference, ledger, protocol, request, signal } = options;
+  const { settings } = inference;
+  const patience = new Patience(settings.MOLT_MODEL_WAIT_MS, signal);
   let streamed = false;
-  let delayMs = 0;
+  let last: Trouble | undefined;
   try {
-    for (let tries = 0; ; tries++) {
-      // The delay comes after the reservation, so that the ledger counts it as waiting.
+    for (;;) {
       const reservation = await reserve(options);
-      const { id, model } = reservation;
+      const { id, model, first } = reservation;
+      const upstream = upstreamOf(inference, model.provider);
+      const outgoing = outgoingOf(options, reservation);
+      const pace = paceOf(`${nameUpstream(settings, upstream)} ${modelName(model)}`);
+      const reply = protocol.reply(model);
       const heartbeat = heartbeatOf(ledger, id);
       const onOutput = (frames: string[]): void => {
         patience.renew();
         heartbeat();
+        if (!request.stream) return;
         streamed ||= frames.length > 0;
-        send(frames);
+        options.send(frames);
       };
-      const result = await attempt({
-        inference,
-        protocol,
-        request,
-        reservation,
-        patience,
-        delayMs,
-        onOutput,
-      });
-      const { tokens } = result;
-      if ('closing' in result) {
-        await ledger.settle(id, { end: 'answered', tokens, failure: null });
-        return send(result.closing);
-      }
-      if (signal.aborted) return await ledger.settle(id, { end: 'abandoned', tokens, failure: null });
+      const send = async (abort: AbortSignal): Promise<Response> => {
+        const response = await sendUpstream(inference, upstream, outgoing, abort);
+        if (response.ok) pace.answered();
+        return response;
+      };
+      // Waits come after the reservation, so that the ledger counts them.
+      const backoffMs = reservation.retries && FIRST_DELAY_MS * 2 ** (reservation.retries - 1);
+      const { trouble, usage }: AttemptResult = await patience
+        .sleep(last?.kind === 'busy' ? 0 : backoffMs)
+        .then(() => pace.takeTurn(patience))
+        .then(
+          () => attempt({ send, reply, first, patience, onOutput }),
+          () => ({ trouble: last ?? new Trouble('busy'), usage: UNSENT }),
+        );
 
-      const { trouble } = result;
+      if (!trouble) {
+        const cut = reply.stop === 'length';
+        const failure = cut ? cutReplyFailure(reservation, request.maxTokens, usage.tokens?.output) : null;
+        await ledger.settle(id, { ...usage, end: 'answered', failure });
+        return reply;
+      }
+      if (signal.aborted) {
+        await ledger.settle(id, { ...usage, end: 'abandoned', failure: null });
+        throw new Refusal('The client left.', 408);
+      }
+
+      last = trouble;
       const { retries, reason } = TROUBLES[trouble.kind];
-      const message = trouble.explain(inference.settings, model);
-      const backoffMs = Math.min(FIRST_DELAY_MS * 2 ** tries, LONGEST_DELAY_MS);
-      delayMs = Math.max(trouble.retryAfterMs ?? backoffMs, FIRST_DELAY_MS);
-      const again = reservation.retries < retries && delayMs < patience.leftMs;
+      const message = trouble.explain(settings, upstream, model);
+      const failure = reason && { reason, message };
+      const lesson = streamed ? null : lessonFrom(trouble, outgoing, reservation);
+      if (lesson) {
+        await ledger.settle(id, { ...usage, end: 'queued', failure, lesson });
+        if (lesson.api) throw new Refusal(`${message} ${askIn(lesson.api)}`, 400);
+        continue;
+      }
+      const inTime = (trouble.retryAfterMs ?? 0) < patience.leftMs && !patience.signal.aborted;
+      const again = reservation.retries < retries && inTime;
+      if (again && trouble.kind === 'busy') pace.refused(trouble.retryAfterMs);
       const end = !again ? 'failed' : retries === Infinity ? 'queued' : 'retry';
-      await ledger.settle(id, { end, tokens, failure: reason && { reason, message } });
+      await ledger.settle(id, { ...usage, end, failure });
       if (!again) throw new Refusal(message, 502);
       if (streamed) throw new Refusal(`${message} ${ASK_AGAIN}`, 502);
     }
@@ -78,37 +100,37 @@ export async function exchange(options: Exchange): Promise<void> {
   }
 }
 
-async function reserve(options: Exchange): Promise<Reservation> {
-  const { inference, ledger, request } = options;
-  const inputTokens = Math.ceil(Buffer.byteLength(JSON.stringify(request.body)) / BYTES_PER_TOKEN);
-  const result = await ledger.reserve({ inputTokens, outputTokens: request.maxTokens });
+async function reserve({
+  inference,
+  ledger,
+  protocol,
+  request,
+  allowedModel,
+}: Exchange): Promise<Reservation> {
+  const result = await ledger.reserve({
+    inputTokens: estimateTokens(Buffer.byteLength(JSON.stringify(request.body))),
+    outputTokens: request.maxTokens,
+    patienceMs: inference.settings.MOLT_MODEL_WAIT_MS,
+  });
   if (!result.ok) throw new Refusal(result.message, result.reason === 'closed' ? 401 : 402);
 
-  const forbidden = mismatch(options, result.model);
-  if (forbidden) {
-    await ledger.settle(result.id, { end: 'abandoned', tokens: NO_TOKENS, failure: null });
-    throw new Refusal(forbidden, 403);
-  }
+  const { id, model } = result;
+  const names = [model.id, modelName(model)];
+  const forbidden =
+    names.includes(request.model) && names.includes(allowedModel)
+      ? apiProblem(inference, model.provider, protocol.api)
+      : `This run may use only ${model.id}.`;
   // A run outlives a restart, and the settings that it began with may not.
-  const message = missingSettings(inference, result.model.provider);
+  const message = missingSettings(inference, model.provider);
   if (message) {
-    const failure = { reason: 'model_unavailable', message } as const;
-    await ledger.settle(result.id, { end: 'failed', tokens: NO_TOKENS, failure });
+    await ledger.settle(id, { ...UNSENT, end: 'failed', failure: { reason: 'model_unavailable', message } });
     throw new Refusal(message, 502);
   }
+  if (forbidden) {
+    await ledger.settle(id, { ...UNSENT, end: 'abandoned', failure: null });
+    throw new Refusal(forbidden, 403);
+  }
   return result;
-}
-
-function mismatch(
-  { protocol, request, allowedModel }: Exchange,
-  { provider, id, api }: Model,
-): string | null {
-  const names = [id, `${provider}/${id}`];
-  if (!names.includes(request.model) || !names.includes(allowedModel)) return `This run may use only ${id}.`;
-  const passedThrough = protocol.api === 'openai-responses' && provider === 'openai-compatible';
-  return api === protocol.api || passedThrough
-    ? null
-    : `This run's model speaks ${api}, not ${protocol.api}.`;
 }
 
 function heartbeatOf(ledger: LedgerPort, id: number): () => void {
@@ -116,7 +138,7 @@ function heartbeatOf(ledger: LedgerPort, id: number): () => void {
   return () => {
     if (Date.now() - sentAt < HEARTBEAT_MS) return;
     sentAt = Date.now();
-    // A lost heartbeat only gives the agent a little more time.
+    // The next one makes up for a lost heartbeat.
     ledger.firstOutput(id).catch(() => {});
   };
 }

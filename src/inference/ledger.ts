@@ -1,56 +1,41 @@
 import type { Model } from '#core/agent/model.ts';
-import type { Usage } from '#core/agent/usage.ts';
+import { addUsd, sumUsage, type Usage } from '#core/agent/usage.ts';
 import { showCount } from '#core/text/figures.ts';
-import { addTokens, costOf, NO_TOKENS, totalTokens, type Tokens } from './usage.ts';
+import type {
+  Adaptations,
+  LedgerPort,
+  ModelFailure,
+  ReserveRequest,
+  ReserveResult,
+  Settlement,
+} from './ledger-port.ts';
+import {
+  addTokens,
+  budgetedTokens,
+  costOf,
+  costOfRequest,
+  NO_TOKENS,
+  totalTokens,
+  type Report,
+  type Tokens,
+} from './usage.ts';
 import { WaitClock } from './wait-clock.ts';
 
-export interface ModelFailure {
-  reason: 'model_unavailable' | 'budget';
-  message: string;
-}
-
-export interface ReserveRequest {
-  /** An estimate. */
-  inputTokens: number;
-  /** The most that the client wants, or null for as many as it may have. */
-  outputTokens: number | null;
-}
-
-export interface Reservation {
-  ok: true;
-  id: number;
-  model: Model;
-  /** The most that this reply may hold. */
-  outputTokens: number;
-  /** True until a request has been answered, so nothing that the model wrote can be in this one. */
-  first: boolean;
-  /** Tries that failed just before this one. The count is kept here so that retries cannot multiply. */
-  retries: number;
-}
-
-export type ReserveResult = Reservation | { ok: false; reason: 'closed' | 'budget'; message: string };
-
-export interface Settlement {
-  /** `retry` and `queued` are both tried again, but only `retry` uses up a try. */
-  end: 'answered' | 'retry' | 'queued' | 'failed' | 'abandoned';
-  /** Null keeps the reservation as spent. */
-  tokens: Tokens | null;
-  failure: ModelFailure | null;
-}
-
-/** What the proxy may ask of a run's ledger. Arguments and results are plain data, to cross RPC. */
-export interface LedgerPort {
-  reserve(request: ReserveRequest): Promise<ReserveResult>;
-  /** Sent on a reply's first output, and again while it flows, so that a stall counts as waiting. */
-  firstOutput(id: number): Promise<void>;
-  settle(id: number, settlement: Settlement): Promise<void>;
-}
+export type * from './ledger-port.ts';
 
 export interface LedgerState {
+  /** What the provider has reported, and what that cost. */
   spent: Tokens;
+  costUsd: number | null;
+  reasoningTokens: number;
+  unreported?: Usage['unreported'];
+  /** What the budget is charged for requests that reported no usage. */
+  guessedTokens: number;
+  /** The most that each request under way can use. */
   open: Record<string, Tokens>;
   requests: number;
   answered: boolean;
+  adaptations: Adaptations;
   waitedMs: number;
   closed: boolean;
 }
@@ -58,9 +43,12 @@ export interface LedgerState {
 export interface LedgerOptions {
   model: Model;
   tokenBudget: number;
-  stored?: LedgerState;
+  /** An older version stored fewer fields. */
+  stored?: Partial<LedgerState>;
   save(state: LedgerState): void;
   onUsage(usage: Usage): void;
+  /** Hears of each change that the proxy makes to suit the provider. */
+  onNote?(text: string): void;
 }
 
 /** The answer to `reserve` for a run that has ended, or has no ledger. */
@@ -68,6 +56,7 @@ export const RUN_CLOSED: ReserveResult = { ok: false, reason: 'closed', message:
 
 /** A reply with less room than this is not worth paying for its prompt. */
 const LEAST_OUTPUT_TOKENS = 256;
+const USUAL_PATIENCE_MS = 300_000;
 
 /** One run's account with its model: what it has spent, how long it has waited, and what went wrong. */
 export class Ledger implements LedgerPort {
@@ -78,71 +67,95 @@ export class Ledger implements LedgerPort {
   #retries = 0;
 
   constructor(options: LedgerOptions) {
+    const { stored, model } = options;
     this.#options = options;
-    this.#state = structuredClone(
-      options.stored ?? {
-        spent: NO_TOKENS,
-        open: {},
-        requests: 0,
-        answered: false,
-        waitedMs: 0,
-        closed: false,
-      },
-    );
+    this.#state = structuredClone({
+      spent: NO_TOKENS,
+      costUsd: costOf(stored?.spent ?? NO_TOKENS, model.price),
+      reasoningTokens: 0,
+      guessedTokens: 0,
+      open: {},
+      requests: 0,
+      answered: false,
+      adaptations: { applied: [] },
+      waitedMs: 0,
+      closed: false,
+      ...stored,
+    });
     this.#clock = new WaitClock(this.#state.waitedMs);
-    this.#keepReservations();
+    this.#giveUpOnOpenRequests();
   }
 
-  async reserve({ inputTokens, outputTokens }: ReserveRequest): Promise<ReserveResult> {
+  async reserve({ inputTokens, outputTokens, patienceMs }: ReserveRequest): Promise<ReserveResult> {
     const state = this.#state;
     if (state.closed) return RUN_CLOSED;
     const { model, tokenBudget } = this.#options;
+    const { adaptations, spent, open } = state;
     const id = ++state.requests;
-    const used = totalTokens(this.#committed());
-    const wanted = Math.min(outputTokens ?? Infinity, model.maxOutputTokens);
+    const used =
+      budgetedTokens(Object.values(open).reduce(addTokens, spent), model.price) + state.guessedTokens;
+    const wanted = Math.min(
+      outputTokens ?? Infinity,
+      adaptations.outputLimit ?? Infinity,
+      model.maxOutputTokens,
+    );
     const granted = Math.min(wanted, tokenBudget - used - inputTokens);
     if (granted < Math.min(wanted, LEAST_OUTPUT_TOKENS)) return this.#refuseForBudget(used, inputTokens);
 
-    state.open[id] = { ...NO_TOKENS, input: inputTokens, output: granted };
-    this.#clock.start(id);
+    open[id] = { ...NO_TOKENS, input: inputTokens, output: granted };
+    this.#clock.start(id, patienceMs ?? USUAL_PATIENCE_MS);
     this.#save();
-    return { ok: true, id, model, outputTokens: granted, first: !state.answered, retries: this.#retries };
+    const first = !state.answered;
+    return { ok: true, id, model, outputTokens: granted, first, retries: this.#retries, adaptations };
   }
 
   async firstOutput(id: number): Promise<void> {
-    if (!this.#state.open[id] || !this.#isNewest(id)) return;
     this.#clock.heard(id);
-    this.#failure = null;
+    if (this.#state.open[id] && this.#isNewest(id)) this.#failure = null;
   }
 
-  async settle(id: number, { end, tokens, failure }: Settlement): Promise<void> {
-    const { open, spent } = this.#state;
-    const { [id]: reserved, ...others } = open;
-    if (!reserved) return;
-    const charged = tokens ?? reserved;
-    this.#state.open = others;
-    this.#state.spent = addTokens(spent, charged);
-    this.#state.answered ||= end === 'answered';
-    this.#clock.stop(id, end === 'retry');
+  async settle(id: number, settlement: Settlement): Promise<void> {
+    const { end, tokens, partial, failure, lesson } = settlement;
+    const state = this.#state;
+    const { [id]: held, ...others } = state.open;
+    if (!held) return;
+    state.open = others;
+    state.answered ||= end === 'answered';
+    this.#clock.stop(id);
+    this.#record({ ...settlement, tokens: tokens ?? partial ?? NO_TOKENS });
+    if (!tokens) {
+      const unknown = partial ? { ...held, input: 0 } : held;
+      this.#recordUnknown(unknown);
+      // What an outage wastes is not taken from the agent.
+      if (failure?.reason !== 'model_unavailable')
+        state.guessedTokens += unknown.input + Math.min(settlement.writtenTokens ?? Infinity, unknown.output);
+    }
+    if (lesson) this.#learn(lesson);
     if (this.#isNewest(id)) {
       if (end !== 'abandoned') this.#failure = failure;
       if (end !== 'queued') this.#retries = end === 'retry' ? this.#retries + 1 : 0;
     }
     this.#save();
-    if (totalTokens(charged) > 0) this.#options.onUsage(this.usage());
+    if (!tokens || totalTokens(tokens) > 0) this.#options.onUsage(this.usage());
   }
 
-  /** Cached tokens count as input. A request that is still open is not in it until `close`. */
+  /** A request that is still open is not in it until `close`. */
   usage(): Usage {
-    const { spent } = this.#state;
-    return {
-      inputTokens: totalTokens(spent) - spent.output,
-      outputTokens: spent.output,
-      costUsd: costOf(spent, this.#options.model.price),
-    };
+    const { spent, costUsd, reasoningTokens, unreported } = this.#state;
+    return sumUsage([
+      {
+        inputTokens: totalTokens(spent) - spent.output,
+        outputTokens: spent.output,
+        costUsd,
+        cacheReadTokens: spent.cacheRead,
+        cacheWriteTokens: spent.cacheWrite + spent.cacheWriteLong,
+        reasoningTokens,
+        unreported,
+      },
+    ]);
   }
 
-  /** Time spent before first output, in retry waits, in stalls and on replies that had to be retried. */
+  /** All the time during which a request was open: queued, retried, silent or streaming. */
   waitedMs(): number {
     return this.#clock.read();
   }
@@ -152,7 +165,7 @@ export class Ledger implements LedgerPort {
     return this.#state.requests > 0;
   }
 
-  /** What the proxy last saw go wrong, unless the model has answered since. */
+  /** What the proxy last saw go wrong, or the limit that cut the last reply, unless the model has answered since. */
   takeFailure(): ModelFailure | null {
     const failure = this.#failure;
     this.#failure = null;
@@ -162,9 +175,32 @@ export class Ledger implements LedgerPort {
   /** Ends the run's token. */
   close(): void {
     this.#state.closed = true;
-    this.#clock.pause();
-    this.#keepReservations();
+    const unfinished = Object.keys(this.#state.open).length > 0;
+    this.#giveUpOnOpenRequests();
     this.#save();
+    if (unfinished) this.#options.onUsage(this.usage());
+  }
+
+  #record(report: Report): void {
+    if (totalTokens(report.tokens) === 0) return;
+    const state = this.#state;
+    // A model without a price has a cost all the same, if its gateway bills every request.
+    const before = totalTokens(state.spent) === 0 ? 0 : state.costUsd;
+    state.costUsd = addUsd(before, costOfRequest(this.#options.model, report));
+    state.spent = addTokens(state.spent, report.tokens);
+    state.reasoningTokens += report.reasoningTokens ?? 0;
+  }
+
+  #recordUnknown(most: Tokens): void {
+    const { requests, mostUsd } = this.#state.unreported ?? { requests: 0, mostUsd: 0 };
+    const cost = costOfRequest(this.#options.model, { tokens: most });
+    this.#state.unreported = { requests: requests + 1, mostUsd: addUsd(mostUsd, cost) };
+  }
+
+  #learn({ note, applied = [], ...rest }: NonNullable<Settlement['lesson']>): void {
+    const known = this.#state.adaptations;
+    this.#state.adaptations = { ...known, ...rest, applied: [...new Set([...known.applied, ...applied])] };
+    this.#options.onNote?.(note);
   }
 
   #refuseForBudget(used: number, inputTokens: number): ReserveResult {
@@ -182,12 +218,12 @@ export class Ledger implements LedgerPort {
     return id === this.#state.requests;
   }
 
-  #committed(): Tokens {
-    return Object.values(this.#state.open).reduce(addTokens, this.#state.spent);
-  }
-
-  #keepReservations(): void {
-    this.#state.spent = this.#committed();
+  /** After a restart or the run's end, nothing will say what they used. */
+  #giveUpOnOpenRequests(): void {
+    for (const [id, held] of Object.entries(this.#state.open)) {
+      this.#clock.stop(Number(id));
+      this.#recordUnknown(held);
+    }
     this.#state.open = {};
   }
 

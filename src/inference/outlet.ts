@@ -14,7 +14,7 @@ export function errorResponse(status: number, message: string): Response {
 
 /**
  * The client's end of an exchange. The response is held back at first, so that a quick failure
- * gets its HTTP status; a slow model gets a stream of comments until it speaks.
+ * gets its HTTP status; a client that streams then gets comments until the model speaks.
  */
 export class Outlet {
   readonly response: Promise<Response>;
@@ -22,7 +22,7 @@ export class Outlet {
   readonly signal: AbortSignal;
   readonly #respond: (response: Response) => void;
   readonly #gone = new AbortController();
-  readonly #keepAlive = setInterval(() => this.send([': waiting\n\n']), KEEP_ALIVE_MS);
+  #keepAlive: ReturnType<typeof setInterval> | undefined;
   #writer: WritableStreamDefaultWriter<Uint8Array> | null = null;
 
   constructor(requestSignal: AbortSignal) {
@@ -30,6 +30,14 @@ export class Outlet {
     this.response = promise;
     this.#respond = resolve;
     this.signal = AbortSignal.any([requestSignal, this.#gone.signal]);
+  }
+
+  keepAlive(): void {
+    this.#keepAlive = setInterval(() => this.send([': waiting\n\n']), KEEP_ALIVE_MS);
+  }
+
+  sendWhole(document: object): void {
+    this.#respond(Response.json(document));
   }
 
   send(frames: string[]): void {
@@ -46,9 +54,7 @@ export class Outlet {
 
   close(): void {
     clearInterval(this.#keepAlive);
-    this.#open()
-      .close()
-      .catch(() => {});
+    this.#writer?.close().catch(() => {});
   }
 
   #open(): WritableStreamDefaultWriter<Uint8Array> {

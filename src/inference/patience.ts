@@ -42,7 +42,8 @@ export class Patience {
   }
 
   async sleep(ms: number): Promise<void> {
-    await this.race(new Promise((resolve) => setTimeout(resolve, ms)));
+    this.signal.throwIfAborted();
+    if (ms > 0) await this.race(new Promise((resolve) => setTimeout(resolve, ms)));
   }
 
   /** The chunks of a body, which is cancelled however the reading ends. */

@@ -2,9 +2,10 @@ import { readBytes } from '#core/body.ts';
 import { Refusal } from '#core/errors.ts';
 import { LIMITS } from '#core/limits.ts';
 import { logError } from '#core/log.ts';
+import { sha256 } from '#core/receipt/signing.ts';
 import { parseJson } from '#core/value/untyped-json.ts';
 import { exchange } from './exchange.ts';
-import type { LedgerPort } from './ledger.ts';
+import type { LedgerPort } from './ledger-port.ts';
 import { errorResponse, Outlet } from './outlet.ts';
 import { chat } from './protocols/chat.ts';
 import { messages } from './protocols/messages.ts';
@@ -37,15 +38,22 @@ export async function handleProxy(request: Request, deps: ProxyDeps): Promise<Re
   const outlet = new Outlet(request.signal);
   const serve = async (): Promise<void> => {
     try {
-      await exchange({
+      const parsed = protocol.parse(await readJson(request));
+      if (parsed.stream) outlet.keepAlive();
+      const reply = await exchange({
         inference: deps,
         protocol,
-        request: protocol.parse(await readJson(request)),
+        request: parsed,
+        betas: protocol === messages ? betasOf(headers) : [],
+        // A run's id is also its permalink, which is not the provider's to know.
+        session: sha256(claims.run).slice(0, 32),
         ledger: deps.ledgerOf(claims.run),
         allowedModel: claims.model,
         signal: outlet.signal,
         send: (frames) => outlet.send(frames),
       });
+      if (parsed.stream) outlet.send(reply.finish());
+      else outlet.sendWhole(reply.whole());
     } catch (error) {
       if (error instanceof Refusal) return outlet.fail(error.status, error.message);
       logError('The model proxy failed', error, { run: claims.run });
@@ -56,6 +64,11 @@ export async function handleProxy(request: Request, deps: ProxyDeps): Promise<Re
   };
   deps.waitUntil(serve());
   return outlet.response;
+}
+
+/** A beta only unlocks fields, and the protocol's allow-list decides which of those pass. */
+function betasOf(headers: Headers): string[] {
+  return headers.get('anthropic-beta')?.match(/[\w.-]+/g) ?? [];
 }
 
 async function readJson(request: Request): Promise<unknown> {

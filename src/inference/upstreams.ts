@@ -1,8 +1,10 @@
-import type { Provider } from '#core/agent/model.ts';
-import { clip } from '#core/text/describe.ts';
-import { messageOf } from '#core/errors.ts';
+import type { Api, Provider, ServiceName } from '#core/agent/model.ts';
+import { providerSetting } from '#core/settings/named-providers.ts';
 import type { SettingName, Settings } from '#core/settings/settings.ts';
-import type { Api } from './protocols/protocol.ts';
+import { clip } from '#core/text/describe.ts';
+import type { JsonObject } from './json.ts';
+import { recogniseService, SERVICE_TABLE } from './services.ts';
+import { runOnBinding } from './workers-ai.ts';
 
 export interface Inference {
   settings: Settings;
@@ -10,119 +12,148 @@ export interface Inference {
   ai?: Ai;
 }
 
-type UpstreamBody = { model: string; max_tokens: number } & Record<string, unknown>;
-
-/** How one provider is reached. Keys and addresses are read here and nowhere else. */
+/** How one provider is reached. Keys and addresses are read in this file and nowhere else. */
 export interface Upstream {
-  label: string;
+  service: ServiceName;
   defaultModel: string | null;
   keySetting: SettingName;
   urlSetting: SettingName;
   /** The settings without which it cannot be used. */
-  needs(inference: Inference): SettingName[];
-  send(inference: Inference, body: UpstreamBody, signal: AbortSignal, api?: Api): Promise<Response>;
+  needs: SettingName[];
 }
 
-const ANTHROPIC_VERSION = { 'anthropic-version': '2023-06-01' };
-
-const bearer = (key: string | undefined): Record<string, string> =>
-  key ? { authorization: `Bearer ${key}` } : {};
-
-function post(url: string, headers: object, body: object, signal: AbortSignal): Promise<Response> {
-  return fetch(url, {
-    method: 'POST',
-    headers: { 'content-type': 'application/json', ...headers },
-    body: JSON.stringify(body),
-    // A redirect would carry the key to an address that nobody configured.
-    redirect: 'manual',
-    signal,
-  });
+/** A request as it goes to a provider. */
+export interface Outgoing {
+  api: Api;
+  body: JsonObject;
+  /** Anthropic's beta features. */
+  betas: string[];
+  /** The same for all of a run's requests, so that they meet their cache. */
+  session: string;
 }
 
-async function runOnBinding(
-  ai: Ai,
-  { model, ...inputs }: UpstreamBody,
-  signal: AbortSignal,
-): Promise<Response> {
-  try {
-    // The binding's types list fewer models than Workers AI serves.
-    return await ai.run(model as keyof AiModels, inputs as never, { returnRawResponse: true, signal });
-  } catch (error) {
-    signal.throwIfAborted();
-    return new Response(messageOf(error), { status: 502 });
-  }
-}
-
-export const UPSTREAMS: Record<Provider, Upstream> = {
-  'cloudflare-workers-ai': {
-    label: 'Workers AI',
-    defaultModel: '@cf/zai-org/glm-5.3',
-    keySetting: 'CLOUDFLARE_API_KEY',
-    urlSetting: 'CLOUDFLARE_BASE_URL',
-    needs: ({ ai }) => (ai ? [] : ['CLOUDFLARE_ACCOUNT_ID', 'CLOUDFLARE_API_KEY']),
-    send({ settings, ai }, body, signal) {
-      if (ai) return runOnBinding(ai, body, signal);
-      const base = settings.CLOUDFLARE_BASE_URL ?? 'https://api.cloudflare.com/client/v4';
-      const url = `${base}/accounts/${settings.CLOUDFLARE_ACCOUNT_ID}/ai/v1/chat/completions`;
-      return post(url, bearer(settings.CLOUDFLARE_API_KEY), body, signal);
-    },
-  },
-  anthropic: {
-    label: 'Anthropic',
-    defaultModel: 'claude-sonnet-5-6',
-    keySetting: 'ANTHROPIC_API_KEY',
-    urlSetting: 'ANTHROPIC_BASE_URL',
-    needs: () => ['ANTHROPIC_API_KEY'],
-    send({ settings }, body, signal) {
-      const base = (settings.ANTHROPIC_BASE_URL ?? 'https://api.anthropic.com').replace(/\/v1$/, '');
-      const headers = { 'x-api-key': settings.ANTHROPIC_API_KEY, ...ANTHROPIC_VERSION };
-      return post(`${base}/v1/messages`, headers, body, signal);
-    },
-  },
-  'openai-compatible': {
-    label: 'The model server',
-    defaultModel: null,
-    keySetting: 'OPENAI_API_KEY',
-    urlSetting: 'OPENAI_BASE_URL',
-    needs: () => ['OPENAI_BASE_URL'],
-    send({ settings }, { max_tokens, ...body }, signal, api) {
-      const [base, key] = [settings.OPENAI_BASE_URL, bearer(settings.OPENAI_API_KEY)];
-      if (api === 'openai-responses')
-        return post(`${base}/responses`, key, { ...body, max_output_tokens: max_tokens }, signal);
-      if (api === 'anthropic-messages')
-        return post(`${base}/messages`, { ...key, ...ANTHROPIC_VERSION }, { ...body, max_tokens }, signal);
-      const url = `${base}/chat/completions`;
-      // OpenAI's reasoning models refuse the older name, which is the only one that some servers know.
-      const limit = new URL(url).hostname === 'api.openai.com' ? 'max_completion_tokens' : 'max_tokens';
-      return post(url, key, { ...body, [limit]: max_tokens }, signal);
-    },
-  },
+export const PATHS: Record<Api, string> = {
+  'openai-completions': '/chat/completions',
+  'openai-responses': '/responses',
+  'anthropic-messages': '/messages',
 };
 
-export function fetchModelList(settings: Settings, signal: AbortSignal): Promise<Response> {
-  return fetch(`${settings.OPENAI_BASE_URL}/models`, {
-    headers: bearer(settings.OPENAI_API_KEY),
+export function upstreamOf({ settings, ai }: Inference, provider: Provider): Upstream {
+  if (provider === 'cloudflare-workers-ai') {
+    return {
+      service: provider,
+      defaultModel: '@cf/zai-org/glm-5.3',
+      keySetting: 'CLOUDFLARE_API_KEY',
+      urlSetting: 'CLOUDFLARE_BASE_URL',
+      needs: ai ? [] : ['CLOUDFLARE_ACCOUNT_ID', 'CLOUDFLARE_API_KEY'],
+    };
+  }
+  if (provider === 'anthropic') {
+    return {
+      service: provider,
+      defaultModel: 'claude-sonnet-5-6',
+      keySetting: 'ANTHROPIC_API_KEY',
+      urlSetting: 'ANTHROPIC_BASE_URL',
+      needs: ['ANTHROPIC_API_KEY'],
+    };
+  }
+  if (provider === 'openai-compatible') {
+    return {
+      service: recogniseService(provider, settings.OPENAI_BASE_URL),
+      defaultModel: null,
+      keySetting: 'OPENAI_API_KEY',
+      urlSetting: 'OPENAI_BASE_URL',
+      needs: ['OPENAI_BASE_URL'],
+    };
+  }
+  const [keySetting, urlSetting] = [providerSetting(provider, 'KEY'), providerSetting(provider, 'URL')];
+  const stated = settings[providerSetting(provider, 'SERVICE')] as ServiceName | undefined;
+  const service = stated ?? recogniseService(provider, settings[urlSetting]);
+  return {
+    service,
+    defaultModel: settings[providerSetting(provider, 'MODEL')] ?? null,
+    keySetting,
+    urlSetting,
+    needs: SERVICE_TABLE[service].url && !settings[urlSetting] ? [keySetting] : [urlSetting],
+  };
+}
+
+/** The address keeps its query, such as Azure's `api-version`. */
+function endpoint(settings: Settings, { service, urlSetting }: Upstream, path: string): URL {
+  const url = new URL(String(settings[urlSetting] ?? SERVICE_TABLE[service].url));
+  let base = url.pathname.replace(/\/$/, '');
+  if (service === 'cloudflare-workers-ai') base += `/accounts/${settings.CLOUDFLARE_ACCOUNT_ID}/ai/v1`;
+  if (service === 'anthropic') base = `${base.replace(/\/v1$/, '')}/v1`;
+  // Azure's portal shows a resource's address without the API's path.
+  if (service === 'azure' && ['', '/openai'].includes(base)) base = '/openai/v1';
+  url.pathname = base + path;
+  return url;
+}
+
+async function call(
+  settings: Settings,
+  upstream: Upstream,
+  path: string,
+  init: RequestInit,
+): Promise<Response> {
+  const key = settings[upstream.keySetting];
+  const { keyHeader } = SERVICE_TABLE[upstream.service];
+  const headers = new Headers(init.headers);
+  if (key) headers.set(keyHeader ?? 'authorization', keyHeader ? String(key) : `Bearer ${key}`);
+  return fetch(endpoint(settings, upstream, path), {
+    ...init,
+    headers,
+    // A redirect would carry the key to an address that nobody configured.
     redirect: 'manual',
+  });
+}
+
+export function sendUpstream(
+  { settings, ai }: Inference,
+  upstream: Upstream,
+  { api, body, betas, session }: Outgoing,
+  signal: AbortSignal,
+): Promise<Response> {
+  const { sessionHeader } = SERVICE_TABLE[upstream.service];
+  const affinity = sessionHeader ? { [sessionHeader]: session } : {};
+  if (ai && upstream.service === 'cloudflare-workers-ai') return runOnBinding(ai, body, affinity, signal);
+  const headers = {
+    'content-type': 'application/json',
+    ...affinity,
+    ...(api === 'anthropic-messages' && { 'anthropic-version': '2023-06-01' }),
+    ...(betas.length > 0 && { 'anthropic-beta': betas.join(',') }),
+  };
+  return call(settings, upstream, PATHS[api], {
+    method: 'POST',
+    headers,
+    body: JSON.stringify(body),
     signal,
   });
+}
+
+export function fetchModelList(
+  settings: Settings,
+  upstream: Upstream,
+  signal: AbortSignal,
+): Promise<Response> {
+  return call(settings, upstream, '/models', { signal });
 }
 
 /** The provider as a message's subject, with its address when that is a setting. */
-export function nameUpstream(settings: Settings, provider: Provider): string {
-  const { label, urlSetting } = UPSTREAMS[provider];
+export function nameUpstream(settings: Settings, { service, urlSetting }: Upstream): string {
+  const { label } = SERVICE_TABLE[service];
   const address = settings[urlSetting];
   return address ? `${label} at ${new URL(String(address)).host}` : label;
 }
 
 /** A provider's words, made fit to show: some echo the key that they were sent. */
-export function quoteUpstream(settings: Settings, text: string): string {
-  const keys = Object.values(UPSTREAMS).flatMap(({ keySetting }) => settings[keySetting] ?? []);
-  const redacted = keys.reduce<string>((rest, key) => rest.replaceAll(String(key), '[key]'), text);
+export function quoteUpstream(settings: Settings, { keySetting }: Upstream, text: string): string {
+  const key = settings[keySetting];
   return clip(
-    redacted
+    (key ? text.replaceAll(String(key), '[key]') : text)
       .replace(/\/\/[^/\s@]+@/g, '//')
       .replace(/\s+/g, ' ')
       .trim(),
-    300,
+    400,
   );
 }

@@ -1,46 +1,39 @@
 /** How often the proxy tells the ledger that a reply is still flowing. */
-export const HEARTBEAT_MS = 500;
-
-/** Silence in a reply past this is the provider stalling, not the model working. */
-const SILENCE_MS = 2 * HEARTBEAT_MS;
+export const HEARTBEAT_MS = 10_000;
 
 /**
- * Adds up the time that a run spends waiting for its provider. It follows only the newest
- * request, so one that is never settled cannot stop the agent's clock for good.
+ * Adds up the time during which any of a run's requests is open. One that gives no sign of life for
+ * longer than the proxy would wait stops counting, so a lost request cannot stop the agent's clock for good.
  */
 export class WaitClock {
+  readonly #open = new Map<number, { patienceMs: number; until: number }>();
   #total: number;
-  #current: { id: number; startedAt: number; totalAtStart: number; waitingFrom: number } | null = null;
+  #countedTo = Date.now();
 
   constructor(total: number) {
     this.#total = total;
   }
 
   read(): number {
-    return this.#total + Math.max(0, Date.now() - (this.#current?.waitingFrom ?? Infinity));
+    const now = Date.now();
+    const until = Math.max(0, ...Array.from(this.#open.values(), (request) => request.until));
+    this.#total += Math.max(0, Math.min(now, until) - this.#countedTo);
+    this.#countedTo = now;
+    return this.#total;
   }
 
-  start(id: number): void {
-    this.#total = this.read();
-    this.#current = { id, startedAt: Date.now(), totalAtStart: this.#total, waitingFrom: Date.now() };
+  start(id: number, patienceMs: number): void {
+    this.read();
+    this.#open.set(id, { patienceMs, until: Date.now() + patienceMs + HEARTBEAT_MS });
   }
 
   heard(id: number): void {
-    if (this.#current?.id !== id) return;
-    this.#total = this.read();
-    this.#current.waitingFrom = Date.now() + SILENCE_MS;
+    const request = this.#open.get(id);
+    if (request) this.start(id, request.patienceMs);
   }
 
-  /** All of a `wasted` request's time counts as waiting. */
-  stop(id: number, wasted: boolean): void {
-    if (this.#current?.id !== id) return;
-    const { startedAt, totalAtStart } = this.#current;
-    this.pause();
-    if (wasted) this.#total = totalAtStart + Date.now() - startedAt;
-  }
-
-  pause(): void {
-    this.#total = this.read();
-    this.#current = null;
+  stop(id: number): void {
+    this.read();
+    this.#open.delete(id);
   }
 }

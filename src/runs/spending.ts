@@ -14,8 +14,8 @@ import {
   type RequestSize,
 } from '#db/spending.ts';
 import { findSuite } from '#db/suites.ts';
-import type { LedgerPort } from '#inference/ledger.ts';
-import { costOf, NO_TOKENS, totalTokens, type Tokens } from '#inference/usage.ts';
+import type { LedgerPort, Settlement } from '#inference/ledger.ts';
+import { costOf, costOfRequest, NO_TOKENS, totalTokens } from '#inference/usage.ts';
 import { capsOn, fullCap, isFree } from './caps.ts';
 
 /** The run whose requests are held. A code run, which lasts only as long as its request, names none. */
@@ -72,11 +72,13 @@ async function hold(env: Env, model: Model, size: RequestSize, run?: Payer): Pro
   }
 }
 
-/** `used` is null for a request that reported no usage. */
-function settleHold(env: Env, model: Model, held: Hold, used: Tokens | null): Promise<void> {
+function settleHold(env: Env, model: Model, held: Hold, { tokens, billedUsd }: Settlement): Promise<void> {
   const db = databaseOf(env);
-  if (!used) return keepHolds(db, held);
-  return releaseHold(db, held, { usd: costOf(used, model.price), tokens: totalTokens(used) });
+  if (!tokens) return keepHolds(db, held);
+  return releaseHold(db, held, {
+    usd: costOfRequest(model, { tokens, billedUsd }),
+    tokens: totalTokens(tokens),
+  });
 }
 
 /** `ledger` under the spending caps: each request is held before it is sent, and recorded after. */
@@ -106,7 +108,7 @@ export function cappedLedger(
       const request = open.get(id);
       open.delete(id);
       await ledger.settle(id, settlement);
-      if (request) await settleHold(env, request.model, request.held, settlement.tokens);
+      if (request) await settleHold(env, request.model, request.held, settlement);
     },
   };
 }

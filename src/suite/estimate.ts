@@ -1,6 +1,7 @@
 import { mean } from 'simple-statistics';
 import type * as z from 'zod';
 import { agentInfo, type AgentInfo } from '#core/agent/agent.ts';
+import { tokenBudgetOf } from '#core/settings/token-budget.ts';
 import { databaseOf } from '#db/client.ts';
 import { recentUsage } from '#db/suites.ts';
 import { costOf, NO_TOKENS } from '#inference/usage.ts';
@@ -30,7 +31,7 @@ export async function estimateSuite(
   request: z.output<typeof estimateRequestSchema>,
 ): Promise<Estimate> {
   checkSize(request.scenarios, request.contenders.length, request.repeat);
-  const { MOLT_TOKEN_BUDGET } = await settingsOf(env);
+  const budget = tokenBudgetOf(await settingsOf(env));
   const each = request.scenarios * request.repeat;
   const contenders: Estimate['contenders'] = [];
   for (const options of request.contenders) {
@@ -49,7 +50,7 @@ export async function estimateSuite(
       ...info,
       tokens: input + output,
       costUsd: costOf({ ...NO_TOKENS, input, output }, price),
-      mostUsd: price && (each * MOLT_TOKEN_BUDGET * Math.max(...Object.values(price))) / 1e6,
+      mostUsd: price && (each * budget * Math.max(...Object.values(price))) / 1e6,
       pastRuns: past.length,
     });
   }

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { HARNESSES, type Harness } from '#core/agent/agent.ts';
-import type { Model } from '#core/agent/model.ts';
+import type { Api, Model } from '#core/agent/model.ts';
 import { Refusal } from '#core/errors.ts';
 import type { Settings } from '#core/settings/settings.ts';
 import { chooseModel, type Inference } from '#inference/providers.ts';
@@ -31,6 +31,8 @@ export function chooseAgent(
   return { harness, command: harness === 'pi' ? null : harness };
 }
 
+const ONLY_API: Partial<Record<Harness, Api>> = { claude: 'anthropic-messages', codex: 'openai-responses' };
+
 async function modelFor(inference: Inference, harness: Harness, requested?: string): Promise<Model | null> {
   if (harness === 'auggie') {
     if (inference.settings.AUGMENT_SESSION_AUTH) return null;
@@ -38,20 +40,10 @@ async function modelFor(inference: Inference, harness: Harness, requested?: stri
       "auggie uses its vendor's own login. Set AUGMENT_SESSION_AUTH to what `auggie token print` gives.",
     );
   }
-  const model = await chooseModel(inference, requested);
-  if (harness === 'command') return model;
-  if (!model)
+  const model = await chooseModel(inference, requested, { api: ONLY_API[harness] });
+  if (!model && harness !== 'command')
     throw new Refusal(`${harness} needs a model. Set CODEMODE_PROVIDER, or give \`model\` as provider/id.`);
-  if (harness === 'codex' && model.provider !== 'openai-compatible')
-    throw new Refusal(
-      'codex speaks only the Responses protocol, so it needs a model of the openai-compatible provider.',
-    );
-  if (harness !== 'claude') return model;
-  if (model.provider === 'cloudflare-workers-ai')
-    throw new Refusal(
-      'claude speaks only the Messages protocol, so it needs an anthropic or openai-compatible model.',
-    );
-  return { ...model, api: 'anthropic-messages' };
+  return model;
 }
 
 function remotesOf({ repos }: TaskConfig, settings: Settings, admin: boolean): Remote[] {

@@ -1,6 +1,6 @@
 import { fieldsOf, parseJson, textOf } from '#core/value/untyped-json.ts';
 import type { Activity } from '#core/protocol/runner.ts';
-import { SETTING_NAMES, type Settings } from '#core/settings/settings.ts';
+import type { SettingName, Settings } from '#core/settings/settings.ts';
 import { withoutLogins } from './remote.ts';
 
 /** A shorter value, such as the `ollama` that stands in for a key, turns up in honest text. */
@@ -18,7 +18,8 @@ export class Secrets {
   readonly #values: string[];
 
   constructor(settings: Settings, others: string[] = []) {
-    const configured = SETTING_NAMES.filter((name) => /_(KEY|TOKEN|SECRET|AUTH)$/.test(name))
+    const configured = (Object.keys(settings) as SettingName[])
+      .filter((name) => /_(KEY|TOKEN|SECRET|AUTH)$/.test(name))
       .filter((name) => name !== 'MOLTEN_HUB_SESSION_KEY')
       .map((name) => String(settings[name] ?? ''));
     const vendorToken = textOf(fieldsOf(parseJson(settings.AUGMENT_SESSION_AUTH ?? '')).accessToken);

@@ -2,6 +2,7 @@ import { modelName } from '#core/agent/model.ts';
 import type { EventBody } from '#core/receipt/events.ts';
 import { LIMITS } from '#core/limits.ts';
 import type { Settings } from '#core/settings/settings.ts';
+import { tokenBudgetOf } from '#core/settings/token-budget.ts';
 import { Halt, type Ending } from '#core/receipt/verdict.ts';
 import type { Ledger } from '#inference/ledger.ts';
 import type { Inference } from '#inference/providers.ts';
@@ -74,13 +75,13 @@ export class RunDrive implements Run<RunSpec, unknown> {
   }
 
   proxyToken(): Promise<string> {
-    const { MOLT_PROXY_SECRET, MOLT_TOKEN_BUDGET } = this.settings;
+    const { MOLT_PROXY_SECRET } = this.settings;
     const { model } = this.spec;
     if (!MOLT_PROXY_SECRET || !model) throw new Error('A proxy token needs MOLT_PROXY_SECRET and a model.');
     return signRunToken(MOLT_PROXY_SECRET, {
       run: this.#parts.order.id,
       model: modelName(model),
-      budget: MOLT_TOKEN_BUDGET,
+      budget: tokenBudgetOf(this.settings, { shell: this.spec.kind === 'repo' }),
     });
   }
 

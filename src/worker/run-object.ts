@@ -6,6 +6,7 @@ import type { EventBody, RunEvent } from '#core/receipt/events.ts';
 import { LIMITS } from '#core/limits.ts';
 import { logError, logInfo, rootCause } from '#core/log.ts';
 import type { Settings } from '#core/settings/settings.ts';
+import { tokenBudgetOf } from '#core/settings/token-budget.ts';
 import { Halt, type Ending } from '#core/receipt/verdict.ts';
 import { databaseOf } from '#db/client.ts';
 import { deleteRun } from '#db/runs.ts';
@@ -243,15 +244,16 @@ export class RunObject extends DurableObject<Env> implements LedgerPort {
     await this.ctx.storage.deleteAlarm();
   }
 
-  #openLedger({ spec: { model } }: RunOrder, settings: Settings): Ledger | null {
+  #openLedger({ spec: { kind, model } }: RunOrder, settings: Settings): Ledger | null {
     return (
       model &&
       new Ledger({
         model,
-        tokenBudget: settings.MOLT_TOKEN_BUDGET,
+        tokenBudget: tokenBudgetOf(settings, { shell: kind === 'repo' }),
         stored: this.#store.read('ledger'),
         save: (state) => this.#store.write('ledger', state),
         onUsage: (usage) => this.#emit({ type: 'usage', usage }),
+        onNote: (text) => this.#emit({ type: 'note', text }),
       })
     );
   }

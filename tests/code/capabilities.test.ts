@@ -197,7 +197,7 @@ describe('models', () => {
     turn = 'Hello';
     const reply = await run(['workersAi'], 'return Promise.all([ai.run("a"), ai.run("b")])');
     expect(reply.result).toEqual(['Hello', 'Hello']);
-    expect(model.requests.at(-1)?.body).toMatchObject({ model: 'scripted', max_tokens: 256 });
+    expect(model.requests.at(-1)?.body).toMatchObject({ model: 'scripted', max_tokens: 16_384 });
     expect(await usageOf(reply)).toMatchObject({
       inputTokens: 2 * USAGE.input,
       outputTokens: 2 * USAGE.output,

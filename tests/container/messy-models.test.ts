@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { MOST_RETRIES } from '#inference/retry.ts';
-import { extractCalls } from '../../container/agents/pi/text-calls.ts';
+import { extractCalls } from '#core/agent/text-calls.ts';
 import { ANTHROPIC, anthropicEvents, anthropicText, closedPort, withSettings } from '../inference/harness.ts';
 import { answers, chunk, sse, streams, type Turn } from '../support/model-server.ts';
 import { FILE, startRun } from './harness.ts';
@@ -38,6 +38,11 @@ test.each([
   ['data', 'It returns {"name": "Ada", "arguments": {}}.'],
   ['a recited definition', '{"name": "write", "description": "Create a file.", "parameters": {}}'],
   ['reasoning', `<think>I could send ${CALL}</think>No need.`],
+  ['reasoning that never ends', `<think>I could send ${CALL}`],
+  [
+    'reasoning that starts again',
+    `<think>Hm.</think>Let me see. <think>Maybe <tool_call>${CALL}</tool_call>`,
+  ],
   ['unclosed braces', '{"id":'.repeat(50_000)],
 ])('%s in the text is not taken for a call', (_, text) => {
   expect(extractCalls(text, ['write']).calls).toEqual([]);
@@ -97,7 +102,7 @@ test('text and reasoning are reported in a few joined pieces', async () => {
   const deltas = ['reasoning_content', 'content'].flatMap((field) =>
     Array(200).fill(chunk({ [field]: 'a' })),
   );
-  const run = await startRun([streams(...deltas, chunk({}, 'content_filter'))]);
+  const run = await startRun([streams(...deltas, chunk({}, 'stop'))]);
   expect((await run.prompt()).end).toBe('finished');
   const all = (type: string) =>
     run

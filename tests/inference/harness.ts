@@ -5,6 +5,7 @@ import { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { onTestFinished } from 'vitest';
 import { readSettings } from '#core/settings/settings.ts';
+import { tokenBudgetOf } from '#core/settings/token-budget.ts';
 import { Ledger } from '#inference/ledger.ts';
 import { chooseModel } from '#inference/providers.ts';
 import { handleProxy } from '#inference/proxy.ts';
@@ -48,7 +49,7 @@ export async function startProxy(script: Script, { env, ai }: ProxyOptions = {})
   });
   const inference = { settings, ai: ai as Ai | undefined };
   const model = (await chooseModel(inference))!;
-  const budget = settings.MOLT_TOKEN_BUDGET;
+  const budget = tokenBudgetOf(settings);
   const ledger = new Ledger({ model, tokenBudget: budget, save() {}, onUsage() {} });
   const token = await signRunToken(SECRET, { run: 'run', model: `${model.provider}/${model.id}`, budget });
 

@@ -85,11 +85,11 @@ test.each<[string, Turn]>([
   expect(requests).toHaveLength(1);
 });
 
-test('a stream cut inside a tool call is retried unseen, and both tries are counted', async () => {
+test('a stream cut inside a tool call is retried unseen, and its usage is shown as unknown', async () => {
   const half = chunk({ tool_calls: [{ index: 0, id: 'a', function: { name: 'read', arguments: '{"pa' } }] });
   const { ask, ledger } = await startProxy([streams(half), { name: 'read', args: { path: 'a' } }]);
   expect((await ask()).calls).toEqual([['read', '{"path":"a"}']]);
-  expect(ledger.usage().outputTokens).toBe(1020);
+  expect(ledger.usage()).toMatchObject({ outputTokens: 20, unreported: { requests: 1 } });
 });
 
 test("Anthropic's overload after the opening event is retried unseen", async () => {
@@ -109,10 +109,10 @@ test('a conversation that outgrows the context has used up its budget', async ()
 });
 
 test.each<[string, Turn]>([
-  [
-    'a refusal that quotes the model',
-    refuses(400, 'Invalid name: "no such model, check your billing and credit"'),
-  ],
+  ["Azure's content filter", answers(400, { error: { message: 'Filtered.', code: 'content_filter' } })],
+  ['a reply that a filter ends', streams(chunk({}, 'content_filter'))],
+  ['a call that Gemini cannot parse', streams(chunk({}, 'function_call_filter: MALFORMED_FUNCTION_CALL'))],
+  ['nothing to add', streams({ ...chunk({}, 'stop'), usage: { prompt_tokens: 9, completion_tokens: 0 } })],
   ['moderation', refuses(403, 'Your input was flagged')],
   [
     'a call that Ollama cannot parse',
@@ -136,7 +136,10 @@ test.each<[string, Turn]>([
 });
 
 test('a turn that the server could not parse still counts against the budget', async () => {
-  const { ask, ledger } = await startProxy([answers(500, { error: 'error parsing tool call' }), 'Hello']);
+  const { ask, requests } = await startProxy(
+    [answers(500, { error: 'error parsing tool call' }), 'Hello'],
+    withSettings({ MOLT_TOKEN_BUDGET: '1500' }),
+  );
   expect((await ask()).text).toBe('Hello');
-  expect(ledger.usage().outputTokens).toBe(1020);
+  expect(requests[1]!.body.max_tokens).toBeLessThan(500);
 });

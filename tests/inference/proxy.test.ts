@@ -18,13 +18,13 @@ test("only a live run's own token opens the proxy", async () => {
 });
 
 test('other paths, protocols and models are refused at no cost', async () => {
-  const { post, requests, ledger } = await startProxy([]);
+  const { post, requests, ledger } = await startProxy([], ANTHROPIC);
   expect((await post({}, { path: '/embeddings' })).status).toBe(404);
-  expect((await post({}, { path: '/messages' })).status).toBe(403);
+  expect((await post({}, { path: '/chat/completions' })).status).toBe(403);
   expect((await post({ model: 'scripted:online' })).status).toBe(403);
   expect((await post({}, { body: '{' })).status).toBe(400);
   expect(requests).toEqual([]);
-  expect(ledger.usage()).toEqual({ inputTokens: 0, outputTokens: 0, costUsd: null });
+  expect(ledger.usage()).toEqual({ inputTokens: 0, outputTokens: 0, costUsd: 0 });
   expect(ledger.takeFailure()).toBeNull();
 });
 
@@ -66,16 +66,23 @@ test('text reaches the client while the model is still writing, and leaving canc
   expect(new TextDecoder().decode((await reader.read()).value)).toContain('early');
   await reader.cancel();
   await cancelled.promise;
-  await vi.waitFor(() => expect(ledger.usage().outputTokens).toBe(1000));
+  await vi.waitFor(() =>
+    expect(ledger.usage()).toMatchObject({ outputTokens: 0, unreported: { requests: 1 } }),
+  );
   expect(ledger.takeFailure()).toBeNull();
 });
 
-test('reported usage replaces the reservation, which is kept when none arrives', async () => {
+test('only reported usage is counted, and a reply without any is shown as unknown', async () => {
   const { ask, ledger } = await startProxy(['Hi', streams(chunk({ content: 'Hi' }, 'stop'))]);
   await ask();
   expect(ledger.usage()).toEqual({ inputTokens: 100, outputTokens: 20, costUsd: null });
   await ask();
-  expect(ledger.usage().outputTokens).toBe(1020);
+  expect(ledger.usage()).toEqual({
+    inputTokens: 100,
+    outputTokens: 20,
+    costUsd: null,
+    unreported: { requests: 1, mostUsd: null },
+  });
 });
 
 test('a spent budget stops requests before they reach the provider', async () => {
@@ -107,7 +114,13 @@ test.each([
   expect(await (await post()).text()).toMatch(/^event: message_start[^]*"Hello"[^]*event: message_stop/);
   expect(requests[0]).toMatchObject({ path: '/v1/messages', headers: { 'x-api-key': KEY } });
   expect(JSON.stringify(requests)).not.toContain(token);
-  expect(ledger.usage()).toEqual({ inputTokens: 1300, outputTokens: 50, costUsd: 0.0007 });
+  expect(ledger.usage()).toEqual({
+    inputTokens: 1300,
+    outputTokens: 50,
+    costUsd: 0.0007,
+    cacheReadTokens: 1000,
+    cacheWriteTokens: 200,
+  });
 });
 
 const WORKERS_AI_STREAM = [
@@ -138,7 +151,12 @@ test('Workers AI over REST gets no null content, and its stream is made strict a
     headers: { authorization: `Bearer ${KEY}` },
     body: { messages: [{ content: '' }] },
   });
-  expect(ledger.usage()).toEqual({ inputTokens: 1000, outputTokens: 100, costUsd: 0.00127 });
+  expect(ledger.usage()).toEqual({
+    inputTokens: 1000,
+    outputTokens: 100,
+    costUsd: 0.00127,
+    cacheReadTokens: 500,
+  });
 });
 
 test('the Workers AI binding needs no key, and its errors are diagnosed', async () => {

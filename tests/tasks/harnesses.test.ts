@@ -53,7 +53,7 @@ test('Responses is passed through with the key swapped, server-side tools refuse
     stream: true,
     input: 'Hi',
     store: false,
-    max_output_tokens: 8192,
+    max_output_tokens: 16_384,
   });
   expect(receipt.usage).toMatchObject({ inputTokens: 100, outputTokens: 20 });
 });

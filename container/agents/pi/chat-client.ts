@@ -14,6 +14,10 @@ interface Reply {
   response: { status: number; headers: Map<string, unknown> };
 }
 
+interface Endpoint {
+  create(body: object, options: { signal?: AbortSignal }): { withResponse(): Promise<Reply> };
+}
+
 async function* chunksOf(response: IncomingMessage): AsyncGenerator<object> {
   const received: string[] = [];
   const parser = createParser({ onEvent: ({ data }) => received.push(data) });
@@ -30,6 +34,7 @@ async function* chunksOf(response: IncomingMessage): AsyncGenerator<object> {
 
 async function post(
   { apiKey, baseURL, defaultHeaders }: Options,
+  path: string,
   body: object,
   signal?: AbortSignal,
 ): Promise<Reply> {
@@ -41,7 +46,7 @@ async function post(
     // A connection that is kept may be closed by the proxy just as it is used again.
     connection: 'close',
   };
-  const call = request(`${baseURL.replace(/\/+$/, '')}/chat/completions`, {
+  const call = request(baseURL.replace(/\/+$/, '') + path, {
     method: 'POST',
     headers,
     signal,
@@ -62,15 +67,14 @@ async function post(
  * only to Molt's proxy. The package and the `fetch` under it cost a runner more than all else that it does.
  */
 export default class ChatClient {
-  readonly chat: {
-    completions: {
-      create(body: object, options: { signal?: AbortSignal }): { withResponse(): Promise<Reply> };
-    };
-  };
+  readonly chat: { completions: Endpoint };
+  readonly responses: Endpoint;
 
   constructor(options: Options) {
-    this.chat = {
-      completions: { create: (body, { signal }) => ({ withResponse: () => post(options, body, signal) }) },
-    };
+    const at = (path: string): Endpoint => ({
+      create: (body, { signal }) => ({ withResponse: () => post(options, path, body, signal) }),
+    });
+    this.chat = { completions: at('/chat/completions') };
+    this.responses = at('/responses');
   }
 }

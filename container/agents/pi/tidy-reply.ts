@@ -1,7 +1,7 @@
 import type { AssistantMessage, ToolCall } from '@earendil-works/pi-ai';
 import { clip } from '#core/text/describe.ts';
 import { LIMITS } from '#core/limits.ts';
-import { extractCalls } from './text-calls.ts';
+import { extractCalls } from '#core/agent/text-calls.ts';
 
 const ERROR_CHARS = 1_000;
 

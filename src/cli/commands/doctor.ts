@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { request } from '#client/http.ts';
 import { inert } from '#core/text/describe.ts';
 import { messageOf } from '#core/errors.ts';
+import type { ConnectionTest } from '#core/api/connection-test.ts';
 import type { ServerStatus } from '#core/api/runs.ts';
 import { readSettings } from '#core/settings/settings.ts';
 import { Verifier } from '#subjects/function/verifier.ts';
@@ -67,19 +68,16 @@ function checkProvider(options: DataOption): Promise<Finding> {
   return withServer(options, async (server) => {
     const { agent, notices } = await request<ServerStatus>(server, 'GET', '/api/status');
     if (!agent) throw new Error(notices.join(' '));
+    let warned = notices.length > 0;
     let message = 'No model, so the baseline agent repairs. CODEMODE_PROVIDER chooses one.';
     if (agent.model) {
       const [provider] = agent.model.split('/');
-      const test = await request<{ ok: boolean; message: string }>(
-        server,
-        'POST',
-        '/api/admin/connection-tests',
-        { provider },
-      );
+      const test = await request<ConnectionTest>(server, 'POST', '/api/admin/connection-tests', { provider });
       if (!test.ok) throw new Error(test.message);
       ({ message } = test);
+      warned ||= test.callsTools === false;
     }
-    return { status: notices.length > 0 ? 'warning' : 'ok', message: [message, ...notices].join(' ') };
+    return { status: warned ? 'warning' : 'ok', message: [message, ...notices].join(' ') };
   });
 }
 

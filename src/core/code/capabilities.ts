@@ -20,7 +20,7 @@ export const CAPABILITIES = {
     binding: 'ai',
     methods: ['ai.run'],
     summary: 'Ask the configured model; its key stays on the host',
-    llmHint: '`await ai.run(prompt)` takes up to 8,000 characters and gives a string of up to 256 tokens.',
+    llmHint: '`await ai.run(prompt)` takes up to 8,000 characters and gives the reply as a string.',
   },
   r2Read: {
     binding: 'r2',

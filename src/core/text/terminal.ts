@@ -2,6 +2,7 @@ import { clip, inert, plural, showFailure } from './describe.ts';
 import { diffLines } from './diff.ts';
 import type { RunEvent } from '../receipt/events.ts';
 import { showDuration, showExit, showTally } from './figures.ts';
+import { showCost, showTokens } from './usage.ts';
 import type { Ending } from '../receipt/verdict.ts';
 
 const STYLES = { bold: 1, dim: 2, red: 31, green: 32, yellow: 33, cyan: 36 } as const;
@@ -14,6 +15,8 @@ const FAILURE_LINES = 12;
 export class TerminalView {
   readonly #colour: boolean;
   #midLine = false;
+  /** The run's latest usage, which is shown once, above its verdict. */
+  #usage: string[] = [];
 
   constructor(colour: boolean) {
     this.#colour = colour;
@@ -129,8 +132,13 @@ export class TerminalView {
         return [this.paint(event.ok ? 'dim' : 'yellow', `${INDENT}← ${preview(event.text)}`)];
       case 'note':
         return [this.paint('yellow', INDENT + event.text)];
+      case 'usage':
+        this.#usage = [
+          this.paint('dim', `Tokens: ${showTokens(event.usage)}. Cost: ${showCost(event.usage)}.`),
+        ];
+        return [];
       case 'verdict':
-        return ['', this.verdict(event)];
+        return ['', ...this.#usage.splice(0), this.verdict(event)];
       default:
         return [];
     }

@@ -1,12 +1,15 @@
 import { parseJson, textOf } from '#core/value/untyped-json.ts';
 import { randomId } from '#core/random.ts';
-import { isFields, type Fields } from '#core/value/value.ts';
+import { isFields } from '#core/value/value.ts';
+import type { JsonObject } from '../json.ts';
 
 interface Call {
   index: unknown;
   id: string;
   name: string;
   args: string;
+  /** Where Gemini puts a call's thought signature. */
+  extra?: JsonObject;
 }
 
 const isWhole = ({ args }: Call): boolean => isFields(parseJson(args));
@@ -16,7 +19,7 @@ export class ToolCalls {
   readonly #calls: Call[] = [];
 
   /** `whole` marks a call from a reply that was not streamed, which never continues another. */
-  add(delta: Fields, whole: boolean): void {
+  add(delta: JsonObject, whole: boolean): void {
     // Workers AI's older models put the name and arguments at the top.
     const target = isFields(delta.function) ? delta.function : delta;
     const given = target.arguments ?? '';
@@ -25,6 +28,7 @@ export class ToolCalls {
       id: textOf(delta.id),
       name: textOf(target.name),
       args: typeof given === 'string' ? given : JSON.stringify(given),
+      ...(isFields(delta.extra_content) && { extra: { extra_content: delta.extra_content } }),
     };
     const call = whole ? undefined : this.#continuedBy(piece);
     if (!call) {
@@ -33,6 +37,7 @@ export class ToolCalls {
     }
     call.id ||= piece.id;
     call.name ||= piece.name;
+    call.extra ??= piece.extra;
     // An empty object before the real arguments is a placeholder.
     call.args = call.args === '{}' && piece.args.startsWith('{') ? piece.args : call.args + piece.args;
   }
@@ -55,16 +60,19 @@ export class ToolCalls {
     return this.count > 0 && this.#calls.every(isWhole);
   }
 
-  /** One delta for each call. Malformed arguments stay as written, for the agent to report to the model. */
-  deltas(): object[] {
+  /** Strict calls, and their other fields by id. Malformed arguments stay as written, for the agent to report to the model. */
+  finish(): { calls: JsonObject[]; extras: Record<string, JsonObject> } {
     const ids = new Set<string>();
-    return this.#calls.map(({ id: given, name, args }, index) => {
+    const extras: [string, JsonObject][] = [];
+    const calls = this.#calls.map(({ id: given, name, args, extra }) => {
       const id = given && !ids.has(given) ? given : randomId().slice(0, 9);
       ids.add(id);
+      if (extra) extras.push([id, extra]);
       const parsed = args.trim() === '' ? null : parseJson(args);
       // A string here is the arguments encoded twice.
       const text = parsed === null ? '{}' : typeof parsed === 'string' ? parsed : args;
-      return { index, id, type: 'function', function: { name, arguments: text } };
+      return { id, type: 'function', function: { name, arguments: text }, ...extra };
     });
+    return { calls, extras: Object.fromEntries(extras) };
   }
 }

@@ -1,10 +1,13 @@
-import { countOf, fieldsOf, listOf, textOf } from '#core/value/untyped-json.ts';
 import { randomId } from '#core/random.ts';
-import { isFields, type Fields } from '#core/value/value.ts';
-import { Trouble } from '../trouble.ts';
-import { NO_TOKENS, totalTokens, type Tokens } from '../usage.ts';
+import { fieldsOf, listOf, textOf } from '#core/value/untyped-json.ts';
+import { isFields } from '#core/value/value.ts';
+import type { JsonObject } from '../json.ts';
+import { totalTokens, type Report } from '../usage.ts';
 import { ToolCalls } from './chat-calls.ts';
-import { frame, type Reply } from './protocol.ts';
+import { ChatReasoning } from './chat-reasoning.ts';
+import { frame, type Reply, type Stop } from './protocol.ts';
+import { readStop } from './stops.ts';
+import { readOpenAiUsage } from './usage-fields.ts';
 
 function contentOf(content: unknown): string {
   return Array.isArray(content)
@@ -15,30 +18,32 @@ function contentOf(content: unknown): string {
 }
 
 /** Workers AI's own shape, in which text that reads as JSON arrives parsed. */
-function nativeDelta({ response = null, tool_calls = null }: Fields): Fields {
+function nativeDelta({ response = null, tool_calls = null }: JsonObject): JsonObject {
   return {
     content: typeof response === 'string' || response === null ? response : JSON.stringify(response),
     tool_calls,
   };
 }
 
-function readUsage(usage: Fields): Tokens {
-  const details = fieldsOf(usage.prompt_tokens_details);
-  const cacheRead = countOf(details.cached_tokens ?? usage.prompt_cache_hit_tokens);
-  const cacheWrite = countOf(details.cache_write_tokens);
-  const input = Math.max(0, countOf(usage.prompt_tokens) - cacheRead - cacheWrite);
-  return { ...NO_TOKENS, input, output: countOf(usage.completion_tokens), cacheRead, cacheWrite };
+/** OpenRouter reports some of Gemini's failures as `stop`, with the truth beside it. */
+function reasonOf({ finish_reason, native_finish_reason }: JsonObject): string {
+  const native = textOf(native_finish_reason);
+  return /^malformed/i.test(native) ? native : textOf(finish_reason);
 }
+
+const promptOf = ({ tokens }: Report): number => totalTokens(tokens) - tokens.output;
 
 /**
  * Makes a strict chat completion stream from what servers really send. Text flows at once;
  * tool calls are held until the end, when it is known where each one stops.
  */
 export class ChatReply implements Reply {
+  stop: Stop | null = null;
   readonly #head: object;
   readonly #calls = new ToolCalls();
-  readonly #usages: Tokens[] = [];
-  #finishReason = '';
+  readonly #reasoning = new ChatReasoning();
+  readonly #reports: Report[] = [];
+  #text = '';
   /** Usage came on an event of its own, as a total does. */
   #totalled = false;
 
@@ -47,35 +52,28 @@ export class ChatReply implements Reply {
     this.#head = { id: `chatcmpl-${randomId()}`, object: 'chat.completion.chunk', created, model };
   }
 
-  push(received: Fields): { frames: string[]; output: boolean } {
+  push(received: JsonObject): { frames: string[]; output: boolean } {
     const event = isFields(received.result) ? received.result : received;
     const [choice] = listOf(event.choices);
     const delta = choice ? fieldsOf(choice.delta ?? choice.message) : nativeDelta(event);
-    this.#finishReason = textOf(choice?.finish_reason) || this.#finishReason;
-    if (this.#finishReason === 'error') throw new Trouble('cut', 'it ended with an error');
 
     const calls = listOf(isFields(delta.function_call) ? [delta.function_call] : delta.tool_calls);
     for (const call of calls) this.#calls.add(call, choice !== undefined && !choice.delta);
+    const content = contentOf(delta.content) || textOf(delta.refusal);
+    this.#text += content;
+    const written = { ...this.#reasoning.add(delta), ...(content && { content }) };
+    const frames = Object.keys(written).length > 0 ? [this.#chunk(written)] : [];
+    const output = frames.length > 0 || calls.length > 0;
 
-    // Reasoning keeps its field's name, which is the one that the server expects back.
-    const reasoning = textOf(delta.reasoning_content) ? 'reasoning_content' : 'reasoning';
-    const written = Object.entries({
-      [reasoning]: textOf(delta[reasoning]),
-      reasoning_details: listOf(delta.reasoning_details),
-      content: contentOf(delta.content) || textOf(delta.refusal),
-    }).filter(([, value]) => value.length > 0);
-    const output = written.length > 0 || calls.length > 0;
-
-    const usage = readUsage(fieldsOf(event.usage ?? choice?.usage));
-    if (totalTokens(usage) > 0) {
-      this.#usages.push(usage);
-      this.#totalled = !choice && !output && usage.output > 0 && usage.input + usage.cacheRead > 0;
+    const report = readOpenAiUsage(fieldsOf(event.usage ?? choice?.usage ?? fieldsOf(event.x_groq).usage));
+    if (report) {
+      this.#reports.push(report);
+      this.#totalled = !choice && !output && report.tokens.output > 0 && promptOf(report) > 0;
     } else if (output) this.#totalled = false;
-    return { frames: written.length > 0 ? [this.#chunk(Object.fromEntries(written))] : [], output };
-  }
 
-  get ended(): boolean {
-    return this.#finishReason !== '' && this.#finishReason !== 'error';
+    const reason = reasonOf(choice ?? {});
+    if (reason) this.stop = readStop(reason);
+    return { frames, output };
   }
 
   looksWhole(done: boolean): boolean {
@@ -83,30 +81,58 @@ export class ChatReply implements Reply {
   }
 
   finish(): string[] {
-    const called = this.#calls.count > 0;
-    const reason = this.#finishReason === 'length' ? 'length' : called ? 'tool_calls' : 'stop';
-    const frames = [this.#chunk(called ? { tool_calls: this.#calls.deltas() } : {}, reason)];
-    const tokens = this.tokens();
-    if (tokens) {
-      const usage = {
-        prompt_tokens: totalTokens(tokens) - tokens.output,
-        completion_tokens: tokens.output,
-        total_tokens: totalTokens(tokens),
-        prompt_tokens_details: { cached_tokens: tokens.cacheRead },
-      };
-      frames.push(frame({ ...this.#head, choices: [], usage }));
-    }
-    return [...frames, 'data: [DONE]\n\n'];
+    const { calls, extras } = this.#calls.finish();
+    const details = this.#reasoning.packed(extras);
+    const delta = {
+      ...(details.length > 0 && { reasoning_details: details }),
+      ...(calls.length > 0 && { tool_calls: calls.map((call, index) => ({ index, ...call })) }),
+    };
+    const usage = this.#usage();
+    return [
+      this.#chunk(delta, this.#finishReason()),
+      ...(usage ? [frame({ ...this.#head, choices: [], usage })] : []),
+      'data: [DONE]\n\n',
+    ];
   }
 
-  tokens(): Tokens | null {
-    const prompt = this.#usages.findLast((usage) => totalTokens(usage) > usage.output);
-    if (!prompt) return null;
-    const counts = this.#usages.map(({ output }) => output).filter(Boolean);
+  whole(): JsonObject {
+    const { calls, extras } = this.#calls.finish();
+    const message = {
+      role: 'assistant',
+      content: this.#text || (calls.length > 0 ? null : ''),
+      ...this.#reasoning.whole(extras),
+      ...(calls.length > 0 && { tool_calls: calls }),
+    };
+    const choices = [{ index: 0, message, finish_reason: this.#finishReason() }];
+    return { ...this.#head, object: 'chat.completion', choices, usage: this.#usage() };
+  }
+
+  report(): Report | null {
+    const report = this.#reports.findLast((each) => promptOf(each) > 0);
+    if (!report) return null;
+    const counts = this.#reports.map(({ tokens }) => tokens.output).filter(Boolean);
     const last = counts.at(-1) ?? 0;
     // Without a total, the usage on deltas is either a running count or each delta's share.
     const running = this.#totalled || last >= counts.length;
-    return { ...prompt, output: running ? last : counts.reduce((sum, count) => sum + count, 0) };
+    const output = running ? last : counts.reduce((sum, count) => sum + count, 0);
+    return { ...report, tokens: { ...report.tokens, output } };
+  }
+
+  #finishReason(): string {
+    if (this.stop === 'length') return 'length';
+    if (this.stop === 'refused') return 'content_filter';
+    return this.#calls.count > 0 ? 'tool_calls' : 'stop';
+  }
+
+  #usage(): object | undefined {
+    const report = this.report();
+    if (!report) return undefined;
+    return {
+      prompt_tokens: promptOf(report),
+      completion_tokens: report.tokens.output,
+      total_tokens: totalTokens(report.tokens),
+      prompt_tokens_details: { cached_tokens: report.tokens.cacheRead },
+    };
   }
 
   #chunk(delta: object, finish_reason: string | null = null): string {

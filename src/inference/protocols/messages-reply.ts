@@ -1,12 +1,14 @@
-import { countOf, fieldsOf, listOf, textOf } from '#core/value/untyped-json.ts';
-import type { Fields } from '#core/value/value.ts';
-import { totalTokens, type Tokens } from '../usage.ts';
-import { frame, type Reply } from './protocol.ts';
+import { fieldsOf, listOf, parseJson, textOf } from '#core/value/untyped-json.ts';
+import type { JsonObject } from '../json.ts';
+import type { Report } from '../usage.ts';
+import { frame, type Reply, type Stop } from './protocol.ts';
+import { readStop } from './stops.ts';
+import { readAnthropicUsage } from './usage-fields.ts';
 
 /** The events that would have streamed a message that came whole. */
-function eventsOf({ content, stop_reason = null, usage = {}, ...message }: Fields): Fields[] {
-  const blocks = listOf(content).flatMap((block, index): Fields[] => {
-    const [content_block, delta]: [Fields, Fields | null] =
+function eventsOf({ content, stop_reason = null, usage = {}, ...message }: JsonObject): JsonObject[] {
+  const blocks = listOf(content).flatMap((block, index): JsonObject[] => {
+    const [content_block, delta]: [JsonObject, JsonObject | null] =
       block.type === 'tool_use'
         ? [
             { ...block, input: {} },
@@ -31,22 +33,31 @@ function eventsOf({ content, stop_reason = null, usage = {}, ...message }: Field
   ];
 }
 
+/** The fields of a block that its deltas add text to. */
+const GROWING = ['text', 'thinking', 'signature', 'partial_json'];
+
 /** Passes a Messages stream through, reading its usage on the way. */
 export class MessagesReply implements Reply {
+  stop: Stop | null = null;
   /** The opening waits for the first output, so that a failure before then can be retried unseen. */
   readonly #held: string[] = [];
-  readonly #usage: Fields = {};
-  ended = false;
+  readonly #usage: JsonObject = {};
+  readonly #message: JsonObject = {};
+  readonly #blocks = new Map<unknown, JsonObject>();
 
-  push(received: Fields): { frames: string[]; output: boolean } {
+  push(received: JsonObject): { frames: string[]; output: boolean } {
     let output = false;
     for (const event of received.type === 'message' ? eventsOf(received) : [received]) {
       const type = textOf(event.type);
       if (!/^(message_start|message_delta|content_block_\w+)$/.test(type)) continue;
       const usage = fieldsOf(event.usage ?? fieldsOf(event.message).usage);
       for (const [name, count] of Object.entries(usage)) if (count !== null) this.#usage[name] = count;
-      this.ended ||= Boolean(fieldsOf(event.delta).stop_reason);
-      output ||= type.startsWith('content_block');
+      if (type.startsWith('content_block')) {
+        output = true;
+        this.#grow(event);
+      } else Object.assign(this.#message, fieldsOf(event.message ?? event.delta));
+      const reason = textOf(fieldsOf(event.delta).stop_reason);
+      if (reason) this.stop = readStop(reason);
       this.#held.push(frame(event, type));
     }
     return { frames: output ? this.#held.splice(0) : [], output };
@@ -60,16 +71,21 @@ export class MessagesReply implements Reply {
     return [...this.#held, frame({ type: 'message_stop' }, 'message_stop')];
   }
 
-  tokens(): Tokens | null {
-    const usage = this.#usage;
-    const cacheWriteLong = countOf(fieldsOf(usage.cache_creation).ephemeral_1h_input_tokens);
-    const tokens = {
-      input: countOf(usage.input_tokens),
-      output: countOf(usage.output_tokens),
-      cacheRead: countOf(usage.cache_read_input_tokens),
-      cacheWrite: Math.max(0, countOf(usage.cache_creation_input_tokens) - cacheWriteLong),
-      cacheWriteLong,
-    };
-    return totalTokens(tokens) > 0 ? tokens : null;
+  whole(): JsonObject {
+    const content = Array.from(this.#blocks.values(), ({ partial_json, ...block }) =>
+      partial_json ? { ...block, input: fieldsOf(parseJson(textOf(partial_json))) } : block,
+    );
+    return { type: 'message', role: 'assistant', ...this.#message, content, usage: this.#usage };
+  }
+
+  report(): Report | null {
+    return readAnthropicUsage(this.#usage);
+  }
+
+  #grow({ index, content_block, delta }: JsonObject): void {
+    const block = this.#blocks.get(index) ?? { ...fieldsOf(content_block) };
+    this.#blocks.set(index, block);
+    for (const [name, text] of Object.entries(fieldsOf(delta)))
+      if (GROWING.includes(name)) block[name] = textOf(block[name]) + textOf(text);
   }
 }

@@ -1,35 +1,53 @@
-import type { Model } from '#core/agent/model.ts';
-import type { Fields } from '#core/value/value.ts';
-import type { Tokens } from '../usage.ts';
+import type { Api, Model, ServiceName } from '#core/agent/model.ts';
+import type { Entry } from '../catalogue.ts';
+import type { JsonObject } from '../json.ts';
+import type { Report } from '../usage.ts';
 
 /** A client's request, cut down to what may be forwarded. */
 export interface ModelRequest {
   model: string;
   maxTokens: number | null;
-  /** Everything but the model and the output limit, which the ledger decides. */
-  body: Record<string, unknown>;
+  /** False for a client that wants one JSON document. The provider is asked for a stream either way. */
+  stream: boolean;
+  /** Everything else. */
+  body: JsonObject;
 }
+
+/** Whom a request is for. */
+export interface Target {
+  model: Model;
+  service: ServiceName;
+  entry: Entry | undefined;
+  /** The most that the reply may hold. */
+  outputTokens: number;
+  session: string;
+}
+
+/** Why the model stopped: it had finished, ran out of tokens, or would not answer. */
+export type Stop = 'finished' | 'length' | 'refused';
 
 /** Turns one upstream reply into strict frames of server-sent events. */
 export interface Reply {
-  /** `output` says that the event holds something that the model wrote. */
-  push(event: Fields): { frames: string[]; output: boolean };
-  /** The provider has said why the model stopped. */
-  readonly ended: boolean;
+  /** `output` says that the event holds something that the model wrote. Throws a Trouble that it reports. */
+  push(event: JsonObject): { frames: string[]; output: boolean };
+  /** Null until the provider has said. */
+  readonly stop: Stop | null;
   /** Whether a stream that closed without saying so is whole anyway. `done` says that its end marker came. */
   looksWhole(done: boolean): boolean;
   /** The closing frames, which are sent only once the ledger has the usage. */
   finish(): string[];
-  /** Null when the provider reported none. */
-  tokens(): Tokens | null;
+  /** The reply as one document. */
+  whole(): JsonObject;
+  /** Null when the provider reported no usage. */
+  report(): Report | null;
 }
-
-export type Api = Model['api'] | 'openai-responses';
 
 export interface Protocol {
   api: Api;
   /** Throws a Refusal for a request that may not be forwarded. */
   parse(body: unknown): ModelRequest;
+  /** Adds the output limit, the run's effort and what caching needs, as this model takes them. */
+  fit(body: JsonObject, target: Target): JsonObject;
   reply(model: Model): Reply;
 }
 

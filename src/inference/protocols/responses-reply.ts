@@ -1,14 +1,15 @@
-import { countOf, fieldsOf, listOf, textOf } from '#core/value/untyped-json.ts';
-import type { Fields } from '#core/value/value.ts';
-import { Trouble, troubleIn } from '../trouble.ts';
-import { NO_TOKENS, totalTokens, type Tokens } from '../usage.ts';
-import { frame, type Reply } from './protocol.ts';
+import { fieldsOf, listOf, textOf } from '#core/value/untyped-json.ts';
+import type { JsonObject } from '../json.ts';
+import type { Report } from '../usage.ts';
+import { frame, type Reply, type Stop } from './protocol.ts';
+import { readStop } from './stops.ts';
+import { readOpenAiUsage } from './usage-fields.ts';
 
 const OPENINGS = ['response.created', 'response.queued', 'response.in_progress'];
 const ENDINGS = ['response.completed', 'response.incomplete'];
 
 /** The events that would have streamed a response that came whole. */
-function eventsOf(response: Fields): Fields[] {
+function eventsOf(response: JsonObject): JsonObject[] {
   return [
     { type: 'response.created', response: { ...response, output: [] } },
     ...listOf(response.output).flatMap((item, output_index) =>
@@ -20,22 +21,25 @@ function eventsOf(response: Fields): Fields[] {
 
 /** Passes a Responses stream through, reading its usage on the way. */
 export class ResponsesReply implements Reply {
+  stop: Stop | null = null;
   /** The opening waits for the first output, and the ending for the ledger. */
   readonly #held: string[] = [];
-  #usage: Fields = {};
-  ended = false;
+  readonly #items: unknown[] = [];
+  #response: JsonObject = {};
 
-  push(received: Fields): { frames: string[]; output: boolean } {
+  push(received: JsonObject): { frames: string[]; output: boolean } {
     const frames: string[] = [];
     for (const event of received.object === 'response' ? eventsOf(received) : [received]) {
       const type = textOf(event.type);
-      if (type === 'error' || type === 'response.failed')
-        throw troubleIn({ error: fieldsOf(event.response).error ?? event }, false) ?? new Trouble('failing');
       if (!/^response\.[\w.]+$/.test(type)) continue;
       this.#held.push(frame(event, type));
+      if (type === 'response.output_item.done') this.#items.push(event.item);
       if (ENDINGS.includes(type)) {
-        this.ended = true;
-        this.#usage = fieldsOf(fieldsOf(event.response).usage);
+        this.#response = fieldsOf(event.response);
+        const { status, incomplete_details } = this.#response;
+        this.stop = readStop(
+          textOf(fieldsOf(incomplete_details).reason ?? status) || type.slice('response.'.length),
+        );
       } else if (!OPENINGS.includes(type)) frames.push(...this.#held.splice(0));
     }
     return { frames, output: frames.length > 0 };
@@ -49,11 +53,13 @@ export class ResponsesReply implements Reply {
     return this.#held;
   }
 
-  tokens(): Tokens | null {
-    const { input_tokens, input_tokens_details, output_tokens } = this.#usage;
-    const cacheRead = countOf(fieldsOf(input_tokens_details).cached_tokens);
-    const input = Math.max(0, countOf(input_tokens) - cacheRead);
-    const tokens = { ...NO_TOKENS, input, cacheRead, output: countOf(output_tokens) };
-    return totalTokens(tokens) > 0 ? tokens : null;
+  /** Some servers do not repeat the output in their last event. */
+  whole(): JsonObject {
+    const output = listOf(this.#response.output);
+    return { object: 'response', ...this.#response, output: output.length > 0 ? output : this.#items };
+  }
+
+  report(): Report | null {
+    return readOpenAiUsage(fieldsOf(this.#response.usage));
   }
 }

@@ -1,6 +1,9 @@
 import * as z from 'zod';
 import { validate } from '#core/validate.ts';
-import type { Protocol } from './protocol.ts';
+import { fieldsOf, listOf } from '#core/value/untyped-json.ts';
+import type { JsonObject } from '../json.ts';
+import { effortWord } from './fitting.ts';
+import type { Protocol, Target } from './protocol.ts';
 import { ResponsesReply } from './responses-reply.ts';
 
 // These schemas are allow-lists: a field that they do not name, such as `previous_response_id`, is dropped.
@@ -9,6 +12,7 @@ const part = z.discriminatedUnion('type', [
   z.object({
     type: z.enum(['input_text', 'output_text', 'summary_text', 'reasoning_text', 'text']),
     text: z.string(),
+    annotations: z.array(z.never()).optional().catch([]),
   }),
   z.object({ type: z.literal('refusal'), refusal: z.string() }),
   z.object({
@@ -49,7 +53,14 @@ const paired = { id, call_id: z.string(), status: z.string().nullish() };
 const call = { ...paired, name: z.string(), namespace: z.string().nullish() };
 
 const item = z.union([
-  z.object({ type: z.literal('message').optional(), id, role, content, phase: z.string().nullish() }),
+  z.object({
+    type: z.literal('message').optional(),
+    id,
+    status: paired.status,
+    role,
+    content,
+    phase: z.string().nullish(),
+  }),
   z.object({
     type: z.literal('reasoning'),
     id,
@@ -60,6 +71,7 @@ const item = z.union([
   z.object({ type: z.literal('function_call'), ...call, arguments: z.string() }),
   z.object({ type: z.literal('custom_tool_call'), ...call, input: z.string() }),
   z.object({ type: z.enum(['function_call_output', 'custom_tool_call_output']), ...paired, output: content }),
+  z.object({ type: z.literal('configuration_update'), reasoning: z.object({ effort: z.string() }) }),
   z.object({ type: z.literal('additional_tools'), id, role, tools: z.array(tool) }),
   z.object({ type: z.literal('tool_search_call'), ...paired, ...onClient, arguments: z.unknown() }),
   z.object({ type: z.literal('tool_search_output'), ...paired, ...onClient, tools: z.array(tool) }),
@@ -67,7 +79,7 @@ const item = z.union([
 
 const requestSchema = z.object({
   model: z.string(),
-  stream: z.literal(true, { error: 'must be true' }),
+  stream: z.boolean().nullish(),
   instructions: z.string().nullish(),
   input: z.union([z.string(), z.array(item)], {
     error: 'must be messages, reasoning and client-side tool calls',
@@ -88,12 +100,39 @@ const requestSchema = z.object({
   top_p: z.number().optional(),
 });
 
+/** OpenAI refuses a lower limit. */
+const LEAST_OUTPUT_TOKENS = 16;
+
+function fit(body: JsonObject, { model: { effort }, entry, outputTokens, session }: Target): JsonObject {
+  const reasoning = {
+    // Without a summary, a model that thinks for minutes looks like a provider that has gone silent.
+    ...(entry?.reasoning && { summary: 'auto' }),
+    ...fieldsOf(body.reasoning),
+    ...(effort && { effort: effortWord(entry, effort) }),
+  };
+  const reasons = entry?.reasoning !== false;
+  return {
+    prompt_cache_key: session,
+    ...body,
+    ...(effort &&
+      Array.isArray(body.input) && {
+        input: listOf(body.input).filter(({ type }) => type !== 'configuration_update'),
+      }),
+    reasoning: reasons && Object.keys(reasoning).length > 0 ? reasoning : undefined,
+    // Reasoning that is not stored can go back only in this form.
+    include: reasons ? ['reasoning.encrypted_content'] : undefined,
+    max_output_tokens: Math.max(outputTokens, LEAST_OUTPUT_TOKENS),
+    store: false,
+  };
+}
+
 /** OpenAI's Responses. Nothing is stored with the provider, so every request shows its whole cost. */
 export const responses: Protocol = {
   api: 'openai-responses',
   parse(input) {
-    const { model, max_output_tokens, ...body } = validate('The request', requestSchema, input);
-    return { model, maxTokens: max_output_tokens ?? null, body: { ...body, store: false } };
+    const { model, stream, max_output_tokens, ...body } = validate('The request', requestSchema, input);
+    return { model, maxTokens: max_output_tokens ?? null, stream: stream ?? false, body };
   },
+  fit,
   reply: () => new ResponsesReply(),
 };

@@ -1,6 +1,4 @@
-import type { Usage } from '#core/agent/usage.ts';
 import { clip, showCall, showExpectation } from '#core/text/describe.ts';
-import { showCount } from '#core/text/figures.ts';
 import type { RunKind } from '#core/receipt/receipt.ts';
 import type { Fixture } from '#core/scenario/scenario.ts';
 
@@ -8,10 +6,6 @@ import type { Fixture } from '#core/scenario/scenario.ts';
 export function showTime(time: string | number): string {
   const iso = new Date(time).toISOString();
   return `${iso.slice(0, 10)} ${iso.slice(11, 16)} UTC`;
-}
-
-export function showTokens({ inputTokens, outputTokens }: Usage): string {
-  return `${showCount(inputTokens)} in, ${showCount(outputTokens)} out`;
 }
 
 export function showFixture(name: string, fixture: Fixture): string {

@@ -1,8 +1,9 @@
-import { showDuration, showUsd } from '#core/text/figures.ts';
+import { showDuration } from '#core/text/figures.ts';
 import type { Receipt } from '#core/receipt/receipt.ts';
 import type { RunSummary } from '#core/api/runs.ts';
 import { showRepeats } from '#lib/code/changes.ts';
-import { showAgent, showTime, showTokens } from '#lib/page/format.ts';
+import { showCost, showTokens } from '#core/text/usage.ts';
+import { showAgent, showTime } from '#lib/page/format.ts';
 
 /** Null where a fact does not apply. */
 type Facts = Record<string, string | number | null>;
@@ -18,7 +19,7 @@ export function factsOf(run: RunSummary, receipt: Receipt): Facts {
     Seed: heal?.seed ?? null,
     Time: showDuration(run.ms ?? 0),
     Tokens: spent ? showTokens(usage) : null,
-    Cost: spent ? showUsd(usage.costUsd) : null,
+    Cost: spent ? showCost(usage) : null,
     Started: showTime(receipt.createdAt),
     'Started by': run.owner,
   };

@@ -1,9 +1,9 @@
 <script lang="ts">
   import { inert } from '#core/text/describe.ts';
   import { transcriptOf, type RunEvent } from '#core/receipt/events.ts';
-  import { showTally, showUsd } from '#core/text/figures.ts';
+  import { showTally } from '#core/text/figures.ts';
   import { TerminalView } from '#core/text/terminal.ts';
-  import { showTokens } from '#lib/page/format.ts';
+  import { showCost, showTokens } from '#core/text/usage.ts';
   import FailingCase from '#lib/receipt/FailingCase.svelte';
   import { speakerOf } from '#lib/receipt/speaker.ts';
   import TranscriptText from '#lib/receipt/TranscriptText.svelte';
@@ -24,7 +24,7 @@
 
   function describe(event: RunEvent): string {
     if (event.type === 'phase') return `${event.phase} ${event.status === 'passed' ? 'done' : event.status}`;
-    if (event.type === 'usage') return `${showTokens(event.usage)}; cost ${showUsd(event.usage.costUsd)}`;
+    if (event.type === 'usage') return `${showTokens(event.usage)}; cost ${showCost(event.usage)}`;
     if (event.type === 'check') return `${event.check.phase}: ${showTally(event.check)} fixtures pass`;
     if (event.type === 'fault')
       return inert(`${event.fault.kind}, line ${event.fault.line}: ${event.fault.description}`);

@@ -1,12 +1,12 @@
 <script lang="ts">
   import { onMount } from 'svelte';
-  import { showDuration, showUsd } from '#core/text/figures.ts';
+  import { showDuration } from '#core/text/figures.ts';
   import Facts from '#lib/components/Facts.svelte';
   import Problem from '#lib/components/Problem.svelte';
   import VerdictBadge from '#lib/components/VerdictBadge.svelte';
   import { Action } from '#lib/page/action.svelte.ts';
   import { call } from '#lib/page/api.ts';
-  import { showTokens } from '#lib/page/format.ts';
+  import { showCost, showTokens } from '#core/text/usage.ts';
   import Ruling from '#lib/receipt/Ruling.svelte';
   import { Feed } from './feed.svelte.ts';
   import RunView from './RunView.svelte';
@@ -44,7 +44,7 @@
           Agent: started.agent.label,
           Time: showDuration(ms),
           Tokens: usage && showTokens(usage),
-          Cost: usage && showUsd(usage.costUsd),
+          Cost: usage && showCost(usage),
         }}
       />
     {/if}

@@ -1,11 +1,12 @@
 import { env } from 'cloudflare:workers';
-import { PROVIDERS } from '#core/agent/model.ts';
+import type { ServiceName } from '#core/agent/model.ts';
 import type { Price } from '#core/api/preferences.ts';
 import { databaseOf } from '#db/client.ts';
 import { configurationOf } from '#db/settings.ts';
 import { modelsUsed } from '#db/spending.ts';
 import { cataloguedModels, describeModel } from '#inference/catalogue.ts';
 import { configuredProviders } from '#inference/providers.ts';
+import { upstreamOf } from '#inference/upstreams.ts';
 import { inferenceOf } from '#runs/platform.ts';
 
 export interface PricedModel {
@@ -23,12 +24,14 @@ export async function priceList(): Promise<PricedModel[]> {
   const used = new Set(await modelsUsed(databaseOf(env)));
   if (settings.CODEMODE_PROVIDER && settings.CODEMODE_MODEL)
     used.add(`${settings.CODEMODE_PROVIDER}/${settings.CODEMODE_MODEL}`);
-  const offered = configuredProviders(await inferenceOf(env)).flatMap((provider) =>
-    cataloguedModels(provider).map((id) => `${provider}/${id}`),
+  const inference = await inferenceOf(env);
+  const serviceOf = (provider: string): ServiceName => upstreamOf(inference, provider).service;
+  const offered = configuredProviders(inference).flatMap((provider) =>
+    cataloguedModels(serviceOf(provider)).map((id) => `${provider}/${id}`),
   );
   return [...new Set([...used, ...prices.keys(), ...offered])].map((model) => {
-    const provider = PROVIDERS.find((name) => model.startsWith(`${name}/`));
-    const listed = provider && describeModel(provider, model.slice(provider.length + 1), Infinity).price;
+    const [provider = '', ...id] = model.split('/');
+    const listed = describeModel(serviceOf(provider), id.join('/')).price;
     return {
       model,
       price: prices.get(model) ?? listed ?? null,

@@ -1,4 +1,5 @@
 <script lang="ts">
+  import { TOKEN_BUDGETS } from '#core/settings/token-budget.ts';
   import { showCount, showUsd } from '#core/text/figures.ts';
   import Form from '#lib/admin/Form.svelte';
   import Prices from '#lib/admin/Prices.svelte';
@@ -15,8 +16,12 @@
     { name: 'dailyTokens', label: 'Tokens a day', step: '1', show: showCount, period: 'today' },
   ] as const;
   const RUN_LIMITS = [
-    { name: 'MOLT_CONCURRENCY', label: 'Runs at once' },
-    { name: 'MOLT_TOKEN_BUDGET', label: 'Tokens in one run' },
+    { name: 'MOLT_CONCURRENCY', label: 'Runs at once', unset: undefined },
+    {
+      name: 'MOLT_TOKEN_BUDGET',
+      label: 'Tokens in one run',
+      unset: `${showCount(TOKEN_BUDGETS.files)}, or ${showCount(TOKEN_BUDGETS.shell)} with a shell`,
+    },
   ] as const;
 
   let { data }: PageProps = $props();
@@ -73,13 +78,14 @@
   </Section>
   <Section title="Runs">
     <Form label="Save" submit={(fields) => saveChanged(data.states, fields)}>
-      {#each RUN_LIMITS as { name, label } (name)}
+      {#each RUN_LIMITS as { name, label, unset } (name)}
         <SettingField {name} {label} state={data.states[name]}>
           {#snippet control(attributes)}<input
               {...attributes}
               type="number"
               min="1"
-              required
+              required={!unset}
+              placeholder={unset}
               value={data.states[name].shown}
             />{/snippet}
         </SettingField>

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { AGENT_NAMES, HARNESSES, type AgentInfo } from '#core/agent/agent.ts';
-import type { Usage } from '#core/agent/usage.ts';
+import { usageSchema } from '#core/agent/usage.ts';
 import { REASONS, VERDICTS, type Reason } from '#core/receipt/verdict.ts';
 
 // The fields that callers rely on. A reply may have more. `satisfies` ties a schema to the type that its route sends.
@@ -12,11 +12,7 @@ export const epochMs = z.int().describe('Milliseconds since 1970');
 export const usd = z.number().nullable().describe('US dollars. Null when the price is unknown');
 export const next = z.string().nullable().describe("The following page's `cursor`");
 
-export const usage = z.object({
-  inputTokens: z.int(),
-  outputTokens: z.int(),
-  costUsd: usd,
-}) satisfies z.ZodType<Usage>;
+export const usage = usageSchema;
 
 export const agent = z.object({
   name: z.enum([...AGENT_NAMES, ...HARNESSES]),

@@ -1,11 +1,13 @@
-import { testConnection } from '#lib/server/connection-test.ts';
+import { env } from 'cloudflare:workers';
+import { connectionTestRequestSchema } from '#core/api/connection-test.ts';
+import { testConnection } from '#inference/connection-test.ts';
 import { endpoint } from '#lib/server/refuse.ts';
 import { readJson } from '#lib/server/request.ts';
-import { connectionTestSchema } from '#lib/server/schemas.ts';
+import { inferenceOf } from '#runs/platform.ts';
 import type { RequestHandler } from './$types';
 
 export const POST: RequestHandler = endpoint(async ({ request, locals }) => {
-  const { provider } = await readJson(request, connectionTestSchema);
+  const { provider, model } = await readJson(request, connectionTestRequestSchema);
   locals.audit = `Tested the connection to ${provider}`;
-  return Response.json(await testConnection(provider));
+  return Response.json(await testConnection(await inferenceOf(env), provider, model));
 });

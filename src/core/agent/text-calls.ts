@@ -1,7 +1,8 @@
 import type { ToolCall } from '@earendil-works/pi-ai';
 import { parseToolCallArguments } from '@earendil-works/pi-ai/utils/json-parse';
-import { randomId } from '#core/random.ts';
-import { isFields } from '#core/value/value.ts';
+import { randomId } from '../random.ts';
+import { isFields } from '../value/value.ts';
+import { answerSpan } from './thinking.ts';
 
 // Small models, and servers without the right chat template, write tool calls into the reply's text.
 
@@ -61,11 +62,12 @@ function fromTags(name: string, body: string): Found {
  */
 export function extractCalls(text: string, toolNames: string[]): { text: string; calls: ToolCall[] } {
   const calls: ToolCall[] = [];
+  const [from, to] = answerSpan(text);
   const starts = new RegExp(CALL_START);
-  starts.lastIndex = Math.max(0, text.lastIndexOf('</think>'));
+  starts.lastIndex = from;
   let rest = '';
   let kept = 0;
-  for (let match = starts.exec(text); match; match = starts.exec(text)) {
+  for (let match = starts.exec(text); match && match.index < to; match = starts.exec(text)) {
     const [opening, tagName] = match;
     const start = match.index;
     const closing = tagName ? text.indexOf('</function>', start) : endOfObject(text, start);
