@@ -5,7 +5,8 @@ import { CLOUDFLARE_BINDINGS, COMPATIBILITY_FLAGS, type Binding } from '#core/pl
 import { COMPATIBILITY_DATE } from '#core/platform/compatibility.ts';
 import { mapFields } from '#core/value/value.ts';
 import { built, ROOT } from '#local/paths.ts';
-import { readDeployment } from './scripts/deployment.ts';
+import { readDeployment, sandboxHostsFor } from './scripts/deployment.ts';
+import { migrateD1 } from './scripts/migrate-d1.ts';
 
 // Molt on Cloudflare. `npm run deploy` builds the app and runs this; docs/operating.md explains it.
 
@@ -14,18 +15,19 @@ const MOST_CONTAINERS = 100;
 
 export const deployment = await readDeployment();
 const { name, password, settings } = deployment;
+// Alchemy refuses to keep its state in a folder when CI is set. The docs say to keep that folder.
+process.env.ALCHEMY_CI_STATE_STORE_CHECK = 'false';
 const app = await alchemy(name, { stage: 'production', password, noTrack: true });
 
 async function provision(binding: Binding): Promise<cloudflare.Binding> {
   // Stored data outlives `--destroy`.
   const kept = { delete: false };
   switch (binding.type) {
-    case 'd1':
-      return cloudflare.D1Database(binding.id, {
-        name: `${name}-${binding.id}`,
-        migrationsDir: join(ROOT, 'drizzle'),
-        ...kept,
-      });
+    case 'd1': {
+      const database = await cloudflare.D1Database(binding.id, { name: `${name}-${binding.id}`, ...kept });
+      await migrateD1(await cloudflare.createCloudflareApi(), database.id, join(ROOT, 'drizzle'));
+      return database;
+    }
     case 'kv':
       return cloudflare.KVNamespace(binding.id, { title: `${name}-${binding.id}`, ...kept });
     case 'r2':
@@ -56,6 +58,10 @@ async function provision(binding: Binding): Promise<cloudflare.Binding> {
 
 const bindings: cloudflare.Bindings = mapFields(settings, (value) => alchemy.secret(value));
 for (const [key, binding] of Object.entries(CLOUDFLARE_BINDINGS)) bindings[key] = await provision(binding);
+const { image } = bindings.TASK_RUNNER as cloudflare.Container;
+bindings.MOLT_SANDBOX_HOSTS = alchemy.secret(
+  await sandboxHostsFor(image.imageRef, settings.MOLT_SANDBOX_HOSTS),
+);
 
 export const worker = await cloudflare.Worker('worker', {
   name,

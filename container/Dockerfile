@@ -21,11 +21,16 @@ FROM ${NODE_IMAGE} AS tools
 # hadolint ignore=DL3008
 RUN apt-get update \
   && apt-get install --yes --no-install-recommends \
-    build-essential ca-certificates curl git procps python-is-python3 python3 python3-pip python3-venv ripgrep \
+    build-essential ca-certificates curl git procps python-is-python3 python3 python3-pip python3-pytest \
+    python3-venv ripgrep \
   && rm -rf /var/lib/apt/lists/*
 RUN npm install --global --no-audit --no-fund \
-    @earendil-works/pi-coding-agent@1.11.0 @openai/codex@0.177.4 \
+    @earendil-works/pi-coding-agent@1.11.0 @openai/codex@0.177.4 pnpm@12.31.0 bun@1.5.0 \
   && npm cache clean --force
+# In an environment of their own, since Debian keeps pip out of its Python.
+RUN python3 -m venv /usr/local/lib/python-tools \
+  && /usr/local/lib/python-tools/bin/pip install --no-cache-dir uv==0.14.0 poetry==2.5.4 \
+  && ln -s /usr/local/lib/python-tools/bin/uv /usr/local/lib/python-tools/bin/poetry /usr/local/bin/
 COPY --from=go /usr/local/go /usr/local/go
 ENV PATH=/usr/local/go/bin:$PATH LANG=C.UTF-8
 

@@ -1,10 +1,10 @@
+import { execFile } from 'node:child_process';
 import { appendFileSync, chmodSync, existsSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { parseEnv } from 'node:util';
+import { parseEnv, promisify } from 'node:util';
 import { Refusal } from '#core/errors.ts';
 import { randomId } from '#core/random.ts';
 import { pickSettings, readSettings } from '#core/settings/settings.ts';
-import { findRegistries } from '#local/runners/registries.ts';
+import { askRegistries } from '#local/runners/registries.ts';
 import { readTextFile } from '../src/cli/files.ts';
 
 /** A deployment's settings come from here alone, so no key in the shell or in `.env` is ever uploaded. */
@@ -21,7 +21,7 @@ export interface Deployment {
   settings: Record<string, string>;
 }
 
-/** Checks the file, and adds to it the secrets and the package registries that it lacks. */
+/** Checks the file, and adds to it the secrets that it lacks. */
 export async function readDeployment(): Promise<Deployment> {
   const values = existsSync(DEPLOYMENT_FILE) ? parseEnv(readTextFile(DEPLOYMENT_FILE)) : {};
   readSettings(values);
@@ -39,10 +39,6 @@ export async function readDeployment(): Promise<Deployment> {
   const added = GENERATED.filter((key) => !values[key]).map(
     (key) => `${key}=${(values[key] = randomId() + randomId())}\n`,
   );
-  if (values.MOLT_SANDBOX_HOSTS === undefined) {
-    const { hosts } = await findRegistries(tmpdir(), process.env.PATH ?? '');
-    if (hosts.length > 0) added.push(`MOLT_SANDBOX_HOSTS=${(values.MOLT_SANDBOX_HOSTS = hosts.join())}\n`);
-  }
   if (added.length > 0) appendFileSync(DEPLOYMENT_FILE, `\n${added.join('')}`, { mode: 0o600, flush: true });
   chmodSync(DEPLOYMENT_FILE, 0o600);
 
@@ -54,4 +50,17 @@ export async function readDeployment(): Promise<Deployment> {
     adminToken: values.MOLT_ADMIN_TOKEN as string,
     settings: Object.fromEntries(settings),
   };
+}
+
+/** The registries that the task image's own package managers use, after any hosts that the deployment adds. */
+export async function sandboxHostsFor(image: string, added = ''): Promise<string> {
+  const flags = ['run', '--rm', '--network', 'none', '--platform', 'linux/amd64'];
+  const { hosts } = await askRegistries((program, args) =>
+    promisify(execFile)('docker', [...flags, '--entrypoint', program, image, ...args]),
+  );
+  if (hosts.length === 0)
+    throw new Refusal(
+      `The task image did not say which registries it uses. Check that \`docker run ${image}\` can start it.`,
+    );
+  return [added, ...hosts].filter(Boolean).join();
 }

@@ -6,7 +6,7 @@ import type { RunnerRequest } from '#core/protocol/runner-lease.ts';
 export const ORDER_HEADER = 'molt-runner';
 export type RunnerOrder = Pick<RunnerRequest, 'role' | 'hosts'>;
 
-/** The reply when Cloudflare has no container to give at the moment. */
+/** The reply when Cloudflare has no container to give at the moment, or one that is slow to start. */
 export const NO_CAPACITY = 503;
 
 /** The referee sends this frame, which is not passed on, for as long as it wants the runner. */

@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { clip } from '#core/text/describe.ts';
 import { Halt } from '#core/receipt/verdict.ts';
 import type { RunnerContainer } from '#worker/container.ts';
 import {
@@ -22,7 +23,7 @@ const LONGEST_PAUSE_MS = 10_000;
 /** Runners on Cloudflare, each in a new container. `signal` gives up on those that are still starting. */
 export function containerRunners(heal: Containers, task: Containers, signal?: AbortSignal): Runners {
   return {
-    // A deploy puts the registries into MOLT_SANDBOX_HOSTS.
+    // A deploy puts the image's registries into MOLT_SANDBOX_HOSTS.
     taskSupport: async () => ({ problem: null, registries: [] }),
     async start(request) {
       if (request?.folders.length)
@@ -31,25 +32,27 @@ export function containerRunners(heal: Containers, task: Containers, signal?: Ab
           "Molt on Cloudflare has no disk with repositories on it. Use the repository's https:// address.",
         );
       const order = request && { role: request.role, hosts: request.hosts };
+      let problem = '';
       const until = Date.now() + CAPACITY_WAIT_MS;
       for (let pause = FIRST_PAUSE_MS; Date.now() < until; pause = Math.min(pause * 2, LONGEST_PAUSE_MS)) {
         const connection = await connect(order ? task : heal, order, signal);
-        if (connection) return connection;
+        if (typeof connection !== 'string') return connection;
+        problem = connection;
         await sleep(pause, undefined, { signal });
       }
       throw runnerLost(
-        `Cloudflare had no container for it in ${CAPACITY_WAIT_MS / 60_000} minutes. See Containers in its dashboard, or lower MOLT_CONCURRENCY.`,
+        `Cloudflare had no container for it in ${CAPACITY_WAIT_MS / 60_000} minutes (${clip(problem, 300)}). See Containers in its dashboard, or lower MOLT_CONCURRENCY.`,
       );
     },
   };
 }
 
-/** Null when there is no capacity. */
+/** Resolves to the cause, as text, when there is no container yet. */
 async function connect(
   containers: Containers,
   order?: RunnerOrder,
   signal?: AbortSignal,
-): Promise<RunnerConnection | null> {
+): Promise<RunnerConnection | string> {
   signal?.throwIfAborted();
   const id = containers.newUniqueId();
   // A stub that has once failed stays broken, so each call gets its own.
@@ -68,7 +71,7 @@ async function connect(
   const socket = response.webSocket;
   if (!socket) {
     const problem = await response.text();
-    if (response.status === NO_CAPACITY) return null;
+    if (response.status === NO_CAPACITY) return problem;
     throw new Error(`The runner did not start: ${problem}`);
   }
 

@@ -25,6 +25,9 @@ const LAST_WORDS_MS = 2_000;
 const FULL = /no container instance|too many containers|maximum number of running container/i;
 const TAKEN_AWAY = /runtime signalled the container to exit|network connection lost/i;
 
+/** The container runs, but has not come to listen. A first one may still be fetching its image. */
+class SlowStart extends Error {}
+
 /**
  * One runner's container, used once and with the internet off. The referee's socket passes through
  * here, so the container ends with that socket whatever the code inside it does.
@@ -47,7 +50,8 @@ export class RunnerContainer extends DurableObject<Env> {
     } catch (error) {
       await this.#end();
       const problem = messageOf(error);
-      return new Response(problem, { status: FULL.test(problem) ? NO_CAPACITY : 500 });
+      const mayPass = error instanceof SlowStart || FULL.test(problem);
+      return new Response(problem, { status: mayPass ? NO_CAPACITY : 500 });
     }
   }
 
@@ -107,7 +111,7 @@ export class RunnerContainer extends DurableObject<Env> {
       }
       if (!this.#container.running) throw new Error(`${await this.#stopped} (${problem})`);
     }
-    throw new Error(`It was not listening after ${START_MS / 1000} seconds (${problem}).`);
+    throw new SlowStart(`It was not listening after ${START_MS / 1000} seconds (${problem}).`);
   }
 
   /** Returns the referee's end. */

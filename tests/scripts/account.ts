@@ -3,6 +3,7 @@ import { readFileSync } from 'node:fs';
 import { buffer } from 'node:stream/consumers';
 import { listen } from '../support/listen.ts';
 import { tempFolder } from '../support/molt.ts';
+import { startD1 } from './d1.ts';
 
 // Stands in for a Cloudflare account's API. The Worker that is uploaded to it runs in workerd, with
 // the bindings that the upload declares and the database that the deploy has migrated.
@@ -76,6 +77,8 @@ export async function startAccount(port: number, assets: string, standIns: Recor
     }),
   );
 
+  const d1 = await startD1(() => runtime.getD1Database('DB') as never);
+
   async function upload(form: FormData) {
     const parts = [...form].map(async ([name, part]) => [name, await new Response(part).text()]);
     const { metadata: text, ...files } = Object.fromEntries(await Promise.all(parts));
@@ -96,9 +99,8 @@ export async function startAccount(port: number, assets: string, standIns: Recor
     'POST d1/database': () => database,
     'GET d1/database/*': () => database,
     'PATCH d1/database/*': () => database,
-    'POST d1/database/*/query': async ({ sql }) => [
-      await (await runtime.getD1Database('DB')).prepare(sql).all(),
-    ],
+    'POST d1/database/*/query': d1.query,
+    'POST d1/database/*/import': d1.importStep,
     'POST storage/kv/namespaces': ({ title }) => ({ id: 'namespace', title }),
     'POST r2/buckets': () => bucket,
     'GET r2/buckets/*': () => bucket,
@@ -156,6 +158,7 @@ export async function startAccount(port: number, assets: string, standIns: Recor
     applications,
     calls,
     unknown,
-    close: () => runtime.dispose().then(api.close),
+    imported: d1.imported,
+    close: () => runtime.dispose().then(api.close).then(d1.close),
   };
 }

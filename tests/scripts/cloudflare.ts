@@ -8,8 +8,11 @@ import { clientOf } from '../support/molt.ts';
 import { ACCOUNT_ID, API_TOKEN, startAccount } from './account.ts';
 import { startEngine } from './engine.ts';
 
-/** Notes what it is asked, and builds nothing. */
-const DOCKER = '#!/bin/sh\necho "$@" >> docker.log\n';
+/** Notes what it is asked, and builds nothing. Its task image has an npm, whose registry is not this machine's. */
+const DOCKER = `#!/bin/sh
+echo "$@" >> docker.log
+case "$*" in run*"--entrypoint npm "*molt-task*) echo https://image.example/;; esac
+`;
 const NPM = '#!/bin/sh\necho https://packages.example/\n';
 
 export type Cloudflare = Awaited<ReturnType<typeof startCloudflare>>;

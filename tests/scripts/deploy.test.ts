@@ -4,6 +4,7 @@ import { parseEnv } from 'node:util';
 import { afterAll, afterEach, describe, expect, test } from 'vitest';
 import { CLOUDFLARE_BINDINGS } from '#core/platform/bindings.ts';
 import { built, ROOT } from '#local/paths.ts';
+import { askRegistries } from '#local/runners/registries.ts';
 import { post } from '../code/support.ts';
 import { endingOf, FIX, runTask } from '../tasks/tasks.ts';
 import { startModelServer, type Turn } from '../support/model-server.ts';
@@ -20,11 +21,15 @@ const TOO_MANY = 'Dynamic worker concurrency limit exceeded: each request may ha
 
 let turns: Turn[] = [];
 const ai = await startModelServer(() => turns.shift() ?? 'Done.');
-const cloudflare = await startCloudflare(ai.url, { MOLT_ADMIN_TOKEN: ADMIN_TOKEN, MOLT_CONCURRENCY: '5' });
+const cloudflare = await startCloudflare(ai.url, {
+  MOLT_ADMIN_TOKEN: ADMIN_TOKEN,
+  MOLT_CONCURRENCY: '5',
+  MOLT_SANDBOX_HOSTS: 'added.example',
+});
 const { account, engine, cwd } = cloudflare;
 const app = cloudflare as unknown as Molt;
 writeFileSync(join(cwd, '.env'), 'GITHUB_TOKEN=made-up-local-token');
-const first = await cloudflare.deploy({ ANTHROPIC_API_KEY: 'made-up-ambient-key' });
+const first = await cloudflare.deploy({ ANTHROPIC_API_KEY: 'made-up-ambient-key', CI: 'true' });
 afterAll(() => Promise.all([cloudflare.stop(), ai.close()]));
 
 const secretsOf = ({ metadata }: (typeof account.uploads)[number]): Record<string, string> =>
@@ -52,7 +57,7 @@ describe('npm run deploy', () => {
     const sent = (ending: string) => account.calls.filter(({ call }) => call.endsWith(ending));
     expect(Object.keys(sent('assets-upload-session')[0]!.body.manifest)).toContain('/favicon.svg');
     expect(sent('domains/managed').map(({ body }) => body.enabled)).not.toContain(true);
-    const applied = sent('/query').flatMap(({ body }) => /VALUES \('\d+', '(.+?)'/.exec(body.sql)?.[1] ?? []);
+    const applied = account.imported.map((sql) => /VALUES \('\d+', '(.+?)'/.exec(sql)?.[1]);
     expect(applied).toEqual(readdirSync(join(ROOT, 'drizzle')).filter((name) => name.endsWith('.sql')));
   });
 
@@ -69,8 +74,7 @@ describe('npm run deploy', () => {
   test("uploads only its own file's settings, and keeps them private", () => {
     const secrets = secretsOf(account.uploads[0]!);
     const { ALCHEMY_PASSWORD, ...inFile } = parseEnv(cloudflare.read('.env.cloudflare'));
-    expect(secrets).toEqual(inFile);
-    expect(secrets.MOLT_SANDBOX_HOSTS).toBe('packages.example');
+    expect(secrets).toEqual({ ...inFile, MOLT_SANDBOX_HOSTS: 'added.example,image.example' });
     expect(secrets.MOLT_SIGNING_KEY).toMatch(/^\w{40,}$/);
     expect(statSync(join(cwd, '.env.cloudflare')).mode & 0o777).toBe(0o600);
     const state = globSync('.alchemy/**/*.json', { cwd }).map(cloudflare.read).join('');
@@ -96,7 +100,9 @@ describe('npm run deploy', () => {
 
   test('a second deploy keeps the keys, the objects and the runs', { timeout: 180_000 }, async () => {
     const { id } = await app.heal(brokenDouble, { agent: 'baseline' });
+    const migrations = [...account.imported];
     expect(await cloudflare.deploy()).toMatchObject({ code: 0, stderr: '' });
+    expect(account.imported).toEqual(migrations);
     expect(secretsOf(account.uploads[1]!)).toEqual(secretsOf(account.uploads[0]!));
     expect(account.uploads[1]!.metadata.migrations).toMatchObject({
       new_sqlite_classes: [],
@@ -127,6 +133,18 @@ describe('npm run deploy', () => {
   test('without Docker it says so', async () => {
     const { code, stderr } = await cloudflare.deploy({ PATH: tempFolder() });
     expect([code, stderr]).toEqual([2, expect.stringContaining('Start Docker')]);
+  });
+
+  test("the host to which Go's public proxy redirects is allowed with that proxy, and not with a mirror", async () => {
+    const hostsFor = async (proxy: string) => {
+      const answers: Record<string, string> = {
+        go: `https://${proxy},direct`,
+        env: 'https://default.example,direct',
+      };
+      return (await askRegistries(async (program) => ({ stdout: answers[program] ?? '' }))).hosts;
+    };
+    expect(await hostsFor('default.example')).toEqual(['default.example', 'storage.googleapis.com']);
+    expect(await hostsFor('mirror.example')).toEqual(['mirror.example']);
   });
 
   test('all that the Dockerfile copies exists, and no image runs as root', () => {

@@ -15,6 +15,10 @@ const MANAGERS = [
   { ask: ['go', 'env', 'GOPROXY', 'GOSUMDB'], variables: ['GOPROXY'] },
 ];
 
+/** Go's default proxy redirects a request for a large module to this host. */
+const GO_STORAGE = 'storage.googleapis.com';
+const GO_DEFAULT_PROXY = ['GOENV=off', 'GOPROXY=', 'go', 'env', 'GOPROXY'];
+
 export interface Registries {
   hosts: string[];
   variables: Record<string, string>;
@@ -29,26 +33,35 @@ function addressesIn(answer: string): URL[] {
     .map((url) => Object.assign(url, { username: '', password: '' }));
 }
 
+/** The registries of the package managers that `run` reaches. One that it lacks adds none. */
+export async function askRegistries(
+  run: (program: string, args: string[]) => Promise<{ stdout: string }>,
+): Promise<Registries> {
+  const ask = async (program: string, args: string[]): Promise<URL[]> =>
+    addressesIn((await run(program, args).catch(() => null))?.stdout ?? '');
+  const found = await Promise.all(
+    MANAGERS.map(async ({ ask: [program = '', ...args], variables }) => {
+      const urls = await ask(program, args);
+      const index = urls[0]?.href.replace(/\/$/, '');
+      return { urls, variables: index ? variables.map((name) => [name, index] as const) : [] };
+    }),
+  );
+  const hosts = new Set(found.flatMap(({ urls }) => urls.map(({ host }) => host)));
+  const [goProxy] = await ask('env', GO_DEFAULT_PROXY);
+  if (goProxy && hosts.has(goProxy.host)) hosts.add(GO_STORAGE);
+  return {
+    hosts: [...hosts],
+    variables: Object.fromEntries(found.flatMap(({ variables }) => variables)),
+  };
+}
+
 /** The registries that this machine's package managers use, so that a mirror works as the public ones do. */
-export async function findRegistries(cwd: string, path: string): Promise<Registries> {
+export function findRegistries(cwd: string, path: string): Promise<Registries> {
   const env = {
     ...process.env,
     PATH: path,
     COREPACK_ENABLE_NETWORK: '0',
     npm_config_update_notifier: 'false',
   };
-  const found = await Promise.all(
-    MANAGERS.map(async ({ ask: [program = '', ...args], variables }) => {
-      const answer = await promisify(execFile)(program, args, { cwd, env, timeout: ASK_MS }).catch(
-        () => null,
-      );
-      const urls = addressesIn(answer?.stdout ?? '');
-      const index = urls[0]?.href.replace(/\/$/, '');
-      return { urls, variables: index ? variables.map((name) => [name, index] as const) : [] };
-    }),
-  );
-  return {
-    hosts: [...new Set(found.flatMap(({ urls }) => urls.map(({ host }) => host)))],
-    variables: Object.fromEntries(found.flatMap(({ variables }) => variables)),
-  };
+  return askRegistries((program, args) => promisify(execFile)(program, args, { cwd, env, timeout: ASK_MS }));
 }
