@@ -37,7 +37,7 @@ ENV PATH=/usr/local/go/bin:$PATH LANG=C.UTF-8
 # A repository task's runner, in any of its three roles.
 FROM tools AS task
 RUN install -d -o 1000 -g 1000 /workspace
-COPY dist/repo-runner.js /molt/repo-runner.mjs
+COPY dist/runner.js /molt/runner.mjs
 # All HTTPS passes through the Worker, under an authority that Cloudflare puts here at start.
 ARG AUTHORITY=/etc/cloudflare/certs/cloudflare-containers-ca.crt
 ENV NODE_EXTRA_CA_CERTS=$AUTHORITY SSL_CERT_FILE=$AUTHORITY GIT_SSL_CAINFO=$AUTHORITY \
@@ -46,8 +46,8 @@ ENV NODE_EXTRA_CA_CERTS=$AUTHORITY SSL_CERT_FILE=$AUTHORITY GIT_SSL_CAINFO=$AUTH
 USER 1000:1000
 WORKDIR /workspace
 EXPOSE 8080
-# The shell stays as process 1, to collect what a repository's commands leave behind.
-ENTRYPOINT ["bash", "-c", "node /molt/repo-runner.mjs --role \"$RUNNER_ROLE\" --host 0.0.0.0 --port 8080; exit"]
+# The runner is process 1, which nothing inside the container can signal.
+ENTRYPOINT ["bash", "-c", "exec node /molt/runner.mjs --role \"$RUNNER_ROLE\" --host 0.0.0.0 --port 8080"]
 
 # The whole app, as `molt serve`.
 FROM tools AS app

@@ -1,10 +1,10 @@
 import { clip } from '#core/text/describe.ts';
 import { LIMITS } from '#core/limits.ts';
 import type { Report } from '#core/value/outcome.ts';
-import type { TaskAnswer } from '#core/protocol/checkout.ts';
-import type { Activity, CallResult, RefereeMessage, RunnerMessage, TurnEnd } from '#core/protocol/runner.ts';
+import type { Activity } from '#core/protocol/activity.ts';
+import type { CallResult } from '#core/protocol/agent.ts';
+import type { Question, RefereeMessage, RunnerMessage } from '#core/protocol/runner.ts';
 import type { Value } from '#core/value/value.ts';
-import type { Referee } from './agent.ts';
 
 const COALESCE_MS = 50;
 const SHOWN_CHARS = 4_000;
@@ -14,12 +14,20 @@ const MOST_FRAME_BYTES = 30_000_000;
 
 type Prose = Extract<Activity, { type: 'text' | 'thinking' }>;
 
+/** All that an agent can ask of the referee. A refused request rejects with the referee's message. */
+export interface RefereeClient {
+  verify(sources: string[]): Promise<Report[]>;
+  call(source: string, exportName: string, args: Value[]): Promise<CallResult>;
+  report(activity: Activity): void;
+}
+
 /** The runner's side of the socket. Every message leaves through here, within the protocol's limits. */
-export class RefereeLink implements Referee {
+export class RefereeLink implements RefereeClient {
   readonly #write: (frame: string) => void;
   readonly #pending = new Map<number, PromiseWithResolvers<unknown>>();
   #lastId = 0;
-  #turn: AbortSignal | null = null;
+  #operation = new AbortController();
+  #reported = 0;
   #prose: Prose | null = null;
   #timer: ReturnType<typeof setTimeout> | undefined;
 
@@ -27,13 +35,9 @@ export class RefereeLink implements Referee {
     this.#write = write;
   }
 
-  /** Requests are refused once the turn is aborted, so that no agent waits for an answer past then. */
-  begin(turn: AbortSignal): void {
-    this.#turn = turn;
-    turn.addEventListener('abort', () => {
-      for (const { reject } of this.#pending.values()) reject(turn.reason);
-      this.#pending.clear();
-    });
+  /** The signal of the turn that the referee has just asked for. */
+  get turn(): AbortSignal {
+    return this.#operation.signal;
   }
 
   async verify(sources: string[]): Promise<Report[]> {
@@ -50,10 +54,12 @@ export class RefereeLink implements Referee {
   }
 
   report(activity: Activity): void {
+    // The referee's log is full long before this, and an endless output must not fill either side's memory.
+    if (this.#reported + (this.#prose?.text.length ?? 0) > 2 * LIMITS.transcriptChars) return;
     if (activity.type === 'tool_call') {
-      this.#send({ type: 'activity', activity: { ...activity, input: clip(activity.input, SHOWN_CHARS) } });
+      this.send({ type: 'activity', activity: { ...activity, input: clip(activity.input, SHOWN_CHARS) } });
     } else if (activity.type === 'tool_result') {
-      this.#send({ type: 'activity', activity: { ...activity, text: clip(activity.text, SHOWN_CHARS) } });
+      this.send({ type: 'activity', activity: { ...activity, text: clip(activity.text, SHOWN_CHARS) } });
     } else if (this.#prose?.type === activity.type) {
       this.#prose.text += activity.text;
     } else {
@@ -63,35 +69,38 @@ export class RefereeLink implements Referee {
     }
   }
 
-  done(end: TurnEnd, detail: string, source: string | null): void {
-    this.#send({ type: 'done', end, detail: clip(detail, SHOWN_CHARS), source });
+  receive(message: RefereeMessage): void {
+    if (message.type === 'operation') this.#operation = new AbortController();
+    else if (message.type === 'abort') this.#abort();
+    else {
+      const request = this.#pending.get(message.id);
+      this.#pending.delete(message.id);
+      if (message.type === 'reply') request?.resolve(message.result);
+      else request?.reject(new Error(message.message));
+    }
   }
 
-  /** Ends an operation of a repository task. */
-  answer(message: TaskAnswer): void {
-    this.#send(message);
-  }
-
-  receive(answer: Extract<RefereeMessage, { id: number }>): void {
-    const request = this.#pending.get(answer.id);
-    this.#pending.delete(answer.id);
-    if (answer.type === 'reply') request?.resolve(answer.result);
-    else request?.reject(new Error(answer.message));
-  }
-
-  #ask(message: Extract<RunnerMessage, { id: number }>): Promise<unknown> {
-    this.#turn?.throwIfAborted();
-    this.#send(message);
-    const request = Promise.withResolvers();
-    this.#pending.set(message.id, request);
-    return request.promise;
-  }
-
-  #send(message: RunnerMessage | TaskAnswer): void {
+  send(message: RunnerMessage): void {
     this.#flush();
     const frame = JSON.stringify(message);
     if (Buffer.byteLength(frame) > MOST_FRAME_BYTES) throw new Error('That is too much to send at once.');
+    if (message.type === 'activity') this.#reported += frame.length;
     this.#write(frame);
+  }
+
+  /** Requests are refused from here on, so that no agent waits for an answer past its turn. */
+  #abort(): void {
+    this.#operation.abort();
+    for (const { reject } of this.#pending.values()) reject(this.turn.reason);
+    this.#pending.clear();
+  }
+
+  #ask(question: Question): Promise<unknown> {
+    this.turn.throwIfAborted();
+    this.send(question);
+    const request = Promise.withResolvers();
+    this.#pending.set(question.id, request);
+    return request.promise;
   }
 
   #flush(): void {
@@ -100,7 +109,7 @@ export class RefereeLink implements Referee {
     this.#prose = null;
     clearTimeout(this.#timer);
     for (const text of whole.match(TEXT_PIECE) ?? [])
-      this.#send({ type: 'activity', activity: { type, text } });
+      this.send({ type: 'activity', activity: { type, text } });
   }
 }
 

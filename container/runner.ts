@@ -1,74 +1,50 @@
 import type { WebSocket } from 'ws';
-import type { AgentName } from '#core/agent/agent.ts';
-import type { RefereeMessage, RunnerSetup } from '#core/protocol/runner.ts';
-import type { Agent, AgentContext } from './agent.ts';
+import { messageOf } from '#core/errors.ts';
+import type { Operation, Operations } from '#core/protocol/checkout.ts';
+import type { RunnerRequest } from '#core/protocol/runner-lease.ts';
+import type { RefereeMessage } from '#core/protocol/runner.ts';
+import { agentOperations } from './agents/operations.ts';
 import { RefereeLink } from './referee-link.ts';
-import type { Workspace } from './workspace.ts';
 
-type CreateAgent = (context: AgentContext, workspace: Workspace) => Agent;
+/** A sandbox's role, or undefined for a light runner. */
+export type Role = RunnerRequest['role'] | undefined;
 
-/** Loaded on demand, so that a runner which is not warm pays only for the agent that it uses. */
-const AGENTS: Record<AgentName, () => Promise<CreateAgent>> = {
-  pi: async () => (await import('./agents/pi/index.ts')).createPiAgent,
-  baseline: async () => (await import('./agents/baseline/index.ts')).createBaselineAgent,
-};
-
-export async function preloadAgents(): Promise<void> {
-  await AGENTS.baseline();
-  await (await import('./agents/pi/model.ts')).preloadModelClient();
-  await AGENTS.pi();
+/** A runner can do only what its role calls for: the publisher, which holds a token, runs no command. */
+async function operationsOf(
+  role: Role,
+  link: RefereeLink,
+  root: string,
+): Promise<Partial<Operations<Operation>>> {
+  if (!role) return agentOperations(link, root, false);
+  const { missingPrograms } = await import('./shell/processes.ts');
+  if (role === 'publisher')
+    return { missingPrograms, ...(await import('./checkout/publisher.ts')).publisherOperations };
+  const { workspaceOperations } = await import('./checkout/workspace.ts');
+  return {
+    missingPrograms,
+    ...workspaceOperations,
+    ...(role === 'agent' && agentOperations(link, root, true)),
+  };
 }
 
-/**
- * Obeys the referee on `socket`. Agents report their failures, so anything thrown here is a fault
- * in Molt, and is left to end the process: the referee then blames the runner, not the agent.
- */
-export function serveReferee(socket: WebSocket, workspace: Workspace): void {
+/** Obeys the referee on `socket`, for one run whose workspace is `root`. */
+export function serveReferee(socket: WebSocket, role: Role, root: string): void {
   const link = new RefereeLink((frame) => socket.send(frame));
-  let setup: RunnerSetup;
-  let agent: Agent | null = null;
-  let turn = new AbortController();
-  // Resets and turns happen in the order asked for; aborts and replies must overtake them.
-  let queue: Promise<void> = Promise.resolve();
+  const operations = operationsOf(role, link, root);
 
-  function reset(source: string | null, forget: boolean): void {
-    workspace.clear();
-    if (source !== null) workspace.place(setup.file, source);
-    if (forget) agent = null;
-  }
-
-  async function work(prompt: string, signal: AbortSignal): Promise<void> {
-    const tool = workspace.toolFile(setup);
-    agent ??= (await AGENTS[setup.agent]())({ setup, referee: link, tool }, workspace);
-    link.begin(signal);
-    const ending = await agent.turn(prompt, signal).catch((error: unknown) => {
-      if (!signal.aborted) throw error;
-      return { end: 'aborted', detail: '' } as const;
-    });
-    link.done(ending.end, ending.detail, await tool.read());
+  async function perform(operation: Operation, args: object): Promise<void> {
+    try {
+      const work = (await operations)[operation];
+      if (!work) throw new Error(`This runner cannot ${operation}.`);
+      link.send({ type: 'result', value: await work(args as never) });
+    } catch (error) {
+      link.send({ type: 'failure', message: messageOf(error) });
+    }
   }
 
   socket.on('message', (data) => {
     const message = JSON.parse(String(data)) as RefereeMessage;
-    switch (message.type) {
-      case 'setup':
-        setup = message.setup;
-        break;
-      case 'reset':
-        queue = queue.then(() => reset(message.source, message.forget));
-        break;
-      case 'prompt': {
-        turn = new AbortController();
-        const { signal } = turn;
-        queue = queue.then(() => work(message.text, signal));
-        break;
-      }
-      case 'abort':
-        turn.abort();
-        break;
-      case 'reply':
-      case 'refusal':
-        link.receive(message);
-    }
+    link.receive(message);
+    if (message.type === 'operation') void perform(message.operation, message.args);
   });
 }

@@ -76,7 +76,7 @@ export const TARGETS: Record<string, () => Promise<unknown>> = {
   runner: () =>
     build({
       ...forRunners,
-      entryPoints: { runner: 'container/main.ts', 'repo-runner': 'container/repo/main.ts' },
+      entryPoints: { runner: 'container/main.ts' },
       outdir: built(),
     }),
   async pages() {

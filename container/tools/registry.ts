@@ -1,30 +1,27 @@
+import type { AgentContext } from '../agents/agent.ts';
+import { bashTool } from './bash.ts';
 import { fileTools } from './files.ts';
-import { generatedTools } from './generated.ts';
-import { object, STRING, type Tool, type ToolContext } from './tool.ts';
+import { functionTools } from './functions.ts';
+import { object, STRING, type Tool } from './tool.ts';
 import { verifyTool } from './verify.ts';
 
-/** Every tool that the agent has just now. The base tools come first and never change, so providers can cache them. */
-export function currentTools(context: ToolContext): Tool[] {
-  const listTools: Tool<object> = {
-    name: 'list_tools',
-    description: 'List the base tools and the generated ones.',
-    parameters: object({}),
-    run: () => ['Base tools:', ...base.map(line), 'Generated tools:', ...generated().map(line)].join('\n'),
-  };
-  const giveUp: Tool<{ reason: string }> = {
+/** The built-in pi's tools. They stay the same for a whole conversation: providers cache them, and some bind reasoning to them. */
+export function toolsFor(
+  { setup, referee, files, shell }: AgentContext,
+  giveUp: (reason: string) => void,
+): Tool[] {
+  const { work, editFormat } = setup;
+  const forFiles = fileTools(files, editFormat === 'replace' ? 'replace' : 'anchors');
+  if (work.type === 'repository') return [...(shell ? [bashTool(shell)] : []), ...forFiles];
+  const stop: Tool<{ reason: string }> = {
     name: 'give_up',
     description: 'End the run as failed, when the task cannot be done honestly.',
     parameters: object({ reason: STRING }),
     run({ reason }) {
-      context.giveUp(reason);
+      giveUp(reason);
       return 'You gave up.';
     },
   };
-  const all: Tool[] = [...fileTools(context), verifyTool(context), listTools, giveUp];
-  const base = all.filter(({ name }) => name !== 'verify' || context.setup.verify);
-  const reserved = all.map(({ name }) => name);
-  const generated = (): Tool[] => generatedTools(context, reserved);
-  return [...base, ...generated()];
+  const context = { work, referee, files };
+  return [...forFiles, ...(work.verify ? [verifyTool(context)] : []), ...functionTools(context), stop];
 }
-
-const line = ({ name, description }: Tool): string => `- ${name}: ${description}`;

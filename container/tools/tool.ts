@@ -1,9 +1,12 @@
-import type { AgentContext } from '../agent.ts';
-import type { Workspace } from '../workspace.ts';
+import type { FunctionWork } from '#core/protocol/agent.ts';
+import type { Files } from '../files/files.ts';
+import type { RefereeClient } from '../referee-link.ts';
 
-export interface ToolContext extends AgentContext {
-  workspace: Workspace;
-  giveUp(reason: string): void;
+/** What the tools for a function scenario work with. */
+export interface FunctionContext {
+  work: FunctionWork;
+  referee: RefereeClient;
+  files: Files;
 }
 
 /** A tool as the model sees it. `run` gets arguments that fit `parameters`, and throws to refuse. */
@@ -14,10 +17,11 @@ export interface Tool<Args = never> {
   parameters: object;
   /** Rewrites a common misspelling of the arguments before they are validated. */
   prepare?(args: Record<string, unknown>): unknown;
-  run(args: Args): string | Promise<string>;
+  run(args: Args, turn?: AbortSignal): string | Promise<string>;
 }
 
 export const STRING = { type: 'string' };
+export const COUNT = { type: 'integer', minimum: 1 };
 
 export function object(required: Record<string, object>, optional: Record<string, object> = {}): object {
   return { type: 'object', properties: { ...required, ...optional }, required: Object.keys(required) };

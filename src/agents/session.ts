@@ -1,172 +1,159 @@
-import { posix } from 'node:path';
-import { clip } from '#core/text/describe.ts';
-import { Refusal } from '#core/errors.ts';
-import type { Attempt } from '#core/receipt/heal-record.ts';
-import { LIMITS } from '#core/limits.ts';
-import type { Report } from '#core/value/outcome.ts';
-import {
-  runnerMessageSchema,
-  type CallResult,
-  type RefereeMessage,
-  type RunnerMessage,
-} from '#core/protocol/runner.ts';
-import type { Settings } from '#core/settings/settings.ts';
-import { validate } from '#core/validate.ts';
-import { valueSchema } from '#core/value/schema.ts';
-import { Halt } from '#core/receipt/verdict.ts';
-import { RunnerLink, runnerLost } from '#runs/runner-link.ts';
-import type { Referee } from '#subjects/function/referee.ts';
+import type { SettledContender } from '#core/agent/contender.ts';
+import { AGENTS, isProgram } from '#core/agent/registry.ts';
+import { messageOf, Refusal } from '#core/errors.ts';
+import type { AgentSetup, Attachment } from '#core/protocol/agent.ts';
+import type { Answer, Question, RefereeMessage } from '#core/protocol/runner.ts';
+import { showDuration } from '#core/text/figures.ts';
+import { programsOf, requirePrograms } from '#runs/programs.ts';
+import type { Run } from '#runs/run.ts';
+import { OperationFailed, Runner, runnerLost } from '#runs/runner.ts';
+import { Secrets } from '#runs/secrets.ts';
 import { TurnClock } from './turn-clock.ts';
-import type { Verifier } from '#subjects/function/verifier.ts';
+import { readTurn, type Turn } from './turn.ts';
 
-export interface Turn {
-  source: string | null;
-  end: Attempt['end'];
-  ms: number;
-  /** Set when there can be no further turn. */
-  halt?: Halt;
-}
+export type AgentRun = Run<SettledContender, unknown>;
+type Work = AgentSetup['work'];
 
 /** How long a runner may take to obey an abort. */
 const ABORT_GRACE_MS = 15_000;
-/** The baseline is bounded by a count, so only a frozen runner takes this long. */
-const BASELINE_SILENCE_MS = 300_000;
+/** For the built-in pi on a function, whose own work between replies takes milliseconds. */
+const FUNCTION_TURN_MS = 120_000;
+/** An agent with no model is bounded by a count, so only a frozen one takes this long. */
+const SEARCH_MS = 300_000;
 
-/** The folder that the agent may write in: CODEMODE_WRITE_SCOPE, or else the tool's own. */
-export function writeScopeFor(file: string, settings: Settings): string {
-  const scope = posix
-    .normalize(settings.CODEMODE_WRITE_SCOPE ?? posix.dirname(file))
-    .replace(/(?<=.)\/$/, '');
-  if (scope === '.' || file.startsWith(`${scope}/`)) return scope;
-  throw new Refusal(
-    `The scenario's file, ${file}, is outside CODEMODE_WRITE_SCOPE (${scope}). Change one of them.`,
-  );
+/** A built-in agent needs only files for a function. Anything else needs a shell. */
+export function needsShell(contender: SettledContender, type: Work['type']): boolean {
+  return type === 'repository' || isProgram(contender);
 }
 
-/** The referee's end of the conversation with a heal run's runner. */
+/** The light runner, or a sandbox that reaches the proxy, `hosts`, and the hosts that an admin or the agent's vendor adds. */
+export function runnerFor(run: AgentRun, type: Work['type'], hosts: string[] = []): Runner {
+  if (!needsShell(run.spec, type)) return new Runner(run);
+  const own = AGENTS[run.spec.agent].login?.hosts ?? [];
+  return new Runner(run, { role: 'agent', hosts: [...hosts, ...addedHosts(run), ...own], folders: [] });
+}
+
+export function addedHosts({ settings }: Pick<AgentRun, 'settings'>): string[] {
+  return settings.MOLT_SANDBOX_HOSTS?.match(/[^\s,]+/g) ?? [];
+}
+
+/** The time for one turn, and its name in a message. */
+function timeLimit({ spec, settings }: AgentRun, { type }: Work): [ms: number, name: string] {
+  const { CODEMODE_PROMPT_TIMEOUT_MS: forFunctions, MOLT_TASK_TIMEOUT_MS: forShells } = settings;
+  if (AGENTS[spec.agent].model === 'none') return [SEARCH_MS, showDuration(SEARCH_MS)];
+  if (type === 'function' && (forFunctions || !isProgram(spec)))
+    return [forFunctions ?? FUNCTION_TURN_MS, 'CODEMODE_PROMPT_TIMEOUT_MS'];
+  return [forShells, 'MOLT_TASK_TIMEOUT_MS'];
+}
+
+/** The referee's side of one conversation with the run's agent. */
 export class AgentSession {
-  readonly #referee: Referee;
-  readonly #link: RunnerLink<RefereeMessage, RunnerMessage>;
-  readonly #verifier: Verifier;
-  #candidates = 0;
+  readonly secrets: Secrets;
+  readonly #run: AgentRun;
+  readonly #runner: Runner;
+  readonly #work: Work;
 
-  constructor(referee: Referee) {
-    const { run, scenario } = referee;
-    const { agent, model, editFormat, seed } = run.spec;
-    this.#referee = referee;
-    this.#verifier = referee.newVerifier();
-    this.#link = new RunnerLink(run.runners, runnerMessageSchema, async (proxyUrl) => ({
-      type: 'setup',
-      setup: {
-        agent,
-        model: model && {
-          ...model,
-          baseUrl: run.settings.CODEMODE_AI_BASE_URL ?? proxyUrl,
-          token: await run.proxyToken(),
-        },
-        file: scenario.file,
-        exportName: scenario.export,
-        writeScope: writeScopeFor(scenario.file, run.settings),
-        maxToolCalls: run.settings.CODEMODE_MAX_TOOL_CALLS,
-        verify: !run.settings.CODEMODE_DISABLE_VERIFY,
-        editFormat,
-        seed,
-      },
-    }));
+  private constructor(run: AgentRun, runner: Runner, work: Work, secrets: Secrets) {
+    this.secrets = secrets;
+    this.#run = run;
+    this.#runner = runner;
+    this.#work = work;
   }
 
-  /** Leaves the workspace holding only this source. */
-  reset(source: string | null): Promise<void> {
-    return this.#link.send({
-      type: 'reset',
-      source,
-      forget: this.#referee.run.spec.conversation === 'fresh',
+  /** Starts the agent in `runner`, with no memory. `secrets` are kept out of its transcript, beside the server's. */
+  static async begin(
+    run: AgentRun,
+    runner: Runner,
+    work: Work,
+    secrets = new Secrets(run.settings),
+  ): Promise<AgentSession> {
+    const { settings } = run;
+    const { agent, agentCommand, systemPrompt, editFormat } = run.spec;
+    const proxyUrl = await runner.proxyUrl();
+    // A sandbox has no way out but the one that its platform gave it.
+    const baseUrl = needsShell(run.spec, work.type) ? proxyUrl : (settings.CODEMODE_AI_BASE_URL ?? proxyUrl);
+    const model = run.spec.model && { ...run.spec.model, baseUrl, token: await run.proxyToken() };
+    const { login } = AGENTS[agent];
+    await runner.call('begin', {
+      ...{ agent, agentCommand, systemPrompt, editFormat, model, work },
+      login: login && settings[login.setting],
+      maxToolCalls: work.type === 'function' ? settings.CODEMODE_MAX_TOOL_CALLS : null,
     });
+    return new AgentSession(run, runner, work, secrets.with(model?.token));
   }
 
-  close(): Promise<void> {
-    return this.#link.close();
+  /** Ends the run as ERROR if the agent's program is not there. Only for a workspace that no agent has touched. */
+  async requireProgram(): Promise<void> {
+    const { spec } = this.#run;
+    if (!isProgram(spec)) return;
+    const command = spec.agentCommand ?? spec.agent;
+    const names = AGENTS[spec.agent].command === 'line' ? programsOf(command) : [command];
+    await requirePrograms(this.#runner, names, this.#work.type === 'repository' ? this.#work.dir : '.');
   }
 
-  async turn(prompt: string): Promise<Turn> {
-    const { run } = this.#referee;
-    const { ledger, settings } = run;
+  /** `answer` serves the agent's questions, and throws a Refusal for one that it may not ask. */
+  async turn(
+    prompt: string,
+    {
+      attachments = [],
+      answer,
+    }: { attachments?: Attachment[]; answer?(question: Question): Promise<Answer> },
+  ): Promise<Turn> {
+    const [run, runner] = [this.#run, this.#runner];
+    const { ledger, spec } = run;
+    const [limitMs, limit] = timeLimit(run, this.#work);
+    // Bash repeats a command in which it finds a mistake.
+    const secrets =
+      AGENTS[spec.agent].command === 'line' ? this.secrets.with(spec.agentCommand) : this.secrets;
+    const transcript = secrets.screen((activity) => run.emit(activity));
     run.emit({ type: 'prompt', text: prompt });
-    // This waits for the runner to start, which is not the agent's time.
-    await this.#link.send({ type: 'prompt', text: prompt });
     const started = Date.now();
     const clock = new TurnClock(() => ledger?.waitedMs() ?? 0);
-    const limit = ledger ? settings.CODEMODE_PROMPT_TIMEOUT_MS : BASELINE_SILENCE_MS;
-    let aborted = false;
+    let abortedAt: number | null = null;
 
-    for (;;) {
-      const left = limit + (aborted ? ABORT_GRACE_MS : 0) - clock.chargedMs();
-      if (left <= 0) {
-        if (aborted || !ledger) throw runnerLost('It stopped answering.');
-        aborted = true;
-        await this.#link.send({ type: 'abort' });
-        continue;
-      }
-      const message = await this.#link.receive(left);
-      if (message?.type === 'activity') run.emit(message.activity);
-      if (message?.type === 'verify' || message?.type === 'call')
-        await this.#link.send(await clock.pause(this.#answer(message)));
-      if (message?.type !== 'done') continue;
+    const result = await runner
+      .call(
+        'turn',
+        { prompt, attachments },
+        {
+          leftMs() {
+            const left = limitMs - clock.chargedMs();
+            if (abortedAt === null && left > 0) return left;
+            // If the runner is gone, the wait for its result says so.
+            if (abortedAt === null) runner.send({ type: 'abort' }).catch(() => {});
+            return (abortedAt ??= Date.now()) + ABORT_GRACE_MS - Date.now();
+          },
+          async hear(message) {
+            if (message.type === 'activity') return transcript.add(message.activity);
+            const reply = await clock.pause(replyTo(message, abortedAt === null ? answer : undefined));
+            await runner.send(reply);
+          },
+        },
+      )
+      .catch((error) => {
+        // Agents report their own failures, so this one is Molt's.
+        throw error instanceof OperationFailed ? runnerLost(messageOf(error)) : error;
+      })
+      .finally(transcript.flush);
 
-      const turn = { source: message.source, ms: Date.now() - started };
-      // Only what the proxy saw can blame the model's provider.
-      const failure = ledger?.takeFailure();
-      if (failure) {
-        const end = failure.reason === 'budget' ? 'budget' : 'model_error';
-        return { ...turn, end, halt: new Halt(failure.reason, failure.message) };
-      }
-      if (ledger && !aborted && !ledger.reached()) {
-        throw runnerLost(
-          `It did not reach the proxy (${clip(message.detail, 200)}). Check CODEMODE_AI_BASE_URL, if it is set.`,
-        );
-      }
-      if (message.end === 'gave_up') {
-        return {
-          ...turn,
-          end: 'gave_up',
-          halt: new Halt('gave_up', `The agent gave up: ${clip(message.detail, 500)}`),
-        };
-      }
-      if (message.end === 'aborted')
-        run.emit({ type: 'note', text: 'The turn ran past CODEMODE_PROMPT_TIMEOUT_MS.' });
-      if (message.end === 'tool_cap')
-        run.emit({ type: 'note', text: 'The turn reached CODEMODE_MAX_TOOL_CALLS.' });
-      return { ...turn, end: message.end === 'aborted' ? 'timeout' : message.end };
-    }
+    const output = secrets.hide(result.detail);
+    const needsModel = AGENTS[spec.agent].model === 'required';
+    const turn = readTurn({ ...result, detail: output }, { ledger, needsModel, limit });
+    if (turn.trouble && !turn.halt) run.emit({ type: 'note', text: turn.trouble });
+    return { ...turn, output, ms: Date.now() - started };
   }
+}
 
-  async #answer(request: Extract<RunnerMessage, { type: 'verify' | 'call' }>): Promise<RefereeMessage> {
-    const { id } = request;
-    try {
-      this.#candidates += request.type === 'verify' ? request.sources.length : 1;
-      if (this.#candidates > LIMITS.candidatesPerRun) {
-        throw new Refusal(`A run may try ${LIMITS.candidatesPerRun} sources, and this one has.`);
-      }
-      const result =
-        request.type === 'verify' ? await this.#verify(request.sources) : await this.#call(request);
-      return { type: 'reply', id, result };
-    } catch (error) {
-      if (error instanceof Refusal) return { type: 'refusal', id, message: error.message };
-      throw error;
-    }
-  }
-
-  async #verify(sources: string[]): Promise<Report[]> {
-    const { cases, run } = this.#referee;
-    if (run.settings.CODEMODE_DISABLE_VERIFY) throw new Refusal('verify is switched off.');
-    if (sources.length > 1) return this.#verifier.screen(sources, cases.visible);
-    const { total, failed, failures } = await this.#verifier.check(sources[0] as string, cases.visible);
-    return [{ total, failed, failures }];
-  }
-
-  #call({ source, exportName, args }: Extract<RunnerMessage, { type: 'call' }>): Promise<CallResult> {
-    return this.#referee
-      .newVerifier(exportName)
-      .call(source, validate('The call', valueSchema.array(), args));
+async function replyTo(
+  question: Question,
+  answer?: (question: Question) => Promise<Answer>,
+): Promise<RefereeMessage> {
+  const { id } = question;
+  try {
+    if (!answer) throw new Refusal('The referee takes no questions now.');
+    return { type: 'reply', id, result: await answer(question) };
+  } catch (error) {
+    if (error instanceof Refusal) return { type: 'refusal', id, message: error.message };
+    throw error;
   }
 }

@@ -1,5 +1,6 @@
 import { Option, type Command } from 'commander';
-import { AGENT_NAMES, EDIT_FORMATS } from '#core/agent/agent.ts';
+import { AGENT_NAMES } from '#core/agent/registry.ts';
+import { EDIT_FORMATS } from '#core/agent/agent.ts';
 import { LIMITS } from '#core/limits.ts';
 import { dollars, each, rate, wholeNumber } from './option-types.ts';
 

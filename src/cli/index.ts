@@ -1,5 +1,7 @@
 import { Command, CommanderError, Option } from 'commander';
-import { AGENT_NAMES, CONVERSATIONS, EDIT_FORMATS } from '#core/agent/agent.ts';
+import { AGENT_NAMES } from '#core/agent/registry.ts';
+import { CONVERSATIONS, EDIT_FORMATS } from '#core/agent/agent.ts';
+import { EFFORTS } from '#core/agent/model.ts';
 import { messageOf, Refusal } from '#core/errors.ts';
 import { version } from '../../package.json';
 import { defineImports } from './define-imports.ts';
@@ -40,6 +42,10 @@ listening(command('open [run]', 'print a one-time sign-in link, starting the app
 command('run <file-or-name>', 'do one heal run, and write its receipt to proof/receipts/')
   .addOption(new Option('--agent <name>', 'default: pi with a model, else baseline').choices(AGENT_NAMES))
   .option('--model <provider/id>', 'default: CODEMODE_PROVIDER and CODEMODE_MODEL')
+  .option('--agent-command <command>', "the command agent's line for Bash, or another agent's program")
+  .option('--system-prompt <file>', "added to the agent's own system prompt")
+  .addOption(new Option('--effort <level>', 'how hard a reasoning model thinks').choices(EFFORTS))
+  .option('--label <name>', "the contender's name on the receipt and in the gallery")
   .option('--seed <n>', 'the same seed and source give the same fault', wholeNumber(2 ** 32 - 1))
   .addOption(
     new Option('--edit-format <format>', 'how pi edits files (default: anchors)').choices(EDIT_FORMATS),

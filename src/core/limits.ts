@@ -37,6 +37,8 @@ export const LIMITS = {
   /** Sources in one `verify` call, and in all of a run's calls together. */
   candidatesPerBatch: 500,
   candidatesPerRun: 12_000,
+  /** Times that one turn may run `molt-verify` on a function. */
+  verifyCommands: 200,
   /** Agent output kept in a run's event log. */
   transcriptChars: 4_000_000,
   /** In one repository task: repositories, one's packed history, and one's patch. */

@@ -71,7 +71,12 @@ export async function recordRun(db: Database, run: NewRun): Promise<void> {
 }
 
 /** Stores the receipt and the verdict together, or neither. Doing it again changes nothing. */
-export async function endRun(db: Database, run: NewRun, receipt: Receipt, input?: object): Promise<void> {
+export async function endRun(
+  db: Database,
+  run: NewRun,
+  receipt: Receipt,
+  privately: Partial<Record<Exclude<DocumentName, 'receipt'>, object>> = {},
+): Promise<void> {
   const { verdict, reason, message, usage, endedAt } = receipt;
   const ms = Date.parse(endedAt) - run.createdAt;
   const ending = {
@@ -91,9 +96,9 @@ export async function endRun(db: Database, run: NewRun, receipt: Receipt, input?
       .insert(runs)
       .values({ ...run, ...ending, ownerName: ownerNameOf(run) })
       .onConflictDoUpdate({ target: runs.id, set: ending }),
-    ...[...parts('receipt', receipt), ...(input ? parts('input', input) : [])].map((part) =>
-      db.insert(runDocuments).values(part).onConflictDoNothing(),
-    ),
+    ...Object.entries({ receipt, ...privately })
+      .flatMap(([name, document]) => parts(name as DocumentName, document))
+      .map((part) => db.insert(runDocuments).values(part).onConflictDoNothing()),
   ]);
 }
 

@@ -1,52 +1,37 @@
-import { agentInfo } from '#core/agent/agent.ts';
+import { agentInfo } from '#agents/contenders.ts';
 import { transcriptOf } from '#core/receipt/events.ts';
 import type { Kind } from '#runs/run.ts';
-import { casesOf, hiddenByDefault } from '#subjects/function/fixtures.ts';
+import { functionRecord } from '#subjects/function/record.ts';
+import { initialFunctionState } from '#subjects/function/state.ts';
+import { FunctionSubject } from '#subjects/function/subject.ts';
+import { FunctionWorkspace } from '#subjects/function/workspace.ts';
 import { healLoop } from './loop.ts';
-import { bare, hiddenDigest } from '#subjects/function/proof/hidden.ts';
-import { Referee } from '#subjects/function/referee.ts';
-import { AgentSession } from '#agents/session.ts';
-import { initialState, type HealSpec, type HealState } from './state.ts';
+import type { HealSpec, HealState } from './state.ts';
 
 export const healKind: Kind<HealSpec, HealState> = {
-  initialState,
+  initialState: () => ({ ...initialFunctionState(), attempts: [] }),
 
-  heading: ({ scenario, agent, model, seed }) => ({
-    title: scenario.name,
-    agent: agentInfo(agent, model),
-    seed,
-  }),
+  heading: (spec) => ({ title: spec.scenario.name, agent: agentInfo(spec), seed: spec.seed }),
 
   async drive(run) {
-    const referee = new Referee(run);
-    const agent = new AgentSession(referee);
-    run.onEnd(() => agent.close());
-    return { verdict: 'HEALED', reason: null, message: await healLoop(referee, agent) };
+    const subject = new FunctionSubject(run);
+    const message = await healLoop(run, subject, new FunctionWorkspace(run, subject));
+    return { verdict: 'HEALED', reason: null, message };
   },
 
-  record(
-    { scenario, version, agent, model, seed, editFormat, conversation },
-    { fixtures, ...state },
-    events,
-  ) {
-    const { name, prompt, file, start, attempts, tolerance, salt } = scenario;
-    const { all, visible, hidden } = casesOf(scenario, fixtures ?? hiddenByDefault(scenario));
+  record(spec, state, events) {
+    const { editFormat, conversation } = spec;
+    const { details, input } = functionRecord(spec, state);
+    const agent = { agent: agentInfo(spec), editFormat, conversation };
     return {
       details: {
         kind: 'heal',
-        scenario: {
-          ...{ name, prompt, export: scenario.export, file, start, attempts, tolerance, version },
-          fixtures: visible.map((fixture) => ({ name: fixture.name, ...bare(fixture) })),
-          hidden: { count: hidden.length, digest: hiddenDigest(hidden, salt) },
-        },
-        agent: agentInfo(agent, model),
-        seed,
-        editFormat,
-        conversation,
-        ...state,
+        ...details,
+        ...agent,
+        attempts: state.attempts,
         transcript: transcriptOf(events),
       },
-      input: { ...scenario, fixtures: all.map(({ steps, ...fixture }) => fixture) },
+      input,
     };
   },
 };

@@ -11,7 +11,7 @@ import {
   type RunnerOrder,
 } from './container-protocol.ts';
 import type { RunnerConnection, Runners } from './run.ts';
-import { runnerLost } from './runner-link.ts';
+import { runnerLost } from './runner.ts';
 
 type Containers = DurableObjectNamespace<RunnerContainer>;
 

@@ -1,5 +1,3 @@
-import type { RunObject } from '#worker/run-object.ts';
-
 const TRIES = 5;
 const FIRST_PAUSE_MS = 100;
 
@@ -10,7 +8,7 @@ const FIRST_PAUSE_MS = 100;
 export async function reachRun<T>(
   env: Env,
   id: string,
-  call: (run: DurableObjectStub<RunObject>) => Promise<T>,
+  call: (run: ReturnType<Env['RUN']['getByName']>) => Promise<T>,
 ): Promise<T> {
   for (let tries = 1; ; tries++) {
     try {

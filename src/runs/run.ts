@@ -1,5 +1,5 @@
 import type { AgentInfo } from '#core/agent/agent.ts';
-import type { Model } from '#core/agent/model.ts';
+import type { SettledContender } from '#core/agent/contender.ts';
 import type { EventBody, RunEvent } from '#core/receipt/events.ts';
 import type { Details, RunKind } from '#core/receipt/receipt.ts';
 import type { RunnerRequest, TaskSupport } from '#core/protocol/runner-lease.ts';
@@ -8,11 +8,10 @@ import type { Ending } from '#core/receipt/verdict.ts';
 import type { Ledger } from '#inference/ledger.ts';
 import type { Inference } from '#inference/providers.ts';
 import type { Sandbox } from '#sandbox/types.ts';
-import type { RunSpec } from './kinds.ts';
 
-interface BaseSpec {
-  kind: RunKind;
-  model: Model | null;
+/** What the specs of all kinds of run have in common. A spec is all that decides a run, fixed when it is accepted. */
+export interface RunSpec extends SettledContender {
+  kind: Exclude<RunKind, 'code'>;
 }
 
 export interface RunnerConnection {
@@ -26,7 +25,7 @@ export interface RunnerConnection {
 
 /** The seam at which runners start. */
 export interface Runners {
-  /** Without a request, a heal run's runner. */
+  /** With a request it is a sandbox, and without one a light runner. */
   start(request?: RunnerRequest): Promise<RunnerConnection>;
   taskSupport(): Promise<TaskSupport>;
 }
@@ -49,13 +48,13 @@ export interface Run<Spec, State> {
   /** Times, announces and saves one phase. A phase that finished before a restart is not run again. */
   phase(name: string, work: () => Promise<'skipped' | 'failed' | undefined>): Promise<void>;
   /** Starts another run for the same owner. Starting a given `id` again changes nothing. */
-  spawn(id: string, spec: RunSpec): Promise<void>;
+  spawn(id: string, spec: Spec): Promise<void>;
   /** `cleanUp` runs however the run ends or is interrupted. */
   onEnd(cleanUp: () => Promise<void>): void;
 }
 
 /** One kind of run. */
-export interface Kind<Spec extends BaseSpec, State> {
+export interface Kind<Spec extends RunSpec, State> {
   initialState(): State;
   heading(spec: Spec): { title: string; agent: AgentInfo; seed: number };
   /** Resolves on success, and throws a Halt for a reason. Any other error is an interruption. */

@@ -1,7 +1,7 @@
 import { Refusal } from '#core/errors.ts';
 import { randomId } from '#core/random.ts';
 import { requirePrice } from './caps.ts';
-import type { RunSpec } from './kinds.ts';
+import type { RunSpec } from './run.ts';
 import { reachRun } from './reach.ts';
 import { priced } from './spending.ts';
 

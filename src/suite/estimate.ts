@@ -1,6 +1,7 @@
 import { mean } from 'simple-statistics';
 import type * as z from 'zod';
-import { agentInfo, type AgentInfo } from '#core/agent/agent.ts';
+import { agentInfo } from '#agents/contenders.ts';
+import type { AgentInfo } from '#core/agent/agent.ts';
 import { tokenBudgetOf } from '#core/settings/token-budget.ts';
 import { databaseOf } from '#db/client.ts';
 import { recentUsage } from '#db/suites.ts';
@@ -36,7 +37,7 @@ export async function estimateSuite(
   const contenders: Estimate['contenders'] = [];
   for (const options of request.contenders) {
     const model = await modelOf(env, options);
-    const info = agentInfo(model ? 'pi' : 'baseline', model);
+    const info = agentInfo({ agent: model ? 'pi' : 'baseline', model, editFormat: 'anchors' });
     if (!model) {
       contenders.push({ ...info, tokens: 0, costUsd: 0, mostUsd: 0, pastRuns: 0 });
       continue;

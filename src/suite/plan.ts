@@ -1,10 +1,10 @@
-import { agentInfo } from '#core/agent/agent.ts';
+import { agentInfo, settleContender } from '#agents/contenders.ts';
 import type { Model } from '#core/agent/model.ts';
 import { Refusal } from '#core/errors.ts';
 import { LIMITS } from '#core/limits.ts';
 import type { RunOptions } from '#core/api/runs.ts';
 import type { Scenario } from '#core/scenario/scenario.ts';
-import { modelFor, planHeal } from '#heal/plan.ts';
+import { planRun } from '#heal/plan.ts';
 import type { HealSpec } from '#heal/state.ts';
 import type { Inference } from '#inference/providers.ts';
 import { inferenceOf, settingsOf } from '#runs/platform.ts';
@@ -20,7 +20,7 @@ export interface Entry {
 
 /** The model that a run with these options would get, at the price that it would pay. */
 export async function modelOf(env: Env, options: RunOptions): Promise<Model | null> {
-  const model = await modelFor(await inferenceOf(env), options);
+  const model = (await settleContender(await inferenceOf(env), options)).model;
   return model && priced(env, model);
 }
 
@@ -37,7 +37,7 @@ export async function planSuite(env: Env, request: ParsedSuiteRequest): Promise<
   const contenders: SuitePlan['contenders'] = [];
   for (const options of request.contenders) {
     const model = await modelOf(env, options);
-    const info = agentInfo(model ? 'pi' : 'baseline', model);
+    const info = agentInfo({ agent: model ? 'pi' : 'baseline', model, editFormat: 'anchors' });
     if (contenders.some(({ label }) => label === info.label))
       throw new Refusal(`"${info.label}" is listed twice. To run it more than once, raise the repeats.`);
     contenders.push({ ...info, priced: model?.price !== null });
@@ -75,5 +75,5 @@ export async function planTrial(
   const { model } = contenders[contender] as SuitePlan['contenders'][number];
   const agent = model ? { model } : ({ agent: 'baseline' } as const);
   const options = { ...agent, seed, conversation, editFormat };
-  return planHeal(inference, { ...scenario, start: start ?? scenario.start }, options, version);
+  return planRun(inference, { ...scenario, start: start ?? scenario.start }, options, version);
 }

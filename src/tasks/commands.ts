@@ -83,8 +83,3 @@ export function defaultSetup(repo: string, places: Place[]): Command[] {
 export function defaultVerify(repo: string, places: Place[]): Command[] {
   return places.flatMap((place) => TESTS.flatMap((rule) => matches(repo, rule, place))).slice(0, 1);
 }
-
-/** The program that a command starts with, when that is one to look for on the PATH. */
-export function toolOf(command: string): string[] {
-  return /^[a-z][\w.+-]*(?=\s|$)/i.exec(command)?.slice(0, 1) ?? [];
-}

@@ -1,6 +1,8 @@
 import { posix } from 'node:path';
 import * as z from 'zod';
-import { HARNESSES } from '#core/agent/agent.ts';
+import { EDIT_FORMATS } from '#core/agent/agent.ts';
+import { contenderSchema } from '#core/agent/contender.ts';
+import { TASK_AGENT_NAMES } from '#core/agent/registry.ts';
 import { LIMITS } from '#core/limits.ts';
 import { canonicalMode, DEFAULT_MODE, RESPONSE_MODES } from './response-modes.ts';
 
@@ -38,6 +40,9 @@ const command = z.union([text(10_000), z.literal(false)], {
 
 const image = z.preprocess(
   (value) => {
+    const agent = optional(z.string().trim().toLowerCase().pipe(z.enum(TASK_AGENT_NAMES)));
+    const contender = contenderSchema.shape;
+
     const fields = (typeof value === 'string' ? { dataBase64: value } : value) as {
       dataBase64?: unknown;
     } | null;
@@ -51,6 +56,9 @@ const image = z.preprocess(
   }),
 );
 
+const agent = optional(z.string().trim().toLowerCase().pipe(z.enum(TASK_AGENT_NAMES)));
+const contender = contenderSchema.shape;
+
 const fields = z.strictObject({
   version: optional(z.literal('v1')),
   repos: list(2_000, LIMITS.taskRepos),
@@ -60,7 +68,7 @@ const fields = z.strictObject({
   baseBranch: optional(branch),
   branch: optional(branch),
   targetSubdir: optional(subdir),
-  agentHarness: optional(z.string().trim().toLowerCase().pipe(z.enum(HARNESSES))),
+  agentHarness: agent,
   agentCommand: optional(text(10_000)),
   responseMode: optional(z.string().transform(canonicalMode).pipe(z.enum(RESPONSE_MODES))),
   commitMessage: optional(text(10_000)),
@@ -74,7 +82,14 @@ const fields = z.strictObject({
   review: unsupported('Molt changes code, and does not review pull requests'),
   libraryTaskName: unsupported('Molt has no library of tasks, so write the task as the prompt'),
 
+  agent,
   model: optional(text(200)),
+  label: optional(contender.label),
+  systemPrompt: optional(contender.systemPrompt),
+  effort: optional(contender.effort),
+  editFormat: optional(
+    z.enum(EDIT_FORMATS).exclude(['whole'], 'must be anchors or replace: a task needs tools'),
+  ),
   setup: optional(command),
   verify: optional(command),
   attempts: optional(z.int().min(1).max(LIMITS.attempts)),
@@ -90,21 +105,24 @@ const distinct = (items: (string | undefined)[]): string[] => [
 
 /** A run config, for the file, the API, the form and the hub alike. Its output is valid input. */
 export const taskConfigSchema = fields
-  .transform(({ version, repo, repoUrl, branch, githubHandle, review, libraryTaskName, ...config }) => ({
-    ...config,
-    repos: distinct([repoUrl, repo, ...(config.repos ?? [])]),
-    baseBranch: config.baseBranch ?? branch,
-    targetSubdir: config.targetSubdir ?? '.',
-    responseMode: config.responseMode ?? DEFAULT_MODE,
-    labels: distinct(config.labels ?? []),
-    reviewers: distinct(
-      [githubHandle, ...(config.reviewers ?? [])].map((name) => name?.replace(/^@/, '')),
-    ).filter((name) => name.toLowerCase() !== 'none'),
-    images: config.images ?? [],
-    attempts: config.attempts ?? 3,
-    protect: distinct(config.protect ?? []),
-    allow: distinct(config.allow ?? []),
-  }))
+  .transform(
+    ({ version, repo, repoUrl, branch, githubHandle, review, libraryTaskName, agent, ...config }) => ({
+      ...config,
+      agentHarness: agent ?? config.agentHarness,
+      repos: distinct([repoUrl, repo, ...(config.repos ?? [])]),
+      baseBranch: config.baseBranch ?? branch,
+      targetSubdir: config.targetSubdir ?? '.',
+      responseMode: config.responseMode ?? DEFAULT_MODE,
+      labels: distinct(config.labels ?? []),
+      reviewers: distinct(
+        [githubHandle, ...(config.reviewers ?? [])].map((name) => name?.replace(/^@/, '')),
+      ).filter((name) => name.toLowerCase() !== 'none'),
+      images: config.images ?? [],
+      attempts: config.attempts ?? 3,
+      protect: distinct(config.protect ?? []),
+      allow: distinct(config.allow ?? []),
+    }),
+  )
   .refine(({ repos }) => repos.length >= 1 && repos.length <= LIMITS.taskRepos, {
     path: ['repos'],
     error: `must name 1 to ${LIMITS.taskRepos} repositories`,

@@ -9,12 +9,6 @@ export class Outage extends Halt {
   }
 }
 
-/** The end of a program's output, as the last sentence of a message. */
-export function lastWords(output: string): string {
-  const words = output.replace(/\s+/g, ' ').trim().slice(-400).toWellFormed();
-  return words && ` It ended with: ${words}`;
-}
-
 export const patchTooLarge = ({ dir }: Repo): Halt =>
   new Halt(
     'change_refused',

@@ -1,6 +1,6 @@
 import { Refusal } from '#core/errors.ts';
 import { showExit } from '#core/text/figures.ts';
-import type { Attachment } from '#core/protocol/checkout.ts';
+import type { Attachment } from '#core/protocol/agent.ts';
 import type { TaskLink } from '#core/receipt/task-record.ts';
 import { sha256 } from '#core/receipt/signing.ts';
 import type { Reason } from '#core/receipt/verdict.ts';

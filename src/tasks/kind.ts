@@ -1,18 +1,13 @@
-import { agentInfo, type AgentInfo } from '#core/agent/agent.ts';
+import { agentInfo } from '#agents/contenders.ts';
 import { transcriptOf } from '#core/receipt/events.ts';
 import type { Kind } from '#runs/run.ts';
 import { titleOf } from './naming.ts';
 import { changesOf, initialState, resultOf, type RepoSpec, type RepoState } from './state.ts';
 
-function agentOf({ harness, model }: RepoSpec): AgentInfo {
-  const info = agentInfo(harness, model);
-  return harness === 'auggie' ? { ...info, label: "auggie, its vendor's model" } : info;
-}
-
 export const repoKind: Kind<RepoSpec, RepoState> = {
   initialState,
 
-  heading: (spec) => ({ title: titleOf(spec.config), agent: agentOf(spec), seed: 0 }),
+  heading: (spec) => ({ title: titleOf(spec.config), agent: agentInfo(spec), seed: 0 }),
 
   drive: async (run) => (await import('./loop.ts')).taskLoop(run),
 
@@ -26,7 +21,7 @@ export const repoKind: Kind<RepoSpec, RepoState> = {
         kind: 'repo',
         title: titleOf(config),
         prompt: config.prompt,
-        agent: agentOf(spec),
+        agent: agentInfo(spec),
         responseMode: config.responseMode,
         repos: repos.map((repo) => ({
           ...resultOf(repo),

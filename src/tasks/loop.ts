@@ -9,7 +9,8 @@ import { prepare } from './phases/prepare.ts';
 import { publish } from './phases/publish.ts';
 import { verify } from './phases/verify.ts';
 import { resultOf, type Failure, type Repo } from './state.ts';
-import { OperationFailed, type RepoRun } from './task-runner.ts';
+import { OperationFailed } from '#runs/runner.ts';
+import type { RepoRun } from './state.ts';
 import { Task, type Outcome } from './task.ts';
 
 const PHASES: Record<RepoPhase, (task: Task) => Promise<Outcome>> = {
@@ -40,8 +41,14 @@ async function toEnding(task: Task): Promise<Ending> {
     });
   }
   const published = state.repos.filter(({ pushed }) => pushed.length > 0);
-  if (published.length > 0)
-    return { verdict: 'PUBLISHED', reason: null, message: published.map(summary).join(' ') };
+  if (published.length > 0) {
+    const unfinished = state.cutShort ? [`It may be incomplete. ${state.cutShort.message}`] : [];
+    return {
+      verdict: 'PUBLISHED',
+      reason: null,
+      message: [...published.map(summary), ...unfinished].join(' '),
+    };
+  }
   const message = state.feedback
     ? 'The agent took its change back, so nothing was pushed.'
     : 'The agent changed nothing, so nothing was pushed.';

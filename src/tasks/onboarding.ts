@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { HARNESSES, type Harness } from '#core/agent/agent.ts';
+import { AGENTS, TASK_AGENT_NAMES, type AgentName } from '#core/agent/registry.ts';
 import { Refusal } from '#core/errors.ts';
 import { Halt } from '#core/receipt/verdict.ts';
 import { configurationOf, storeSettings } from '#db/settings.ts';
@@ -15,7 +15,7 @@ export interface Onboarding {
   sandboxProblem: string | null;
   github: { server: string; token: 'environment' | 'stored' | null };
   /** `chosen` is false while it is only the default. */
-  agent: { harness: Harness; command: string | null; chosen: boolean };
+  agent: { harness: AgentName; command: string | null; chosen: boolean };
   hasAuggieLogin: boolean;
   followUpRepo: string | null;
   hub: HubStatus & { url: string; hasToken: boolean };
@@ -31,7 +31,7 @@ export const onboardingSchema = z.strictObject({
     .regex(/^[!-~]{1,1000}$/, 'is not a token')
     .nullable()
     .optional(),
-  agentHarness: z.enum(HARNESSES).optional(),
+  agentHarness: z.enum(TASK_AGENT_NAMES).optional(),
   agentCommand: setting,
   auggieLogin: setting,
   followUpRepo: setting,
@@ -43,12 +43,14 @@ export type OnboardingChange = z.infer<typeof onboardingSchema>;
 
 export async function onboardingOf(env: Env): Promise<Onboarding> {
   const { settings, stored } = await configurationOf(env);
+  const { agent, agentCommand } = chooseAgent(settings);
   const source = stored.GITHUB_TOKEN ? 'stored' : 'environment';
   return {
     sandboxProblem: await sandboxProblem(runnersOf(env)),
     github: { server: githubServer(settings), token: githubToken(settings) ? source : null },
     agent: {
-      ...chooseAgent(settings),
+      harness: agent,
+      command: agentCommand ?? (AGENTS[agent].builtIn ? null : agent),
       chosen: Boolean(settings.HARNESS_AGENT_HARNESS ?? settings.HARNESS_AGENT_COMMAND),
     },
     hasAuggieLogin: Boolean(settings.AUGMENT_SESSION_AUTH),

@@ -1,49 +1,48 @@
 import { posix } from 'node:path';
-import { HARNESSES, type Harness } from '#core/agent/agent.ts';
-import type { Api, Model } from '#core/agent/model.ts';
+import { agentOfCommand, requireCommand, settleContender } from '#agents/contenders.ts';
+import type { Contender } from '#core/agent/contender.ts';
+import { AGENTS, TASK_AGENT_NAMES, type AgentName } from '#core/agent/registry.ts';
 import { Refusal } from '#core/errors.ts';
 import type { Settings } from '#core/settings/settings.ts';
-import { chooseModel, type Inference } from '#inference/providers.ts';
+import type { Inference } from '#inference/providers.ts';
 import type { Runners } from '#runs/run.ts';
 import type { TaskConfig } from './config.ts';
 import { githubToken, parseRemote, withoutLogins, type Remote } from './remote.ts';
-import { Secrets } from './secrets.ts';
+import { Secrets } from '#runs/secrets.ts';
 import type { RepoSpec } from './state.ts';
 
-const asHarness = (name: string): Harness | undefined => HARNESSES.find((harness) => harness === name);
-
-/** The config's agent, else the server's, else the built-in pi. A command by itself says which harness it is. */
+/** The config's agent, else the server's, else the built-in pi. The server's command goes only with the server's agent. */
 export function chooseAgent(
   settings: Settings,
   config: Partial<Pick<TaskConfig, 'agentHarness' | 'agentCommand'>> = {},
-): Pick<RepoSpec, 'harness' | 'command'> {
-  const { HARNESS_AGENT_HARNESS: named, HARNESS_AGENT_COMMAND: boundCommand } = settings;
-  const implied = (command?: string): Harness | undefined =>
-    command ? (!/\s/.test(command) && asHarness(posix.basename(command))) || 'command' : undefined;
-  const bound = named ? asHarness(named.toLowerCase()) : implied(boundCommand);
-  if (named && !bound) throw new Refusal(`HARNESS_AGENT_HARNESS must be one of ${HARNESSES.join(', ')}.`);
+): { agent: AgentName; agentCommand?: string } {
+  const { HARNESS_AGENT_HARNESS: named, HARNESS_AGENT_COMMAND: serversCommand } = settings;
+  const implied = (command?: string): AgentName | undefined =>
+    command ? agentOfCommand(command) : undefined;
+  const servers = named
+    ? TASK_AGENT_NAMES.find((name) => name === named.toLowerCase())
+    : implied(serversCommand);
+  if (named && !servers)
+    throw new Refusal(`HARNESS_AGENT_HARNESS must be one of ${TASK_AGENT_NAMES.join(', ')}.`);
 
-  const harness = config.agentHarness ?? bound ?? implied(config.agentCommand) ?? 'pi';
-  const command = config.agentCommand || (harness === bound && boundCommand);
-  if (command) return { harness, command };
-  if (harness === 'command')
-    throw new Refusal('The `command` agent needs agentCommand: the shell command to run.');
-  return { harness, command: harness === 'pi' ? null : harness };
+  const agent = config.agentHarness ?? servers ?? implied(config.agentCommand) ?? 'pi';
+  const agentCommand = config.agentCommand || (agent === servers ? serversCommand : undefined);
+  requireCommand(agent, agentCommand);
+  return { agent, agentCommand };
 }
 
-const ONLY_API: Partial<Record<Harness, Api>> = { claude: 'anthropic-messages', codex: 'openai-responses' };
-
-async function modelFor(inference: Inference, harness: Harness, requested?: string): Promise<Model | null> {
-  if (harness === 'auggie') {
-    if (inference.settings.AUGMENT_SESSION_AUTH) return null;
-    throw new Refusal(
-      "auggie uses its vendor's own login. Set AUGMENT_SESSION_AUTH to what `auggie token print` gives.",
-    );
-  }
-  const model = await chooseModel(inference, requested, { api: ONLY_API[harness] });
-  if (!model && harness !== 'command')
-    throw new Refusal(`${harness} needs a model. Set CODEMODE_PROVIDER, or give \`model\` as provider/id.`);
-  return model;
+function contenderFor(settings: Settings, config: TaskConfig): Contender {
+  const { label, model, systemPrompt, effort, editFormat } = config;
+  const chosen = chooseAgent(settings, config);
+  // The config need not know that the server's agent brings its own model.
+  return {
+    ...chosen,
+    label,
+    systemPrompt,
+    effort,
+    editFormat,
+    ...(AGENTS[chosen.agent].model !== 'own' && { model }),
+  };
 }
 
 function remotesOf({ repos }: TaskConfig, settings: Settings, admin: boolean): Remote[] {
@@ -82,8 +81,7 @@ export async function planTask(
     throw new Refusal(
       "The task holds one of this server's secrets, which would reach the agent or a remote. Take it out.",
     );
-  const agent = chooseAgent(settings, config);
-  const model = await modelFor(inference, agent.harness, config.model);
+  const contender = await settleContender(inference, contenderFor(settings, config));
   const problem = await sandboxProblem(runners);
   if (problem) throw new Refusal(problem, 409);
 
@@ -92,5 +90,5 @@ export async function planTask(
     imageType: mediaType,
     data: dataBase64,
   }));
-  return { kind: 'repo', config: kept, remotes, ...agent, model, attachments, origin: null };
+  return { kind: 'repo', config: kept, remotes, ...contender, attachments, origin: null };
 }

@@ -13,7 +13,8 @@ import { Outage } from './endings.ts';
 import { commitMessageOf } from './naming.ts';
 import { githubToken, isLocal, withoutLogins, type Remote } from './remote.ts';
 import type { Repo } from './state.ts';
-import { OperationFailed, TaskRunner, type RepoRun } from './task-runner.ts';
+import { OperationFailed, Runner } from '#runs/runner.ts';
+import type { RepoRun } from './state.ts';
 
 const TRIES = 3;
 const RETRY_MS = 500;
@@ -25,16 +26,16 @@ export class Publisher {
   readonly #run: RepoRun;
   /** A restart brings a new runner, which has nothing yet. */
   readonly #fetched = new Set<string>();
-  readonly #runners: Partial<Record<'github' | 'elsewhere', TaskRunner>> = {};
+  readonly #runners: Partial<Record<'github' | 'elsewhere', Runner>> = {};
 
   constructor(run: RepoRun) {
     this.#run = run;
   }
 
   /** A push to a local path runs that repository's hooks, so the token goes to a runner that has only GitHub. */
-  runnerFor({ github }: Remote): TaskRunner {
+  runnerFor({ github }: Remote): Runner {
     const remotes = this.#run.spec.remotes.filter((remote) => !remote.github === !github);
-    return (this.#runners[github ? 'github' : 'elsewhere'] ??= new TaskRunner(this.#run, {
+    return (this.#runners[github ? 'github' : 'elsewhere'] ??= new Runner(this.#run, {
       role: 'publisher',
       hosts: remotes.flatMap((remote) => (isLocal(remote) ? [] : new URL(remote.url).host)),
       folders: remotes.filter(isLocal).map(({ url }) => url),
@@ -97,7 +98,7 @@ export class Publisher {
   }
 
   /** Checks a commit out in another runner, with `patch` on top. Resolves to the files in conflict. */
-  async handOver(to: TaskRunner, repo: Repo, commit: string, patch: Patch | null): Promise<string[]> {
+  async handOver(to: Runner, repo: Repo, commit: string, patch: Patch | null): Promise<string[]> {
     const { dir, branch } = repo;
     await this.#have(repo);
     const from = this.runnerFor(repo.remote);

@@ -1,3 +1,4 @@
+import { codeBlock, fenceFor } from '#core/text/markdown.ts';
 import { clip } from '#core/text/describe.ts';
 import { messageOf } from '#core/errors.ts';
 import { Halt } from '#core/receipt/verdict.ts';
@@ -20,19 +21,18 @@ interface Pull {
 
 /** Text as Markdown code, in which nothing is a link, a mention or a command to close an issue. */
 function code(text: string, block = false): string {
-  const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 0);
-  const fence = '`'.repeat(Math.max(block ? 3 : 1, longest + 1));
-  return block
-    ? `${fence}text\n${text}\n${fence}`
-    : `${fence} ${clip(text.replace(/\s+/g, ' '), 300)} ${fence}`;
+  if (block) return codeBlock(text, 'text');
+  const fence = fenceFor(text, 1);
+  return `${fence} ${clip(text.replace(/\s+/g, ' '), 300)} ${fence}`;
 }
 
-function description({ config, run }: Task, repo: Repo): string {
+function description({ config, run, state }: Task, repo: Repo): string {
   const { verifiedBy, warnings } = resultOf(repo);
   const listed = warnings.slice(0, MOST_WARNINGS).map((warning) => `- ${code(warning)}`);
   if (warnings.length > listed.length) listed.push(`- and ${warnings.length - listed.length} more`);
   return [
     config.prBody,
+    state.cutShort && '**The agent did not finish its turn, so this change may be incomplete.**',
     '### Verification',
     verifiedBy.length > 0
       ? `${verifiedBy.map((command) => code(command)).join(' and ')} exited with 0 on this commit, in a fresh sandbox, before it was pushed.`
@@ -40,7 +40,7 @@ function description({ config, run }: Task, repo: Repo): string {
     listed.length > 0 && `### Deleted or skipped tests\n\n${listed.join('\n')}`,
     '### Task',
     code(clip(config.prompt, PROMPT_CHARS), true),
-    `Made by the ${run.spec.harness} agent, and published by Molt.`,
+    `Made by the ${run.spec.agent} agent, and published by Molt.`,
   ]
     .filter(Boolean)
     .join('\n\n');

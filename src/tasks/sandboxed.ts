@@ -1,23 +1,20 @@
+import { addedHosts, runnerFor } from '#agents/session.ts';
 import type { CommandRecord } from '#core/receipt/task-record.ts';
-import { Halt } from '#core/receipt/verdict.ts';
+import { Runner } from '#runs/runner.ts';
 import type { Command } from './state.ts';
-import { TaskRunner } from './task-runner.ts';
 import type { Task } from './task.ts';
-
-const AUGGIE_HOSTS = ['*.augmentcode.com'];
 
 /** Lends `work` a fresh runner for the repositories' code. By the time this resolves, all its processes have ended. */
 export async function inSandbox<T>(
   { run }: Task,
   role: 'agent' | 'verifier',
-  work: (runner: TaskRunner) => Promise<T>,
+  work: (runner: Runner) => Promise<T>,
 ): Promise<T> {
-  const hosts = [
-    ...(await run.runners.taskSupport()).registries,
-    ...(run.settings.MOLT_SANDBOX_HOSTS?.match(/[^\s,]+/g) ?? []),
-    ...(role === 'agent' && run.spec.harness === 'auggie' ? AUGGIE_HOSTS : []),
-  ];
-  const runner = new TaskRunner(run, { role, hosts, folders: [] });
+  const { registries } = await run.runners.taskSupport();
+  const runner =
+    role === 'agent'
+      ? runnerFor(run, 'repository', registries)
+      : new Runner(run, { role, hosts: [...registries, ...addedHosts(run)], folders: [] });
   try {
     return await work(runner);
   } finally {
@@ -25,19 +22,10 @@ export async function inSandbox<T>(
   }
 }
 
-export async function requireTools(runner: TaskRunner, names: string[]): Promise<void> {
-  const missing = await runner.call('missingTools', { names: [...new Set(names)] });
-  if (missing.length === 0) return;
-  throw new Halt(
-    'toolchain_missing',
-    `The sandbox has no ${missing.join(' and no ')}. Install that where Molt runs, and if it is not in a system folder, name its folder in MOLT_SANDBOX_PATHS.`,
-  );
-}
-
 /** Runs commands in turn and records them. Resolves to the first that fails, or to null. */
 export async function runCommands(
   { run, state, secrets }: Task,
-  runner: TaskRunner,
+  runner: Runner,
   purpose: CommandRecord['purpose'],
   commands: Command[],
 ): Promise<CommandRecord | null> {

@@ -1,6 +1,5 @@
-import type { Harness } from '#core/agent/agent.ts';
-import type { Model } from '#core/agent/model.ts';
-import type { Attachment, Patch } from '#core/protocol/checkout.ts';
+import type { Attachment } from '#core/protocol/agent.ts';
+import type { Patch } from '#core/protocol/checkout.ts';
 import type {
   CommandRecord,
   FileChange,
@@ -9,18 +8,15 @@ import type {
   TaskLink,
 } from '#core/receipt/task-record.ts';
 import type { Reason } from '#core/receipt/verdict.ts';
+import type { Run, RunSpec } from '#runs/run.ts';
 import type { TaskConfig } from './config.ts';
 import { withoutLogins, type Remote } from './remote.ts';
 
 /** All that decides a repository task, fixed when it is accepted. It holds none of the server's secrets. */
-export interface RepoSpec {
+export interface RepoSpec extends RunSpec {
   kind: 'repo';
   config: Omit<TaskConfig, 'images'> & { images: [] };
   remotes: Remote[];
-  harness: Harness;
-  /** Null for the built-in pi. */
-  command: string | null;
-  model: Model | null;
   attachments: Attachment[];
   origin: TaskLink | null;
 }
@@ -80,12 +76,16 @@ export interface RepoState {
   /** Times that the task has gone back: for verification since the last push, for checks, and for a moved branch. */
   setbacks: Record<'verify' | 'checks' | 'moved', number>;
   commands: CommandRecord[];
+  /** What cut the last turn short, if anything did. `final` rules out another turn. */
+  cutShort?: { reason: Reason; message: string; final: boolean };
   /** The end of the last turn's output, for a follow-up. */
   agentLog: string;
   /** Stored before a re-run is queued, so that a restart cannot go on beside it. */
   failure: Failure | null;
   next: TaskLink | null;
 }
+
+export type RepoRun = Run<RepoSpec, RepoState>;
 
 export function initialState(): RepoState {
   return {

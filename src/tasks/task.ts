@@ -3,9 +3,10 @@ import type { RepoPhase } from '#core/receipt/task-record.ts';
 import { Halt } from '#core/receipt/verdict.ts';
 import { GitHub } from './github.ts';
 import { Publisher } from './publisher.ts';
-import { Secrets } from './secrets.ts';
+import { Secrets } from '#runs/secrets.ts';
+import { withoutLogins } from './remote.ts';
 import { resultOf, type Repo, type RepoSpec, type RepoState } from './state.ts';
-import type { RepoRun } from './task-runner.ts';
+import type { RepoRun } from './state.ts';
 
 /** What a phase came to, and which comes next. Null ends the task. */
 export interface Outcome {
@@ -31,10 +32,7 @@ export class Task {
     this.run = run;
     this.state = run.state;
     this.config = run.spec.config;
-    this.secrets = new Secrets(
-      run.settings,
-      [proxyToken, ...logins].flatMap((secret) => secret ?? []),
-    );
+    this.secrets = new Secrets(run.settings, [proxyToken, ...logins], withoutLogins);
     this.publisher = new Publisher(run);
     this.github = new GitHub(run.settings, (text) => this.note(text));
   }

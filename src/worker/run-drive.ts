@@ -1,4 +1,5 @@
 import { modelName } from '#core/agent/model.ts';
+import { isProgram } from '#core/agent/registry.ts';
 import type { EventBody } from '#core/receipt/events.ts';
 import { LIMITS } from '#core/limits.ts';
 import type { Settings } from '#core/settings/settings.ts';
@@ -7,7 +8,7 @@ import { Halt, type Ending } from '#core/receipt/verdict.ts';
 import type { Ledger } from '#inference/ledger.ts';
 import type { Inference } from '#inference/providers.ts';
 import { signRunToken } from '#inference/token.ts';
-import type { RunSpec } from '#runs/kinds.ts';
+import type { RunSpec } from '#runs/run.ts';
 import { runnersOf, sandboxOf } from '#runs/platform.ts';
 import type { Kind, Run, Runners } from '#runs/run.ts';
 import { startRun, type RunOrder } from '#runs/start.ts';
@@ -25,6 +26,9 @@ interface Parts {
 }
 
 const AGENT_OUTPUT = new Set<EventBody['type']>(['text', 'thinking', 'tool_call', 'tool_result']);
+
+export const budgetOf = (settings: Settings, spec: RunSpec): number =>
+  tokenBudgetOf(settings, { shell: spec.kind === 'repo' || isProgram(spec) });
 
 /** One stretch of driving a run, from its stored progress to an ending or an interruption. */
 export class RunDrive implements Run<RunSpec, unknown> {
@@ -81,7 +85,7 @@ export class RunDrive implements Run<RunSpec, unknown> {
     return signRunToken(MOLT_PROXY_SECRET, {
       run: this.#parts.order.id,
       model: modelName(model),
-      budget: tokenBudgetOf(this.settings, { shell: this.spec.kind === 'repo' }),
+      budget: budgetOf(this.settings, this.spec),
     });
   }
 

@@ -6,7 +6,6 @@ import type { EventBody, RunEvent } from '#core/receipt/events.ts';
 import { LIMITS } from '#core/limits.ts';
 import { logError, logInfo, rootCause } from '#core/log.ts';
 import type { Settings } from '#core/settings/settings.ts';
-import { tokenBudgetOf } from '#core/settings/token-budget.ts';
 import { Halt, type Ending } from '#core/receipt/verdict.ts';
 import { databaseOf } from '#db/client.ts';
 import { deleteRun } from '#db/runs.ts';
@@ -22,12 +21,12 @@ import {
 } from '#inference/ledger.ts';
 import { NO_TOKENS } from '#inference/usage.ts';
 import { capReached } from '#runs/caps.ts';
-import { KINDS } from '#runs/kinds.ts';
+import { KINDS } from './kinds.ts';
 import { settingsOf } from '#runs/platform.ts';
 import { cappedLedger } from '#runs/spending.ts';
 import type { RunOrder } from '#runs/start.ts';
 import { queueOf } from './queue.ts';
-import { RunDrive } from './run-drive.ts';
+import { budgetOf, RunDrive } from './run-drive.ts';
 import { listRun, storeReceipt } from './run-record.ts';
 import { RunStore, type Progress } from './run-store.ts';
 import { RunViewers } from './run-viewers.ts';
@@ -244,12 +243,13 @@ export class RunObject extends DurableObject<Env> implements LedgerPort {
     await this.ctx.storage.deleteAlarm();
   }
 
-  #openLedger({ spec: { kind, model } }: RunOrder, settings: Settings): Ledger | null {
+  #openLedger({ spec }: RunOrder, settings: Settings): Ledger | null {
+    const { model } = spec;
     return (
       model &&
       new Ledger({
         model,
-        tokenBudget: tokenBudgetOf(settings, { shell: kind === 'repo' }),
+        tokenBudget: budgetOf(settings, spec),
         stored: this.#store.read('ledger'),
         save: (state) => this.#store.write('ledger', state),
         onUsage: (usage) => this.#emit({ type: 'usage', usage }),

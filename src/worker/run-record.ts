@@ -1,11 +1,12 @@
 import { endingToShow } from '#auth/access.ts';
+import { contenderOf } from '#core/agent/contender.ts';
 import type { Usage } from '#core/agent/usage.ts';
 import type { RunEvent } from '#core/receipt/events.ts';
 import type { Settings } from '#core/settings/settings.ts';
 import type { Ending } from '#core/receipt/verdict.ts';
 import { databaseOf } from '#db/client.ts';
 import { endRun, recordRun, type NewRun } from '#db/runs.ts';
-import { KINDS } from '#runs/kinds.ts';
+import { KINDS } from './kinds.ts';
 import { seal } from '#runs/seal.ts';
 import type { RunOrder } from '#runs/start.ts';
 import type { Progress } from './run-store.ts';
@@ -49,6 +50,9 @@ export async function storeReceipt(
   const { details, input } = KINDS[order.spec.kind].record(order.spec, state, events);
   const times = { createdAt: new Date(order.createdAt).toISOString(), endedAt: new Date(at).toISOString() };
   const receipt = seal({ id: order.id, ...verdict, ...times, usage, phases }, details, settings);
-  await endRun(databaseOf(env), rowOf(order, 'ended'), receipt, input);
+  await endRun(databaseOf(env), rowOf(order, 'ended'), receipt, {
+    input,
+    contender: contenderOf(order.spec),
+  });
   return verdict;
 }

@@ -1,8 +1,10 @@
+import type { AgentName } from '#core/agent/registry.ts';
 import { chunksOf } from '#core/chunks.ts';
 import type { EventBody, RunEvent } from '#core/receipt/events.ts';
 import type { PhaseRecord } from '#core/receipt/receipt.ts';
 import type { Ending } from '#core/receipt/verdict.ts';
 import type { LedgerState } from '#inference/ledger.ts';
+import type { RunSpec } from '#runs/run.ts';
 import type { RunOrder } from '#runs/start.ts';
 
 /** How far a run has come. */
@@ -21,6 +23,14 @@ interface Documents {
   order: RunOrder;
   progress: Progress;
   ledger: LedgerState;
+}
+
+/** A task that the first release queued names its agent `harness`, and always names its program. */
+function migrated(spec: RunSpec & { harness?: AgentName; command?: string | null }): RunSpec {
+  const { harness, command, ...rest } = spec;
+  return harness
+    ? { ...rest, agent: harness, agentCommand: command ?? undefined, editFormat: 'replace' }
+    : spec;
 }
 
 /** One run's storage in its Durable Object: a few documents, and the numbered event log. */
@@ -49,7 +59,9 @@ export class RunStore {
     const parts = this.#storage.sql
       .exec<{ json: string }>('SELECT json FROM documents WHERE name = ? ORDER BY part', name)
       .toArray();
-    return parts.length > 0 ? JSON.parse(parts.map(({ json }) => json).join('')) : undefined;
+    if (parts.length === 0) return undefined;
+    const document = JSON.parse(parts.map(({ json }) => json).join(''));
+    return name === 'order' ? { ...document, spec: migrated(document.spec) } : document;
   }
 
   write<Name extends keyof Documents>(name: Name, document: Documents[Name]): void {

@@ -6,11 +6,13 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, beforeAll, onTestFinished } from 'vitest';
 import { WebSocket } from 'ws';
+import type { AgentSetup, FunctionWork, TurnResult } from '#core/protocol/agent.ts';
+import type { Operation } from '#core/protocol/checkout.ts';
 import {
   runnerMessageSchema,
+  type Question,
   type RefereeMessage,
   type RunnerMessage,
-  type RunnerSetup,
 } from '#core/protocol/runner.ts';
 import { forRunners } from '../../scripts/targets.ts';
 import { startProxy, type ProxyOptions } from '../inference/harness.ts';
@@ -52,59 +54,59 @@ export async function spawnRunner(...flags: string[]) {
   return { child, exited, port, workspace, connect };
 }
 
-type Question = Extract<RunnerMessage, { id: number }>;
-
 export interface RunOptions extends ProxyOptions {
-  setup?: Partial<RunnerSetup>;
+  setup?: Partial<AgentSetup>;
+  work?: Partial<FunctionWork>;
   source?: string;
   /** The referee's answer to `verify` or `call`: a result, a string to refuse with, or nothing at all. */
   answer?: (question: Question) => unknown;
 }
 
 /** The real runner and proxy, between a scripted model and a referee that the test plays. */
-export async function startRun(script: Script, { setup, source, answer, ...options }: RunOptions = {}) {
+export async function startRun(script: Script, { setup, work, source, answer, ...options }: RunOptions = {}) {
   const [proxy, runner] = await Promise.all([startProxy(script, options), spawnRunner()]);
   const socket = await runner.connect();
   const send = (message: RefereeMessage) => socket.send(JSON.stringify(message));
   const messages: RunnerMessage[] = [];
-  let done = Promise.withResolvers<Extract<RunnerMessage, { type: 'done' }>>();
+  let result = Promise.withResolvers<unknown>();
 
   socket.on('message', (data) => {
     const message = runnerMessageSchema.parse(JSON.parse(String(data)));
     messages.push(message);
-    if (message.type === 'done') done.resolve(message);
+    if (message.type === 'result') result.resolve(message.value);
+    if (message.type === 'failure') result.reject(new Error(message.message));
     if (message.type !== 'verify' && message.type !== 'call') return;
-    const result = answer?.(message);
-    if (typeof result === 'string') send({ type: 'refusal', id: message.id, message: result });
-    else if (result) send({ type: 'reply', id: message.id, result: result as never });
+    const reply = answer?.(message);
+    if (typeof reply === 'string') send({ type: 'refusal', id: message.id, message: reply });
+    else if (reply) send({ type: 'reply', id: message.id, result: reply as never });
   });
-  send({
-    type: 'setup',
-    setup: {
-      agent: 'pi',
-      model: { ...proxy.model, baseUrl: proxy.baseUrl, token: proxy.token },
-      file: FILE,
-      exportName: 'double',
-      writeScope: FOLDER,
-      maxToolCalls: 24,
-      verify: true,
-      editFormat: 'anchors',
-      seed: 1,
-      ...setup,
-    },
-  });
-  send({ type: 'reset', source: source ?? null, forget: true });
-
-  function prompt(text = 'Write double(n).') {
-    done = Promise.withResolvers();
-    send({ type: 'prompt', text });
+  function call(operation: Operation, args: object) {
+    result = Promise.withResolvers();
+    send({ type: 'operation', operation, args });
     return Promise.race([
-      done.promise,
+      result.promise,
       runner.exited.then(() => Promise.reject(new Error('The runner exited.'))),
     ]);
+  }
+  const place = (source: string | null) => call('placeFile', { file: FILE, source });
+  const begin = () =>
+    call('begin', {
+      agent: 'pi',
+      model: { ...proxy.model, baseUrl: proxy.baseUrl, token: proxy.token },
+      maxToolCalls: 24,
+      editFormat: 'anchors',
+      work: { type: 'function', file: FILE, exportName: 'double', writeScope: FOLDER, verify: true, ...work },
+      ...setup,
+    } satisfies AgentSetup);
+  await place(source ?? null);
+  await begin();
+
+  async function prompt(prompt = 'Write double(n).') {
+    const turn = (await call('turn', { prompt, attachments: [] })) as TurnResult;
+    return { ...turn, source: (await call('readFile', { file: FILE })) as string | null };
   }
   const activities = () =>
     messages.flatMap((message) => (message.type === 'activity' ? [message.activity] : []));
   const results = () => activities().filter((activity) => activity.type === 'tool_result');
-  return { ...proxy, ...runner, messages, send, prompt, activities, results };
+  return { ...proxy, ...runner, messages, send, place, begin, prompt, activities, results };
 }

@@ -24,11 +24,11 @@ test('a reset leaves only the given source, and forgets the conversation when to
     { name: 'write', args: { path: `${FOLDER}/notes.txt`, content: 'the answer' } },
   ]);
   expect(await run.prompt('first')).toMatchObject({ end: 'finished', source: null });
-  run.send({ type: 'reset', source: 'faulted', forget: false });
+  await run.place('faulted');
   expect((await run.prompt('second')).source).toBe('faulted');
   expect(readdirSync(`${run.workspace}/${FOLDER}`)).toEqual(['double.ts']);
   expect(JSON.stringify(run.requests.at(-1))).toContain('the answer');
-  run.send({ type: 'reset', source: 'faulted', forget: true });
+  await run.begin();
   await run.prompt('third');
   expect(run.requests.at(-1)!.body.messages.map(({ role }) => role)).toEqual(['system', 'user']);
 });

@@ -42,17 +42,45 @@ test('a run can choose search and replace, and go without verify', async () => {
       { name: 'edit', args: { path: FILE, edits: '[{"find":"* 3","replace":"* 2"}]' } },
       { name: 'verify' },
     ],
-    { source: WRONG, setup: { editFormat: 'replace', verify: false } },
+    { source: WRONG, setup: { editFormat: 'replace' }, work: { verify: false } },
   );
   expect((await run.prompt()).source).toBe(WRONG.replace('3', '2'));
   expect(run.results()).toMatchObject([{ text: WRONG.trimEnd() }, { ok: true }, { ok: false }]);
   expect(JSON.stringify(run.requests[0]!.body)).not.toMatch(/verify|anchor/i);
 });
 
-test("the scenario's own function is offered only once it is written", async () => {
-  const run = await startRun([write(FILE, WRONG)]);
+test('the system prompt, the tools and earlier messages never change, whatever the agent writes', async () => {
+  const run = await startRun([
+    write(FILE, WRONG),
+    write(`${FOLDER}/helper.ts`, 'export const help = () => 1'),
+    'Done.',
+  ]);
   await run.prompt();
-  expect(run.requests.map((request) => toolNames(request)?.includes('double'))).toEqual([false, true]);
+  await run.place(WRONG);
+  await run.prompt('Repair it.');
+  const bodies = run.requests.map(({ body }) => body);
+  expect(bodies).toHaveLength(4);
+  for (const [at, { tools, messages }] of bodies.slice(1).entries()) {
+    expect(tools).toEqual(bodies[0]!.tools);
+    expect(messages.slice(0, bodies[at]!.messages.length)).toEqual(bodies[at]!.messages);
+  }
+});
+
+test("a contender's system prompt follows pi's own", async () => {
+  const run = await startRun([], { setup: { systemPrompt: 'Be brief.' } });
+  await run.prompt();
+  expect(run.requests[0]!.body.messages[0]!.content).toMatch(/^You write[^]*\n\nBe brief\.$/);
+});
+
+test('a long file is read in pieces', async () => {
+  const source = Array.from({ length: 3_000 }, (_, at) => `// line ${at + 1}`).join('\n');
+  const run = await startRun(
+    [[{}, { offset: 2_999, limit: 1 }].map((part) => ({ name: 'read', args: { path: FILE, ...part } }))],
+    { source },
+  );
+  await run.prompt();
+  expect(run.results()[1]!.text).toMatch(/^2999#\w{10}\|\/\/ line 2999$/);
+  expect(run.requests[1]!.body.messages.at(-2)!.content).toMatch(/line (\d+)\n\[Cut after line \1 of 3000/);
 });
 
 test('the system prompt and tools are short, and each request extends the one before', async () => {
@@ -64,9 +92,9 @@ test('the system prompt and tools are short, and each request extends the one be
     'write',
     'edit',
     'verify',
+    'call',
     'list_tools',
     'give_up',
-    'double',
   ]);
   // At three characters a token, which is on the safe side.
   expect(JSON.stringify([first!.messages[0], first!.tools]).length).toBeLessThan(3000);
@@ -74,15 +102,15 @@ test('the system prompt and tools are short, and each request extends the one be
   expect(second!.messages.slice(0, 2)).toEqual(first!.messages);
 });
 
-test('generated tools are listed and run through the referee, never in the runner', async () => {
+test("the agent's functions are listed and run through the referee, never in the runner", async () => {
   const helper = 'process.exit(1);\nexport const read = (text: string) => text;\nexport const LIMIT = 3;';
   const run = await startRun(
     [
       write(`${FOLDER}/helper.ts`, helper),
       [
         { name: 'list_tools' },
-        { name: 'read_2', args: { args: ['a'] } },
-        { name: 'double', args: { args: [2] } },
+        { name: 'call', args: { name: 'read', args: ['a'] } },
+        { name: 'call', args: { name: 'double', args: [2] } },
       ],
     ],
     { source: WRONG, answer: () => ({ outcome: { status: 'returned', value: 6 }, logs: 'hello' }) },
@@ -92,9 +120,7 @@ test('generated tools are listed and run through the referee, never in the runne
     { source: helper, exportName: 'read', args: ['a'] },
     { source: WRONG, exportName: 'double', args: [2] },
   ]);
-  expect(run.results()[1]!.text).toMatch(
-    /Base tools:[^]*give_up[^]*Generated tools:\n- double.*\n- read_2.*helper.ts.*$/,
-  );
+  expect(run.results()[1]!.text).toMatch(/^- double.*\n- read.*helper.ts$/);
   expect(run.results()[3]!.text).toBe('double(2) returned 6\nIt logged: hello');
 });
 
@@ -110,7 +136,7 @@ test('the tool-call cap counts unknown tools, holds within one reply, and starts
 
 test('giving up ends the turn there and then', async () => {
   const run = await startRun([[{ name: 'give_up', args: { reason: 'Too hard.' } }, write(FILE)]]);
-  expect(await run.prompt()).toEqual({ type: 'done', end: 'gave_up', detail: 'Too hard.', source: null });
+  expect(await run.prompt()).toEqual({ end: 'gave_up', detail: 'Too hard.', source: null });
   expect(run.requests).toHaveLength(1);
 });
 
@@ -128,8 +154,9 @@ test('bad and oversized calls are refused to the model, and the runner stays wit
     { name: 'verify', args: { candidates: [huge] } },
     { name: 'verify', args: { candidates: Array(LIMITS.candidatesPerBatch + 1).fill('') } },
     { name: 'verify', args: { candidates: ['refused'] } },
-    { name: 'double', args: `{"args":${'['.repeat(5000)}${']'.repeat(5000)}}` },
-    { name: 'double', args: { n: 2 } },
+    { name: 'call', args: `{"name":"double","args":${'['.repeat(5000)}${']'.repeat(5000)}}` },
+    { name: 'call', args: { name: 'double', n: 2 } },
+    { name: 'call', args: { name: 'triple' } },
     { name: 'edit', args: { path: FILE, edits: '{' } },
     { name: '__proto__' },
   ];

@@ -13,7 +13,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { LIMITS } from '#core/limits.ts';
-import { Workspace } from '../../container/workspace.ts';
+import { Workspace } from '../../container/files/workspace.ts';
 
 /** A workspace with links that lead out of its write scope, `tools`, to a file beside it. */
 function linkedWorkspace() {

@@ -1,9 +1,18 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { startModelServer, type ModelRequest, type ModelServer, type Turn } from '../support/model-server.ts';
+import {
+  chunk,
+  sse,
+  startModelServer,
+  type ModelRequest,
+  type ModelServer,
+  type Turn,
+} from '../support/model-server.ts';
 import { serve, type Molt } from '../support/molt.ts';
 import { childrenOf, isAlive, runnersOf } from '../support/processes.ts';
 import { brokenDouble, DOUBLE, double, DOUBLE_FILE, write } from '../support/scenarios.ts';
 
+const TURN_MS = 4000;
 let model: ModelServer;
 let app: Molt;
 let script: (request: ModelRequest) => Turn | Promise<Turn>;
@@ -20,7 +29,7 @@ beforeAll(async () => {
     ...model.env,
     OPENAI_API_KEY: 'made-up-key',
     MOLT_TEMPERATURE: '0',
-    CODEMODE_PROMPT_TIMEOUT_MS: '4000',
+    CODEMODE_PROMPT_TIMEOUT_MS: String(TURN_MS),
   });
 });
 afterAll(() => Promise.all([app.stop(), model.close()]));
@@ -110,8 +119,11 @@ test('an agent may give up', async () => {
   });
 });
 
-test('a generated tool runs in the sandbox', async () => {
-  play(write('export const double = (n) => [n, typeof process]'), { name: 'double', args: { args: [4] } });
+test('a function that the agent calls runs in an isolate', async () => {
+  play(write('export const double = (n) => [n, typeof process]'), {
+    name: 'call',
+    args: { name: 'double', args: [4] },
+  });
   await app.heal({ ...brokenDouble, attempts: 1 });
   expect(lastWords(2)).toContain('[4, \\"undefined\\"]');
 });
@@ -129,20 +141,29 @@ test.each([
   expect(await run).toMatchObject({ verdict: 'FAILED', message: expect.stringContaining(cause) });
 });
 
-test('a model that talks past the prompt timeout is FAILED budget', async () => {
+test('a model that never stops talking is FAILED budget, for its tokens', async () => {
   script = () => (response) => {
     response.writeHead(200, { 'content-type': 'text/event-stream' });
-    const timer = setInterval(
-      () => response.write('data: {"choices":[{"delta":{"content":"so "}}]}\n\n'),
-      50,
-    );
+    const timer = setInterval(() => response.write(sse(chunk({ content: 'so '.repeat(1_000) }))), 5);
     response.on('close', () => clearInterval(timer));
   };
   expect(await app.heal({ ...brokenDouble, attempts: 1 })).toMatchObject({
     verdict: 'FAILED',
     reason: 'budget',
-    attempts: [{ end: 'timeout' }],
+    message: expect.stringContaining('MOLT_MAX_OUTPUT_TOKENS'),
   });
+});
+
+test("a slow model's time is not on the agent's clock, here with the whole edit format", async () => {
+  script = () => async (response) => {
+    response.writeHead(200, { 'content-type': 'text/event-stream' });
+    for (const until = Date.now() + 1.2 * TURN_MS; Date.now() < until; await sleep(100))
+      response.write(sse(chunk({ content: 'so ' })));
+    response.end(sse(chunk({ content: `\n\`\`\`ts\n${DOUBLE}\`\`\`` }, 'stop'), '[DONE]'));
+  };
+  const receipt = await app.heal({ ...brokenDouble, attempts: 1 }, { editFormat: 'whole' });
+  expect(receipt).toMatchObject({ verdict: 'HEALED', attempts: [{ end: 'finished' }] });
+  expect(receipt.transcript[0]).toMatchObject({ text: expect.stringContaining(receipt.sources.faulted!) });
 });
 
 /** Starts a run whose model never answers, and resolves once the runner is waiting for it. */

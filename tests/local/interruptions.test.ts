@@ -4,10 +4,11 @@ import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import NodeSocket from 'ws';
-import * as z from 'zod';
+import { AgentSession } from '#agents/session.ts';
+import { readSettings } from '#core/settings/settings.ts';
 import { RunnerProcesses } from '#local/runners/processes.ts';
 import type { Runners } from '#runs/run.ts';
-import { RunnerLink } from '#runs/runner-link.ts';
+import { Runner } from '#runs/runner.ts';
 import { openDatabase } from '../support/history.ts';
 import { startModelServer } from '../support/model-server.ts';
 import { serve, tempFolder } from '../support/molt.ts';
@@ -150,7 +151,15 @@ test('a runner that cannot be greeted is ended', async () => {
       return { socket: socket as unknown as WebSocket, proxyUrl: '', destroy: () => processes.destroy(id) };
     },
   };
-  const link = new RunnerLink(runners, z.unknown(), () => Promise.reject(new Error('No token.')));
-  await expect(link.proxyUrl()).rejects.toThrow('No token.');
+  const cleanUps: (() => Promise<void>)[] = [];
+  const run = {
+    runners,
+    settings: readSettings({}),
+    spec: { agent: 'pi', model: {} },
+    proxyToken: () => Promise.reject(new Error('No token.')),
+    onEnd: (cleanUp: () => Promise<void>) => cleanUps.push(cleanUp),
+  };
+  await expect(AgentSession.begin(run, new Runner(run), { type: 'function' })).rejects.toThrow('No token.');
+  await Promise.all(cleanUps.map((cleanUp) => cleanUp()));
   expect(runnersOf(process.pid)).toEqual([]);
 });

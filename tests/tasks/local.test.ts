@@ -275,11 +275,16 @@ test('the built-in pi works through the proxy, under its response mode', async (
       { name: 'read', args: { path: 'answer.txt' } },
       { name: 'bash', args: { command: verify } },
     ],
-    { name: 'edit', args: { path: 'answer.txt', edits: [{ oldText: '41', newText: '42' }] } },
+    { name: 'edit', args: { path: 'answer.txt', edits: [{ find: '41', replace: '42' }] } },
     { name: 'write', args: { path: 'docs/why.md', content: 'Because.\n' } },
   ];
   const images = ['data:image/png;base64,iVBORw0KGgo='];
-  const receipt = await runTask(app, remote, '', { agentHarness: 'pi', verify, images });
+  const receipt = await runTask(app, remote, '', {
+    agentHarness: 'pi',
+    editFormat: 'replace',
+    verify,
+    images,
+  });
 
   expect(endingOf(receipt)).toMatch(/^PUBLISHED/);
   expect(receipt.usage).toMatchObject({ inputTokens: 400, outputTokens: 80 });

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import type { FileChange } from '#core/receipt/task-record.ts';
-import type { Activity } from '#core/protocol/runner.ts';
+import type { Activity } from '#core/protocol/activity.ts';
 import { readSettings } from '#core/settings/settings.ts';
 import { Halt } from '#core/receipt/verdict.ts';
 import { parseJsonc } from '#tasks/config-file.ts';
@@ -11,9 +11,9 @@ import { branchNames, titleOf } from '#tasks/naming.ts';
 import { chooseAgent, planTask } from '#tasks/plan.ts';
 import { parseRemote } from '#tasks/remote.ts';
 import { overlayOf, RESPONSE_MODES } from '#tasks/response-modes.ts';
-import { Secrets } from '#tasks/secrets.ts';
+import { Secrets } from '#runs/secrets.ts';
 import { initialState } from '#tasks/state.ts';
-import type { RepoRun } from '#tasks/task-runner.ts';
+import type { RepoRun } from '#tasks/state.ts';
 
 const configOf = (fields: object) =>
   parseJsonc(JSON.stringify({ repo: 'acme/app', prompt: 'Do it', ...fields }), 'The task', taskConfigSchema);
@@ -118,10 +118,10 @@ test("the server's agent is the default, and its command belongs to it alone", (
     chooseAgent(bound, { agentHarness: 'claude' }),
     chooseAgent(settings, { agentCommand: 'make fix' }),
   ]).toEqual([
-    { harness: 'pi', command: null },
-    { harness: 'codex', command: '/opt/codex' },
-    { harness: 'claude', command: 'claude' },
-    { harness: 'command', command: 'make fix' },
+    { agent: 'pi' },
+    { agent: 'codex', agentCommand: '/opt/codex' },
+    { agent: 'claude' },
+    { agent: 'command', agentCommand: 'make fix' },
   ]);
 });
 

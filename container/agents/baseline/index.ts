@@ -1,6 +1,8 @@
 import { plural } from '#core/text/describe.ts';
 import { messageOf } from '#core/errors.ts';
-import type { Agent, AgentContext, TurnResult } from '../../agent.ts';
+import type { TurnResult } from '#core/protocol/agent.ts';
+import { sourceIn } from '../../files/files.ts';
+import type { Agent, AgentContext } from '../agent.ts';
 import { Search, type Step } from './search.ts';
 
 /** A search lasts across turns: a further turn takes its next repair of the same faulted source. */
@@ -16,17 +18,18 @@ interface Work {
 const gaveUp = (detail: string): TurnResult => ({ end: 'gave_up', detail });
 
 /** Repairs by search, with no model. */
-export function createBaselineAgent({ setup, referee, tool }: AgentContext): Agent {
+export function createAgent({ setup, referee, files }: AgentContext): Agent {
+  if (setup.work.type !== 'function') throw new Error('The baseline agent repairs only functions.');
+  const { file: path, exportName, verify } = setup.work;
   let work: Work | null = null;
   const say = (text: string): void => referee.report({ type: 'text', text: `${text}\n` });
 
   async function repair(prompt: string, signal: AbortSignal): Promise<TurnResult> {
-    const file = await tool.read();
-    if (file === null) return gaveUp('The baseline agent repairs a tool, and cannot write one.');
-    if (!setup.verify)
-      return gaveUp('The baseline agent needs the verify tool. Unset CODEMODE_DISABLE_VERIFY.');
+    const file = sourceIn(files, path);
+    if (file === null) return gaveUp('The baseline agent repairs a function, and cannot write one.');
+    if (!verify) return gaveUp('The baseline agent needs the verify tool. Unset CODEMODE_DISABLE_VERIFY.');
     if (work?.file !== file) {
-      const search = new Search(referee, file, setup.exportName, prompt);
+      const search = new Search(referee, file, exportName, prompt);
       work = { search, steps: search.steps(), pending: null, file };
     }
     const aborted = new Promise<null>((resolve) =>
@@ -42,7 +45,7 @@ export function createBaselineAgent({ setup, referee, tool }: AgentContext): Age
       if (step.type === 'stage') say(`Trying ${step.name}.`);
       if (step.type !== 'found') continue;
       const detail = `After ${tried}, this passes the visible fixtures: ${step.changes.join('; ')}.`;
-      await tool.write(step.source);
+      files.write(path, step.source);
       work.file = step.source;
       say(detail);
       return { end: 'finished', detail };

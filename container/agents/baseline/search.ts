@@ -4,7 +4,7 @@ import type { Report } from '#core/value/outcome.ts';
 import { batchesOf } from '#faults/mutate/batches.ts';
 import type { Edit } from '#faults/mutate/edit.ts';
 import { sitesOf, type Site } from '#faults/mutate/sites.ts';
-import type { Referee } from '../../agent.ts';
+import type { RefereeClient } from '../../referee-link.ts';
 import { Budget } from './budget.ts';
 import { applied, editsAt, everywhere, pairsOf, type Candidate } from './candidates.ts';
 import { probesOf, rankSites } from './locate.ts';
@@ -25,7 +25,7 @@ type Round = [base: Candidate, edits: Iterable<Edit>];
 /** Tries edits of one faulted source, the most plausible first. */
 export class Search {
   readonly budget = new Budget();
-  readonly #referee: Referee;
+  readonly #referee: RefereeClient;
   readonly #faulted: Candidate;
   readonly #clues: Clues;
   readonly #seen = new Set<string>();
@@ -34,7 +34,7 @@ export class Search {
   readonly #leads: (Candidate & { failures: number })[] = [];
   #failed: number[] = [];
 
-  constructor(referee: Referee, source: string, exportName: string, prompt: string) {
+  constructor(referee: RefereeClient, source: string, exportName: string, prompt: string) {
     this.#referee = referee;
     this.#faulted = { source, changes: [] };
     this.#clues = { exportName, prompt, args: [] };

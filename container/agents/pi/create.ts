@@ -6,30 +6,22 @@ import {
   type AgentToolResult,
 } from '@earendil-works/pi-agent-core';
 import { AssistantMessageEventStream } from '@earendil-works/pi-ai/utils/event-stream';
-import type { Activity } from '#core/protocol/runner.ts';
-import type { Referee } from '../../agent.ts';
+import type { Activity } from '#core/protocol/activity.ts';
+import type { AgentContext } from '../agent.ts';
+import { systemPrompt } from './system-prompt.ts';
 import type { Tool } from '../../tools/tool.ts';
-import { askModel, piModel, type RunModel } from './model.ts';
+import { askModel, piModel } from './model.ts';
 import { tidyReply } from './tidy-reply.ts';
 
-interface Parts {
-  model: RunModel | null;
-  referee: Referee;
-  systemPrompt: string;
-  /** Those that it has just now. */
-  tools(): AgentTool[];
-  callsLeft(): number;
-}
-
-export function piTool({ name, description, parameters, prepare, run }: Tool): AgentTool {
+function piTool({ name, description, parameters, prepare, run }: Tool): AgentTool {
   return {
     name,
     label: name,
     description,
     parameters,
     prepareArguments: prepare as AgentTool['prepareArguments'],
-    execute: async (_id, args) => ({
-      content: [{ type: 'text', text: await run(args as never) }],
+    execute: async (_id, args, signal) => ({
+      content: [{ type: 'text', text: await run(args as never, signal) }],
       details: undefined,
     }),
   };
@@ -47,22 +39,25 @@ function activityOf(event: AgentEvent): Activity | null {
 
 /** pi, asking the run's model and reporting all that it does to the referee. */
 export function createPi(
-  { model, referee, systemPrompt, tools, callsLeft }: Parts,
-  hooks: Pick<AgentOptions, 'beforeToolCall' | 'prepareNextTurnWithContext' | 'finishTurn'> = {},
+  { setup, referee }: AgentContext,
+  tools: Tool[],
+  callsLeft: () => number,
+  hooks: Pick<AgentOptions, 'beforeToolCall' | 'finishTurn'>,
 ): Pi {
+  const { model } = setup;
   if (!model) throw new Error('The pi agent needs a model.');
-  const toolNames = (): string[] => tools().map(({ name }) => name);
+  const toolNames = tools.map(({ name }) => name);
   const pi = new Pi({
-    initialState: { systemPrompt, model: piModel(model), tools: tools() },
+    initialState: { systemPrompt: systemPrompt(setup), model: piModel(model), tools: tools.map(piTool) },
     identity: { attribution: null },
     toolExecution: 'sequential',
     async streamFn(_model, transcript, options = {}) {
       const reply = await askModel(model, transcript, options, referee);
       const stream = new AssistantMessageEventStream();
-      stream.end(tidyReply(reply, toolNames(), callsLeft()));
+      stream.end(tidyReply(reply, toolNames, callsLeft()));
       return stream;
     },
-    missingToolError: ({ name }) => `There is no tool ${name}. The tools are ${toolNames().join(', ')}.`,
+    missingToolError: ({ name }) => `There is no tool ${name}. The tools are ${toolNames.join(', ')}.`,
     ...hooks,
   });
   pi.subscribe((event) => {

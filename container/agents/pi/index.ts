@@ -1,58 +1,68 @@
-import type { AgentTool } from '@earendil-works/pi-agent-core';
-import { plural } from '#core/text/describe.ts';
-import type { Agent, AgentContext, TurnResult } from '../../agent.ts';
-import { currentTools } from '../../tools/registry.ts';
-import type { Workspace } from '../../workspace.ts';
-import { createPi, piTool } from './create.ts';
-import { systemPrompt } from './system-prompt.ts';
+import type { TurnResult } from '#core/protocol/agent.ts';
+import { messageOf } from '#core/errors.ts';
+import { clip, plural } from '#core/text/describe.ts';
+import { toolsFor } from '../../tools/registry.ts';
+import type { Agent, AgentContext } from '../agent.ts';
+import { createPi } from './create.ts';
+import { fileIn } from './whole-file.ts';
 
-export function createPiAgent(context: AgentContext, workspace: Workspace): Agent {
-  const { setup, referee } = context;
-  const { model, maxToolCalls } = setup;
+const DETAIL_CHARS = 4_000;
+
+/** The built-in pi: one conversation with the run's model. */
+export function createAgent(context: AgentContext): Agent {
+  const { setup, files } = context;
+  const { work } = setup;
+  const mostCalls = setup.maxToolCalls ?? Infinity;
+  const wholeFile = work.type === 'function' && setup.editFormat === 'whole' ? work : null;
   let calls = 0;
   let ending: TurnResult | null = null;
-  let tools: AgentTool[] = [];
 
-  function refreshTools(): AgentTool[] {
-    const giveUp = (detail: string): void => void (ending = { end: 'gave_up', detail });
-    tools = currentTools({ ...context, workspace, giveUp }).map(piTool);
-    return tools;
-  }
-
-  const parts = {
-    model,
-    referee,
-    systemPrompt: systemPrompt(setup),
-    tools: () => tools,
-    callsLeft: () => maxToolCalls - calls,
-  };
-  refreshTools();
-  const pi = createPi(parts, {
+  const tools = wholeFile ? [] : toolsFor(context, (detail) => (ending = { end: 'gave_up', detail }));
+  const pi = createPi(context, tools, () => (wholeFile ? 0 : mostCalls - calls), {
     beforeToolCall: async () => (ending ? { block: true, reason: 'You have given up.' } : undefined),
-    prepareNextTurnWithContext: (turn) => ({ context: { ...turn.context, tools: refreshTools() } }),
     // Counted here because calls to unknown tools, and malformed ones, never reach beforeToolCall.
     finishTurn({ toolResults }, signal) {
       calls += toolResults.length;
-      if (calls >= maxToolCalls) {
+      if (calls >= mostCalls)
         ending ??= {
           end: 'tool_cap',
-          detail: `The turn reached its cap of ${plural(maxToolCalls, 'tool call')}.`,
+          detail: `The turn reached its cap of ${plural(mostCalls, 'tool call')}.`,
         };
-      }
       return ending || signal?.aborted ? { action: 'end' } : undefined;
     },
   });
 
+  async function saveReply({ file, exportName }: NonNullable<typeof wholeFile>): Promise<TurnResult> {
+    const reply = pi.state.messages.at(-1);
+    // Half a file would only spoil the one that is there.
+    const blocks = reply?.role === 'assistant' && reply.stopReason !== 'length' ? reply.content : [];
+    const source = await fileIn(
+      blocks.map((block) => (block.type === 'text' ? block.text : '')).join(''),
+      exportName,
+    );
+    try {
+      if (source === null) throw new Error('The reply has no whole code block.');
+      files.write(file, source);
+      return { end: 'finished', detail: '' };
+    } catch (error) {
+      return { end: 'failed', detail: messageOf(error) };
+    }
+  }
+
   return {
-    async turn(prompt, signal) {
+    async turn(prompt, signal, attached = []) {
       calls = 0;
       ending = null;
-      pi.state.tools = refreshTools();
+      const images = attached.flatMap(({ imageType, data }) =>
+        imageType ? { type: 'image' as const, mimeType: imageType, data } : [],
+      );
       signal.addEventListener('abort', () => pi.abort());
-      if (!signal.aborted) await pi.prompt(prompt);
+      if (!signal.aborted) await pi.prompt(prompt, images);
       if (signal.aborted) return { end: 'aborted', detail: '' };
-      const detail = pi.state.errorMessage;
-      return ending ?? (detail ? { end: 'model_error', detail } : { end: 'finished', detail: '' });
+      if (ending) return ending;
+      if (pi.state.errorMessage)
+        return { end: 'model_error', detail: clip(pi.state.errorMessage, DETAIL_CHARS) };
+      return wholeFile ? saveReply(wholeFile) : { end: 'finished', detail: '' };
     },
   };
 }

@@ -7,14 +7,12 @@ import type {
   TranscriptContext,
 } from '@earendil-works/pi-ai';
 import { APIS } from '#core/agent/model.ts';
-import type { RunnerSetup } from '#core/protocol/runner.ts';
+import type { ProxiedModel } from '#core/protocol/agent.ts';
 import { apiAskedFor, ASK_AGAIN, MOST_RETRIES } from '#inference/retry.ts';
-import type { Referee } from '../../agent.ts';
-
-export type RunModel = NonNullable<RunnerSetup['model']>;
+import type { RefereeClient } from '../../referee-link.ts';
 
 /** Anthropic's brings its SDK, so it is loaded only when it is used. */
-const CLIENTS: Record<RunModel['api'], () => Promise<{ stream: unknown }>> = {
+const CLIENTS: Record<ProxiedModel['api'], () => Promise<{ stream: unknown }>> = {
   'openai-completions': () => import('@earendil-works/pi-ai/api/openai-completions'),
   'openai-responses': () => import('@earendil-works/pi-ai/api/openai-responses'),
   'anthropic-messages': () => import('@earendil-works/pi-ai/api/anthropic-messages'),
@@ -25,7 +23,14 @@ export async function preloadModelClient(): Promise<void> {
 }
 
 /** The proxy as a pi model. It is told of no price, reasoning or quirk, as the proxy sees to those for every agent. */
-export function piModel({ id, api, baseUrl, contextWindow, maxOutputTokens, images }: RunModel): Model<Api> {
+export function piModel({
+  id,
+  api,
+  baseUrl,
+  contextWindow,
+  maxOutputTokens,
+  images,
+}: ProxiedModel): Model<Api> {
   return {
     id,
     name: id,
@@ -46,10 +51,10 @@ export function piModel({ id, api, baseUrl, contextWindow, maxOutputTokens, imag
  * that a limit cut off has the stop reason `length`, and the run's ledger names the limit.
  */
 export async function askModel(
-  model: RunModel,
+  model: ProxiedModel,
   context: TranscriptContext,
   { signal, identity }: SimpleStreamOptions,
-  referee: Referee,
+  referee: RefereeClient,
 ): Promise<AssistantMessage> {
   // A conversation stays in the protocol that the proxy has turned it to.
   const answered = context.messages.findLast((message) => message.role === 'assistant');

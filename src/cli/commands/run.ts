@@ -1,12 +1,13 @@
 import { mkdirSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { startHeal } from '#client/runs.ts';
+import { AGENTS } from '#core/agent/registry.ts';
 import { messageOf } from '#core/errors.ts';
 import type { HealReceipt, Receipt } from '#core/receipt/receipt.ts';
 import type { RunOptions, RunRequest } from '#core/api/runs.ts';
 import { reviewSettings, withServer } from '../connect.ts';
 import type { DataOption } from '../environment.ts';
-import { fileStamp, jsonText } from '../files.ts';
+import { fileStamp, jsonText, readTextFile } from '../files.ts';
 import { exitCodeOf, printJson, warn } from '../output.ts';
 import { RunPrinter } from '../progress.ts';
 import { readScenarioFile } from '../scenario-files.ts';
@@ -39,9 +40,13 @@ export async function run(
   { json, data, ...options }: RunOptions & DataOption & { json?: boolean },
 ): Promise<void> {
   const scenario = scenarioFrom(given);
+  options.systemPrompt &&= readTextFile(options.systemPrompt);
 
   await withServer({ data }, async (server) => {
-    await reviewSettings(server, options.agent !== 'baseline' && !options.model);
+    await reviewSettings(
+      server,
+      !options.model && AGENTS[options.agent ?? 'pi'].model === 'required' && !options.agentCommand,
+    );
     const id = await startHeal(server, { scenario, ...options });
     const printer = new RunPrinter(server, json);
     const receipt = (await printer.follow(id)) as HealReceipt;

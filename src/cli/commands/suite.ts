@@ -1,6 +1,6 @@
 import { basename, resolve } from 'node:path';
 import { request } from '#client/http.ts';
-import type { AgentName } from '#core/agent/agent.ts';
+import type { AgentName } from '#core/agent/registry.ts';
 import { inert, plural } from '#core/text/describe.ts';
 import { Refusal } from '#core/errors.ts';
 import { followSuite, startSuite } from '#suite/client.ts';

@@ -3,7 +3,7 @@
 
 /** A tag that follows code on its line, as in a string that the model is writing, is not the model's own. */
 const OPENING = /(?:^|[.!?:]\s)[ \t]*<think(?:ing)?>/m;
-const CLOSING = /(?<!['"`\\])<\/think(?:ing)?>(?!['"`\\])/g;
+const CLOSING = /(?<!['"`\\])<\/think(?:ing)?>(?!['"\\]|`(?!``))/g;
 
 /** Where the answer lies: after all reasoning that ended, and before any that never did. */
 export function answerSpan(text: string): [from: number, to: number] {

@@ -1,19 +1,17 @@
 import * as z from 'zod';
-import { AGENT_NAMES, CONVERSATIONS, EDIT_FORMATS, type AgentInfo } from '../agent/agent.ts';
+import { contenderSchema } from '../agent/contender.ts';
+import { CONVERSATIONS, type AgentInfo } from '../agent/agent.ts';
 import type { RunKind } from '../receipt/receipt.ts';
 import type { SettingName } from '../settings/settings.ts';
 import { REASONS, VERDICTS, type Reason, type Verdict } from '../receipt/verdict.ts';
 
 /** How to run a scenario. */
-export const runOptionsSchema = z.strictObject({
-  agent: z.enum(AGENT_NAMES).optional(),
-  model: z.string().min(1).max(200).optional(),
+export const runOptionsSchema = contenderSchema.extend({
   seed: z
     .int()
     .min(0)
     .max(2 ** 32 - 1)
     .optional(),
-  editFormat: z.enum(EDIT_FORMATS).optional(),
   conversation: z.enum(CONVERSATIONS).optional(),
 });
 export type RunOptions = z.infer<typeof runOptionsSchema>;

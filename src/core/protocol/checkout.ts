@@ -1,8 +1,8 @@
 import * as z from 'zod';
-import type { Harness } from '../agent/agent.ts';
-import { activitySchema, type RunnerSetup } from './runner.ts';
+import { LIMITS } from '../limits.ts';
+import { turnResultSchema, type AgentSetup, type Attachment } from './agent.ts';
 
-// The referee calls a repository task's runners one operation at a time. Bytes travel as base64.
+// The referee calls a runner one operation at a time. Bytes travel as base64.
 
 /** A repository crosses the referee in pieces of this size, so that neither a frame nor the Worker fills up. */
 export const CHUNK_BYTES = 3_000_000;
@@ -21,28 +21,16 @@ export interface Patch {
   data: string;
 }
 
-export interface Attachment {
-  name: string;
-  /** Set for an image, which is shown to the model where the harness can do that. */
-  imageType?: string;
-  data: string;
-}
-
-export interface AgentOrder {
-  harness: Harness;
-  /** The shell command for `command`, else the harness's executable. Null for the built-in pi. */
-  command: string | null;
-  model: RunnerSetup['model'];
-  /** Auggie's own vendor login. */
-  login?: string;
-  prompt: string;
-  attachments: Attachment[];
-  dir: string;
-  timeoutMs: number;
-}
-
 interface Arguments {
-  missingTools: { names: string[] };
+  missingPrograms: { names: string[]; dir: string };
+
+  // The agent's.
+  /** Starts a new conversation. */
+  begin: AgentSetup;
+  turn: { prompt: string; attachments: Attachment[] };
+  /** Empties the workspace, then writes a function's file. */
+  placeFile: { file: string; source: string | null };
+  readFile: { file: string };
 
   // The publisher's. `dir` names one of its repositories.
   branches: { remote: GitRemote; names: string[] };
@@ -72,7 +60,6 @@ interface Arguments {
   checkout: { dir: string; branch: string; commit: string; patch: Patch | null };
   shell: { dir: string; command: string; timeoutMs: number };
   forgetSetup: { dir: string };
-  agent: AgentOrder;
   diff: { dir: string; base: string };
 }
 
@@ -81,7 +68,12 @@ const exit = z.object({ exitCode: z.int().nullable(), output: z.string().max(OUT
 const change = z.object({ path: z.string(), status: z.enum(['added', 'modified', 'deleted']) });
 
 export const RESULTS = {
-  missingTools: z.array(z.string()),
+  missingPrograms: z.array(z.string()),
+  begin: z.null(),
+  turn: turnResultSchema,
+  placeFile: z.null(),
+  /** Null when there is no such file, or it is too large. */
+  readFile: z.string().max(LIMITS.sourceChars).nullable(),
   /** `heads` has the commit of each named branch that exists. */
   branches: z.object({
     defaultBranch: z.string().nullable(),
@@ -104,7 +96,6 @@ export const RESULTS = {
   checkout: z.array(z.string()),
   shell: exit,
   forgetSetup: z.null(),
-  agent: exit,
   /** Null when it is too large. */
   diff: z.base64().nullable(),
 } satisfies Record<keyof Arguments, z.ZodType>;
@@ -117,18 +108,6 @@ export type Operations<Names extends Operation> = {
 };
 export type Exit = z.output<typeof exit>;
 export type Folder = NonNullable<ResultOf<'folder'>>;
-
-export interface TaskCall {
-  operation: Operation;
-  args: object;
-}
-
-export const taskAnswerSchema = z.discriminatedUnion('type', [
-  z.object({ type: z.literal('activity'), activity: activitySchema }),
-  z.object({ type: z.literal('result'), value: z.unknown() }),
-  z.object({ type: z.literal('failure'), message: z.string() }),
-]);
-export type TaskAnswer = z.infer<typeof taskAnswerSchema>;
 
 /** What a shell exits with for a command that it cannot find. */
 export const NOT_FOUND = 127;

@@ -4,7 +4,7 @@ import type { Fault } from '../scenario/faults.ts';
 import type { Check } from './heal-record.ts';
 import type { RunKind } from './receipt.ts';
 import type { CommandRecord, RepoResult, TaskLink } from './task-record.ts';
-import type { Activity } from '../protocol/runner.ts';
+import type { Activity } from '../protocol/activity.ts';
 import type { Ending } from './verdict.ts';
 
 /** What the agent was told and what it did, in order. */

@@ -1,6 +1,6 @@
 import type { Failure, Outcome } from '../value/outcome.ts';
 import type { Value } from '../value/value.ts';
-import type { TurnEnd } from '../protocol/runner.ts';
+import type { TurnEnd } from '../protocol/agent.ts';
 
 export const HEAL_PHASES = ['build', 'fault', 'detect', 'heal', 'accept'] as const;
 export type HealPhase = (typeof HEAL_PHASES)[number];

@@ -57,6 +57,8 @@ export interface HealDetails {
   kind: 'heal';
   /** Absent under the first rules: read it with `rulesOf`. */
   rules?: number;
+  /** Absent from the first receipts, which are all a function's. */
+  subject?: 'function';
   scenario: PublicScenario;
   agent: AgentInfo;
   seed: number;

@@ -37,7 +37,7 @@ const settingsSchema = z.object({
   CODEMODE_WRITE_SCOPE: text,
   CODEMODE_DISABLE_VERIFY: z.stringbool().default(false),
   CODEMODE_MAX_TOOL_CALLS: count(24),
-  CODEMODE_PROMPT_TIMEOUT_MS: count(120_000),
+  CODEMODE_PROMPT_TIMEOUT_MS: whole.optional(),
   MOLT_MODEL_WAIT_MS: count(300_000),
   MOLT_TOKEN_BUDGET: whole.optional(),
   MOLT_MAX_OUTPUT_TOKENS: whole.optional(),

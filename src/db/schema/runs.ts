@@ -50,7 +50,7 @@ export const runDocuments = sqliteTable(
     runId: text('run_id')
       .notNull()
       .references(() => runs.id, { onDelete: 'cascade' }),
-    name: text({ enum: ['receipt', 'input'] }).notNull(),
+    name: text({ enum: ['receipt', 'input', 'contender'] }).notNull(),
     part: integer().notNull(),
     json: text().notNull(),
   },

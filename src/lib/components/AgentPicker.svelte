@@ -1,6 +1,7 @@
 <script lang="ts">
   import { onMount } from 'svelte';
-  import type { AgentInfo, AgentName } from '#core/agent/agent.ts';
+  import type { AgentInfo } from '#core/agent/agent.ts';
+  import type { AgentName } from '#core/agent/registry.ts';
   import { call, explain } from '#lib/page/api.ts';
   import ConnectModel from './ConnectModel.svelte';
 

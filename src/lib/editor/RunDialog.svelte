@@ -1,8 +1,8 @@
 <script lang="ts">
   import type { Snippet } from 'svelte';
-  import type { AgentName } from '#core/agent/agent.ts';
+  import type { Contender } from '#core/agent/contender.ts';
   import type { RunRequest } from '#core/api/runs.ts';
-  import AgentPicker from '#lib/components/AgentPicker.svelte';
+  import ContenderFields from '#lib/components/ContenderFields.svelte';
   import Dialog from '#lib/components/Dialog.svelte';
   import Problem from '#lib/components/Problem.svelte';
   import { Action } from '#lib/page/action.svelte.ts';
@@ -17,15 +17,14 @@
   let { open = $bindable(), title, scenario, children }: Props = $props();
 
   const id = $props.id();
-  let agent = $state<AgentName>();
-  let model = $state<string>();
+  let contender = $state<Contender>({});
   let seed = $state<number | null>(null);
   const action = new Action();
 
   function onsubmit(event: SubmitEvent): void {
     event.preventDefault();
     void action.run(() =>
-      startAndWatch('/api/runs', { scenario: scenario(), agent, model, seed: seed ?? undefined }),
+      startAndWatch('/api/runs', { scenario: scenario(), ...contender, seed: seed ?? undefined }),
     );
   }
 </script>
@@ -33,7 +32,7 @@
 <Dialog bind:open {title}>
   {@render children?.()}
   <form {id} class="space-y-3" {onsubmit}>
-    <AgentPicker bind:agent bind:model />
+    <ContenderFields bind:contender />
     <label class="field w-40">
       Seed <input class="input" type="number" min="0" placeholder="random" bind:value={seed} />
     </label>

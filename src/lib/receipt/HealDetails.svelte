@@ -13,6 +13,7 @@
   const { scenario, attempts, checks, transcript } = $derived(receipt);
   const ENDS: Record<Attempt['end'], string> = {
     finished: 'The agent finished',
+    failed: 'The agent ended with an error',
     gave_up: 'The agent gave up',
     tool_cap: 'The agent used up its tool calls',
     model_error: 'The model failed',

@@ -8,7 +8,7 @@ import type { Demo } from '#core/api/preferences.ts';
 import { databaseOf } from '#db/client.ts';
 import { showInDemo } from '#db/demo.ts';
 import { readDemo } from '#db/settings.ts';
-import { planHeal } from '#heal/plan.ts';
+import { planRun } from '#heal/plan.ts';
 import type { HealSpec } from '#heal/state.ts';
 import { inferenceOf } from '#runs/platform.ts';
 import { startRun } from '#runs/start.ts';
@@ -24,7 +24,7 @@ async function scenarioOf({ scenario: name, version }: Demo): ReturnType<typeof 
 
 async function planDemo(demo: Demo): Promise<HealSpec> {
   const { scenario, version } = await scenarioOf(demo);
-  return planHeal(await inferenceOf(env), scenario, { agent: demo.agent, model: demo.model }, version);
+  return planRun(await inferenceOf(env), scenario, { agent: demo.agent, model: demo.model }, version);
 }
 
 /** Fixes the version that visitors will see. A demo that cannot run is refused here, to someone who can fix it. */

@@ -1,10 +1,10 @@
 import { env } from 'cloudflare:workers';
-import { agentInfo } from '#core/agent/agent.ts';
+import { agentInfo, settleContender } from '#agents/contenders.ts';
 import { Refusal } from '#core/errors.ts';
 import type { ServerStatus } from '#core/api/runs.ts';
 import { pickSettings } from '#core/settings/settings.ts';
 import { configurationOf } from '#db/settings.ts';
-import { chooseModel, configuredProviders, listModels, settingNotices } from '#inference/providers.ts';
+import { configuredProviders, listModels, settingNotices } from '#inference/providers.ts';
 import { inferenceOf } from '#runs/platform.ts';
 
 /** Stored settings that could surprise someone who knows only the environment. */
@@ -30,8 +30,7 @@ export async function defaultAgent(): Promise<Pick<ServerStatus, 'agent' | 'noti
   const inference = await inferenceOf(env);
   const notices = [...settingNotices(inference), ...(await storedNotices())];
   try {
-    const model = await chooseModel(inference);
-    return { agent: agentInfo(model ? 'pi' : 'baseline', model), notices };
+    return { agent: agentInfo(await settleContender(inference, {})), notices };
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
     return { agent: null, notices: [...new Set([error.message, ...notices])] };

@@ -1,9 +1,10 @@
 <script lang="ts">
   import { untrack } from 'svelte';
-  import { HARNESSES, type Harness } from '#core/agent/agent.ts';
+  import type { Contender } from '#core/agent/contender.ts';
+  import type { AgentName } from '#core/agent/registry.ts';
   import { LIMITS } from '#core/limits.ts';
   import { plural } from '#core/text/describe.ts';
-  import ConnectModel from '#lib/components/ConnectModel.svelte';
+  import ContenderFields from '#lib/components/ContenderFields.svelte';
   import Fold from '#lib/components/Fold.svelte';
   import Problem from '#lib/components/Problem.svelte';
   import { Action } from '#lib/page/action.svelte.ts';
@@ -11,29 +12,26 @@
   import { shortcuts } from '#lib/page/keyboard.ts';
   import type { TaskConfig } from '#tasks/config.ts';
   import { DEFAULT_MODE, RESPONSE_MODES } from '#tasks/response-modes.ts';
-  import { HARNESS_NOTES } from './harnesses.ts';
-  import { configOf, fieldText } from './task-form.ts';
+  import { configOf, contenderIn, fieldText } from './task-form.ts';
 
   interface Props {
     admin: boolean;
-    /** The server's. */
-    defaults: { harness: Harness; model: string | null };
+    serversAgent: AgentName;
     /** An ended task to start from. */
     from: TaskConfig | null;
   }
-  let { admin, defaults, from }: Props = $props();
+  let { admin, serversAgent, from }: Props = $props();
 
   const action = new Action();
   const given = (name: keyof TaskConfig): string => fieldText(from, name);
-  let harness = $state(untrack(() => from?.agentHarness ?? defaults.harness));
+  let contender = $state<Contender>(untrack(() => (from ? contenderIn(from) : {})));
   let keepsImages = $state(true);
-  /** A command belongs to the agent that it was given for. */
-  const isSameAgent = $derived(harness === (from?.agentHarness ?? defaults.harness));
   let form: HTMLFormElement;
 
   function onsubmit(event: SubmitEvent): void {
     event.preventDefault();
     const kept = {
+      ...contender,
       images: keepsImages ? from?.images : [],
       requiresNonDefaultBranch: from?.requiresNonDefaultBranch,
     };
@@ -43,7 +41,8 @@
 
 <svelte:window onkeydown={shortcuts({ Enter: () => form.requestSubmit() })} />
 
-{#snippet line(name: keyof TaskConfig, label: string, placeholder: string, hint = '', value = given(name))}
+{#snippet line(name: keyof TaskConfig, label: string, placeholder: string, hint = '')}
+  {@const value = given(name)}
   <label class="field content-start">
     {label}
     {#if value.includes('\n')}
@@ -105,30 +104,7 @@
         "The repository's test script",
         'A shell command, or false to publish the change unverified.',
       )}
-      <label class="field">
-        Agent
-        <select class="input" name="agentHarness" bind:value={harness}>
-          {#each HARNESSES as name (name)}<option>{name}</option>{/each}
-        </select>
-        <span class="hint">{HARNESS_NOTES[harness]}</span>
-      </label>
-      {#if harness === 'command'}
-        {@render line(
-          'agentCommand',
-          'Shell command',
-          defaults.harness === 'command' ? "The server's" : './my-agent',
-          '',
-          isSameAgent ? given('agentCommand') : '',
-        )}
-      {:else if harness !== 'auggie'}
-        <div class="space-y-1">
-          {@render line('model', 'Model', defaults.model ?? 'provider/id')}
-          {#if !defaults.model}<p class="hint">This server has no default. <ConnectModel /></p>{/if}
-        </div>
-      {/if}
-      {#if harness !== 'command' && isSameAgent && from?.agentCommand}
-        {@render line('agentCommand', "The agent's program", harness)}
-      {/if}
+      <div class="sm:col-span-2"><ContenderFields bind:contender taskAgent={serversAgent} /></div>
     </div>
   </div>
 

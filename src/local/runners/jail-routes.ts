@@ -1,8 +1,9 @@
-import { delimiter } from 'node:path';
+import { delimiter, join } from 'node:path';
 import { json } from 'node:stream/consumers';
 import type { RunnerLease, RunnerRequest, TaskSupport } from '#core/protocol/runner-lease.ts';
 import { sendOnExit, type ExitRequests } from '../exit-requests.ts';
 import type { HostRoutes } from '../host.ts';
+import { ROOT } from '../paths.ts';
 import { HOST_PATH, jailView } from './jail-view.ts';
 import { jailProblem, startJail, type Jail, type JailOptions } from './jail.ts';
 import { findRegistries, type Registries } from './registries.ts';
@@ -14,11 +15,15 @@ interface TaskHostOptions {
   environment: { MOLT_SANDBOX_PATHS?: string };
 }
 
+/** Where Molt's own files hold the bundled scenarios, should it be installed in a folder that sandboxes see. */
+const OWN_ANSWERS = ['scenarios', 'dist', 'proof', '.svelte-kit', '.git'].map((name) => join(ROOT, name));
+
 /** The local host's part in repository tasks. It does nothing until the first one comes. */
 export function taskHost(options: TaskHostOptions): { routes: HostRoutes; close(): Promise<unknown> } {
   const { scratch, dataPath, proxyUrl, environment } = options;
   const jails = new Map<string, Jail>();
-  const view = (): JailOptions['view'] => jailView(environment.MOLT_SANDBOX_PATHS ?? '', [dataPath, scratch]);
+  const view = (): JailOptions['view'] =>
+    jailView(environment.MOLT_SANDBOX_PATHS ?? '', [dataPath, scratch, ...OWN_ANSWERS]);
   let found: Promise<Registries> | undefined;
   const registries = (): Promise<Registries> =>
     (found ??= findRegistries(scratch, HOST_PATH.join(delimiter)));

@@ -1,4 +1,4 @@
-import { existsSync, globSync, realpathSync } from 'node:fs';
+import { existsSync, globSync, realpathSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { delimiter, dirname, join, resolve } from 'node:path';
 
@@ -68,12 +68,9 @@ export function jailView(
       ...[...new Set(brought)]
         .filter((path) => !isWithin(path, SYSTEM) || isWithin(path, personal))
         .flatMap(readOnly),
-      ...exposed(secrets).flatMap((path) => ['--tmpfs', path]),
-      ...exposed(['.env', '.moltenhub/config.json', '.moltenhub/init.json']).flatMap((path) => [
-        '--ro-bind',
-        '/dev/null',
-        path,
-      ]),
+      ...exposed([...secrets, '.env', '.moltenhub/config.json', '.moltenhub/init.json']).flatMap((path) =>
+        statSync(path).isDirectory() ? ['--tmpfs', path] : ['--ro-bind', '/dev/null', path],
+      ),
       ...[{ name: 'node', path: process.execPath }, ...tools].flatMap(({ name, path }) => [
         '--symlink',
         path,

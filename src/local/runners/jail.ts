@@ -44,7 +44,7 @@ export interface Jail {
 
 /** Why this machine cannot make a sandbox, or null when it can. */
 export async function jailProblem({ mounts }: JailOptions['view']): Promise<string | null> {
-  const needs = 'Repository tasks run shell commands, so they need a sandbox';
+  const needs = 'Repository tasks, and agents that are programs, run shell commands, so they need a sandbox';
   if (process.platform !== 'linux')
     return `${needs}, which Molt has only on Linux. Run Molt in a Linux virtual machine, or under WSL 2.`;
   const bwrap = findProgram('bwrap');
@@ -69,7 +69,7 @@ function environmentOf({ role }: RunnerRequest): Record<string, string> {
   return { ...network, ...Object.fromEntries(upperCase), ...quiet, HOME, USER: 'molt', LANG: 'C.UTF-8' };
 }
 
-/** Starts a repository task's runner under bubblewrap, with its own files, processes and network. */
+/** Starts a runner under bubblewrap, with its own files, processes and network. */
 export function startJail(request: RunnerRequest, { scratch, view, proxyUrl }: JailOptions): Jail {
   const [id, secret] = [randomId(), randomId()];
   const folder = mkdtempSync(join(scratch, 'jail-'));
@@ -85,18 +85,13 @@ export function startJail(request: RunnerRequest, { scratch, view, proxyUrl }: J
     findProgram('bwrap') ?? 'bwrap',
     [
       ...ISOLATION,
+      // The kernel then keeps from the runner any signal that is sent inside its sandbox.
+      '--as-pid-1',
       ...writable.flatMap(([name, path]) => ['--bind', own(name), path]),
       ...view.mounts,
       ...Object.keys(FILES).flatMap((name) => ['--ro-bind', own(name), `/etc/${name}`]),
       ...request.folders.flatMap((path) => ['--bind-try', path, path]),
-      ...[
-        '--ro-bind',
-        own('egress'),
-        '/molt/egress',
-        '--ro-bind',
-        built('repo-runner.js'),
-        '/molt/runner.mjs',
-      ],
+      ...['--ro-bind', own('egress'), '/molt/egress', '--ro-bind', built('runner.js'), '/molt/runner.mjs'],
       ...['--remount-ro', '/', '--chdir', '/workspace', process.execPath, '/molt/runner.mjs'],
       ...['--role', request.role, '--fd', '3', '--egress', `${EGRESS_PORT}:/molt/egress`],
       ...request.hosts.flatMap((host) =>

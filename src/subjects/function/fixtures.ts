@@ -6,11 +6,11 @@ import type { Fixture, Scenario } from '#core/scenario/scenario.ts';
 import { callKey, choosesHidden, hiddenFlags, markHidden } from '#core/scenario/hidden.ts';
 import { givenFault } from '#faults/inject.ts';
 import { Halt } from '#core/receipt/verdict.ts';
-import type { HealState } from '#heal/state.ts';
+import type { FunctionState } from './state.ts';
 import type { Sandbox } from '#sandbox/types.ts';
 import { Verifier, type Case } from './verifier.ts';
 
-export type Prepared = NonNullable<HealState['fixtures']>;
+export type Prepared = NonNullable<FunctionState['fixtures']>;
 
 export const UNCAUGHT_FAULT = 'No visible fixture catches the fault. Add one that does, or change the fault.';
 export const UNFAULTABLE_REFERENCE =

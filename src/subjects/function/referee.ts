@@ -1,12 +1,17 @@
+import type { Conversation } from '#core/agent/agent.ts';
+import type { SettledContender } from '#core/agent/contender.ts';
 import type { Check, HealPhase } from '#core/receipt/heal-record.ts';
 import type { Report } from '#core/value/outcome.ts';
 import type { Scenario } from '#core/scenario/scenario.ts';
 import type { Run } from '#runs/run.ts';
 import { casesOf, hiddenByDefault } from './fixtures.ts';
-import type { HealSpec, HealState } from '#heal/state.ts';
+import type { FunctionSpec, FunctionState } from './state.ts';
 import { Verifier, type Case } from './verifier.ts';
 
-export type HealRun = Run<HealSpec, HealState>;
+export type FunctionRun = Run<
+  FunctionSpec & SettledContender & { conversation: Conversation },
+  FunctionState
+>;
 
 /** Below this, a fixture's steps make no difference to its budget that a replay would need to know. */
 const SLOW_STEPS = 100_000;
@@ -15,11 +20,11 @@ const SPLITS = 16;
 
 /** Puts sources before the verifier on behalf of one run, and keeps the record. */
 export class Referee {
-  readonly run: HealRun;
+  readonly run: FunctionRun;
   readonly scenario: Scenario;
   readonly verifier: Verifier;
 
-  constructor(run: HealRun) {
+  constructor(run: FunctionRun) {
     this.run = run;
     this.scenario = run.spec.scenario;
     this.verifier = this.newVerifier();

@@ -2,7 +2,7 @@ import { sameValue } from '#core/value/compare.ts';
 import { clip, showValue } from '#core/text/describe.ts';
 import { LIMITS } from '#core/limits.ts';
 import type { Expectation, Failure, Outcome, Report, Stop } from '#core/value/outcome.ts';
-import type { CallResult } from '#core/protocol/runner.ts';
+import type { CallResult } from '#core/protocol/agent.ts';
 import { expectationOf, type Fixture } from '#core/scenario/scenario.ts';
 import type { Value } from '#core/value/value.ts';
 import type { Call, GuestJob, Observation, Sandbox } from '#sandbox/types.ts';

@@ -147,7 +147,7 @@ export class HubObject extends DurableObject<Env> {
     const metadata = {
       ...fieldsOf(fieldsOf(me.agent).metadata ?? me.metadata),
       agent_type: 'molt',
-      harness: chooseAgent(settings).harness,
+      harness: chooseAgent(settings).agent,
       llm: settings.CODEMODE_MODEL ?? settings.CODEMODE_PROVIDER ?? 'unknown',
       skills: SKILLS.map((name) => ({ name, description: 'Turns a prompt into a verified pull request.' })),
     };

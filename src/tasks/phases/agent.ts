@@ -1,25 +1,24 @@
-import { showExit } from '#core/text/figures.ts';
+import { AgentSession } from '#agents/session.ts';
+import type { Turn } from '#agents/turn.ts';
 import { NOT_FOUND, type Patch } from '#core/protocol/checkout.ts';
 import { Halt } from '#core/receipt/verdict.ts';
-import { toolOf } from '../commands.ts';
-import { lastWords, patchTooLarge } from '../endings.ts';
+import { showExit } from '#core/text/figures.ts';
+import { lastWords, programsOf, requirePrograms } from '#runs/programs.ts';
+import { OperationFailed, type Runner } from '#runs/runner.ts';
+import { patchTooLarge } from '../endings.ts';
 import { agentPrompt } from '../prompts.ts';
-import { inSandbox, requireTools, runCommands } from '../sandboxed.ts';
-import type { Repo } from '../state.ts';
-import { OperationFailed, type TaskRunner } from '../task-runner.ts';
+import { inSandbox, runCommands } from '../sandboxed.ts';
+import type { Command, Repo } from '../state.ts';
 import type { Outcome, Task } from '../task.ts';
 
+/** A path is left out, since an earlier command or the task itself may be to make that file. */
+const programsIn = (commands: Command[]): string[] =>
+  commands.flatMap(({ command }) => programsOf(command).slice(0, 1)).filter((name) => !name.includes('/'));
+
 /** Only before the first turn is a failure the repository's. After that it may be the agent's to mend. */
-async function setUp(task: Task, runner: TaskRunner): Promise<void> {
-  const { state, run } = task;
-  const { harness, command } = run.spec;
-  const first = !state.visits.agent;
-  const agentTools = command === null ? [] : harness === 'command' ? toolOf(command) : [command];
-  if (first)
-    await requireTools(
-      runner,
-      state.setup.flatMap((step) => toolOf(step.command)),
-    );
+async function setUp(task: Task, runner: Runner, first: boolean): Promise<void> {
+  const { state } = task;
+  if (first) await requirePrograms(runner, programsIn(state.setup));
   const failed = await runCommands(task, runner, 'setup', state.setup);
   if (failed && first) {
     throw new Halt(
@@ -27,34 +26,25 @@ async function setUp(task: Task, runner: TaskRunner): Promise<void> {
       `\`${failed.command}\` ${showExit(failed.exitCode)} before the agent began. Mend that, or give another \`setup\`.${lastWords(failed.output)}`,
     );
   }
-  if (first)
-    await requireTools(runner, [...agentTools, ...state.verify.flatMap((step) => toolOf(step.command))]);
+  if (first) await requirePrograms(runner, programsIn(state.verify));
   if (state.setup.length > 0) for (const { dir } of state.repos) await runner.call('forgetSetup', { dir });
 }
 
-async function work(task: Task, runner: TaskRunner, prompt: string): Promise<void> {
-  const { run, state, secrets } = task;
-  const { harness, command, model, attachments } = run.spec;
-  run.emit({ type: 'prompt', text: prompt });
-  const order = {
-    ...{ harness, command, prompt, attachments },
-    model: model && { ...model, baseUrl: await runner.proxyUrl(), token: await run.proxyToken() },
-    login: harness === 'auggie' ? run.settings.AUGMENT_SESSION_AUTH : undefined,
-    dir: task.workDir,
-    timeoutMs: run.settings.MOLT_TASK_TIMEOUT_MS,
-  };
-  const transcript = secrets.screen((activity) => run.emit(activity));
-  const { exitCode, output } = await runner.call('agent', order, transcript.add).finally(transcript.flush);
-  state.agentLog = secrets.hide(output);
-  // Only what the proxy saw can blame the model's provider. Some harnesses exit with 0 after such a failure.
-  const failure = run.ledger?.takeFailure();
-  if (failure) throw new Halt(failure.reason, failure.message);
-  if (exitCode === null) throw new Halt('budget', 'The agent ran past MOLT_TASK_TIMEOUT_MS.');
-  if (exitCode !== 0)
-    throw new Halt('agent_failed', `The agent ${showExit(exitCode)}.${lastWords(state.agentLog)}`);
+async function work(task: Task, runner: Runner, prompt: string): Promise<Turn> {
+  const { run, state, secrets, workDir: dir } = task;
+  const first = !state.visits.agent;
+  await setUp(task, runner, first);
+  const session = await AgentSession.begin(
+    run,
+    runner,
+    { type: 'repository', dir, verify: state.verify },
+    secrets,
+  );
+  if (first) await session.requireProgram();
+  return session.turn(prompt, { attachments: run.spec.attachments });
 }
 
-async function patchOf(runner: TaskRunner, repo: Repo): Promise<Patch | null> {
+async function patchOf(runner: Runner, repo: Repo): Promise<Patch | null> {
   const data = await runner.call('diff', { dir: repo.dir, base: repo.head }).catch((error) => {
     if (!(error instanceof OperationFailed)) throw error;
     throw new Halt(
@@ -66,22 +56,28 @@ async function patchOf(runner: TaskRunner, repo: Repo): Promise<Patch | null> {
   return data ? { base: repo.head, data } : null;
 }
 
-/** One turn of the agent, in a runner of its own. Nothing but a patch for each repository outlives it. */
+/** One turn of the agent, in a runner of its own. A patch for each repository outlives it, however it ends. */
 export async function agent(task: Task): Promise<Outcome> {
-  const { repos } = task.state;
+  const { state } = task;
+  const { repos } = state;
   const patches = await inSandbox(task, 'agent', async (runner) => {
     const conflicts: string[] = [];
     for (const repo of repos) {
       const paths = await task.publisher.handOver(runner, repo, repo.head, repo.patch);
       conflicts.push(...paths.map((path) => `/workspace/${repo.dir}/${path}`));
     }
-    await setUp(task, runner);
-    await work(task, runner, agentPrompt(task, conflicts));
+    const { end, trouble, output, halt } = await work(task, runner, agentPrompt(task, conflicts));
+    state.agentLog = output;
+    // An outage says nothing of the agent, so the task is run again, and half a change is not published.
+    if (halt?.ending.verdict === 'ERROR') throw halt;
+    const reason = halt?.reason ?? (end === 'timeout' ? 'budget' : 'agent_failed');
+    state.cutShort = end === 'finished' ? undefined : { reason, message: trouble, final: halt !== undefined };
     const made: (Patch | null)[] = [];
     for (const repo of repos) made.push(await patchOf(runner, repo));
     return made;
   });
   repos.forEach((repo, index) => Object.assign(repo, { patch: patches[index], pending: null }));
   if (patches.some(Boolean)) return { next: 'verify' };
+  if (state.cutShort) throw new Halt(state.cutShort.reason, state.cutShort.message);
   return { next: repos.some(({ pushed }) => pushed.length > 0) ? 'publish' : null };
 }

@@ -8,7 +8,7 @@ import { proveFork } from '../fork.ts';
 import { branchNames, folderOf } from '../naming.ts';
 import { sandboxProblem } from '../plan.ts';
 import { githubServer, onGitHub, withoutLogins, type GitHubName, type Remote } from '../remote.ts';
-import { requireTools } from '../sandboxed.ts';
+import { requirePrograms } from '#runs/programs.ts';
 import type { Command, Repo } from '../state.ts';
 import type { Outcome, Task } from '../task.ts';
 
@@ -132,7 +132,7 @@ export async function prepare(task: Task): Promise<Outcome> {
   const { remotes } = run.spec;
   const problem = await sandboxProblem(run.runners);
   if (problem) throw new Halt('toolchain_missing', problem);
-  await requireTools(task.publisher.runnerFor(remotes[0] as Remote), ['git', 'bash']);
+  await requirePrograms(task.publisher.runnerFor(remotes[0] as Remote), ['git', 'bash']);
 
   const user = remotes.some(({ github }) => github) && (await task.github.user());
   if (user) {

@@ -5,12 +5,13 @@ import { NOT_FOUND, type Patch } from '#core/protocol/checkout.ts';
 import type { CommandRecord } from '#core/receipt/task-record.ts';
 import { Halt, type Reason } from '#core/receipt/verdict.ts';
 import { readDiff, testWarnings, unresolvedConflicts } from '../diff-reading.ts';
-import { lastWords, patchTooLarge } from '../endings.ts';
+import { lastWords } from '#runs/programs.ts';
+import { patchTooLarge } from '../endings.ts';
 import { forbiddenChanges } from '../guard.ts';
 import { commandFailure } from '../prompts.ts';
 import { inSandbox, runCommands } from '../sandboxed.ts';
 import type { Command, Repo } from '../state.ts';
-import { OperationFailed } from '../task-runner.ts';
+import { OperationFailed } from '#runs/runner.ts';
 import type { Outcome, Task } from '../task.ts';
 
 const SHOWN_DIFF_CHARS = 200_000;
@@ -68,6 +69,7 @@ async function stage(task: Task, repo: Repo, patch: Patch): Promise<string[] | '
 /** Sends a failure back to the agent, or ends the task if it has had its attempts. */
 function sendBack({ state, config }: Task, reason: Reason, message: string, feedback: string): Outcome {
   state.feedback = feedback;
+  if (state.cutShort?.final) throw new Halt(state.cutShort.reason, `${state.cutShort.message} ${message}`);
   if (++state.setbacks.verify < config.attempts) return { next: 'agent', status: 'failed' };
   throw new Halt(
     reason,
@@ -112,6 +114,11 @@ export async function verify(task: Task): Promise<Outcome> {
 
   const changed = state.repos.filter(({ pending }) => pending);
   const commands = state.verify.filter((command) => changed.some((repo) => appliesTo(command, repo)));
+  const unverified = changed.some((repo) => !commands.some((command) => appliesTo(command, repo)));
+  if (state.cutShort && (unverified || changed.length === 0)) {
+    const { reason, message } = state.cutShort;
+    throw new Halt(reason, `${message} What it left could not be verified, so nothing was pushed.`);
+  }
   if (commands.length === 0) {
     for (const repo of changed) task.tell(repo, 'unverified: the task has no command to verify it with');
     return { next: 'publish', status: 'skipped' };

@@ -1,10 +1,12 @@
+import assert from 'node:assert';
 import { LIMITS } from '#core/limits.ts';
-import { runnerMessageSchema, type RunnerSetup } from '#core/protocol/runner.ts';
+import { runnerMessageSchema } from '#core/protocol/runner.ts';
+import type { FunctionWork } from '#core/protocol/agent.ts';
 import type { Scenario } from '#core/scenario/scenario.ts';
 import { Verifier, type Case } from '#subjects/function/verifier.ts';
 import type { Sandbox } from '#sandbox/types.ts';
-import type { Agent } from '../../../container/agent.ts';
-import { createBaselineAgent } from '../../../container/agents/baseline/index.ts';
+import type { Agent } from '../../../container/agents/agent.ts';
+import { createAgent } from '../../../container/agents/baseline/index.ts';
 
 /** A scenario's fixtures with the steps that its reference needs, as a run holds them. */
 export async function measured(
@@ -31,23 +33,29 @@ export function baselineOn(
   verifier: Verifier,
   visible: Case[],
   file: string | null,
-  changes: Partial<RunnerSetup> = {},
+  changes: Partial<FunctionWork> = {},
 ): Baseline {
   let sent = 0;
-  const agent = createBaselineAgent({
+  const agent = createAgent({
     setup: {
       agent: 'baseline',
       model: null,
-      file: 'tool.ts',
-      exportName: verifier.exportName,
-      writeScope: '.',
       maxToolCalls: 24,
-      verify: true,
       editFormat: 'anchors',
-      seed: verifier.seed,
-      ...changes,
+      work: {
+        type: 'function',
+        file: 'tool.ts',
+        exportName: verifier.exportName,
+        writeScope: '.',
+        verify: true,
+        ...changes,
+      },
     },
-    tool: { read: async () => baseline.file, write: async (source) => void (baseline.file = source) },
+    shell: null,
+    files: {
+      read: () => baseline.file ?? assert.fail('There is no such file.'),
+      write: (_, source) => void (baseline.file = source),
+    },
     referee: {
       async verify(sources) {
         runnerMessageSchema.parse({ type: 'verify', id: 0, sources });

@@ -176,7 +176,7 @@ test('hidden fixtures, the pre-fault source and keys are not on disk, in the env
     { ...totalWithHidden, attempts: 2 },
     paths.map((path) => ({ name: 'read', args: { path } })),
     writes(snoop),
-    [{ name: 'total', args: { args: [] } }, { name: 'verify' }, { name: 'list_tools' }],
+    [{ name: 'call', args: { name: 'total', args: [] } }, { name: 'verify' }, { name: 'list_tools' }],
   );
   expect(toolResults.slice(0, paths.length).map(({ ok }) => ok)).toEqual(paths.map(() => false));
   expect(receipt.reason).toBe('attempts_exhausted');
@@ -206,7 +206,7 @@ test('hidden inputs leak through no log, error, result or stored state', async (
     console.error(prices);
     throw new Error(String(prices));
   }`;
-  const ask = [{ name: 'total', args: { args: [[-1]] } }, { name: 'verify' }];
+  const ask = [{ name: 'call', args: { name: 'total', args: [[-1]] } }, { name: 'verify' }];
   const { receipt, seen } = await run({ ...totalWithHidden, attempts: 2 }, writes(hoarder), 'Done.', ask);
   expect(receipt.checks.at(-1)?.hidden).toEqual({ total: 1, failed: 1 });
   expect(seen).toContain('returned []');

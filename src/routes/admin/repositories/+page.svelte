@@ -1,6 +1,6 @@
 <script lang="ts">
   import { refreshAll } from '$app/navigation';
-  import { HARNESSES } from '#core/agent/agent.ts';
+  import { AGENTS, TASK_AGENT_NAMES } from '#core/agent/registry.ts';
   import Form from '#lib/admin/Form.svelte';
   import PageHeading from '#lib/components/PageHeading.svelte';
   import Problem from '#lib/components/Problem.svelte';
@@ -8,7 +8,6 @@
   import { Action } from '#lib/page/action.svelte.ts';
   import { call } from '#lib/page/api.ts';
   import { refreshWhile } from '#lib/page/poll.svelte.ts';
-  import { HARNESS_NOTES } from '#lib/tasks/harnesses.ts';
   import type { OnboardingChange } from '#tasks/onboarding.ts';
   import type { PageProps } from './$types';
 
@@ -97,13 +96,13 @@
       >
         <fieldset class="grid gap-2">
           <legend class="text-muted mb-2">It works on every task that names no other.</legend>
-          {#each HARNESSES as name (name)}
+          {#each TASK_AGENT_NAMES as name (name)}
             <label
               class="border-line has-checked:border-accent has-checked:bg-sunken flex cursor-pointer items-baseline gap-3 rounded-md border px-3 py-2"
             >
               <input class="shrink-0" type="radio" name="agentHarness" value={name} bind:group={harness} />
               <span class="w-18 shrink-0 font-medium">{name}</span>
-              <span class="text-muted">{HARNESS_NOTES[name]}</span>
+              <span class="text-muted">{AGENTS[name].note}</span>
             </label>
           {/each}
         </fieldset>

@@ -2,7 +2,7 @@ import { env } from 'cloudflare:workers';
 import { runFilterSchema, runRequestSchema } from '#core/api/runs.ts';
 import { databaseOf } from '#db/client.ts';
 import { searchRuns } from '#db/runs.ts';
-import { planHeal } from '#heal/plan.ts';
+import { planRun } from '#heal/plan.ts';
 import { startedResponse } from '#lib/server/receipts.ts';
 import { endpoint } from '#lib/server/refuse.ts';
 import { readJson, readQuery } from '#lib/server/request.ts';
@@ -18,7 +18,7 @@ export const GET: RequestHandler = endpoint(async ({ url }) =>
 export const POST: RequestHandler = endpoint(async ({ request, url, locals }) => {
   const { scenario: given, ...options } = await readJson(request, runRequestSchema);
   const { scenario, version } = await resolveScenario(given);
-  const spec = await planHeal(await inferenceOf(env), scenario, options, version);
+  const spec = await planRun(await inferenceOf(env), scenario, options, version);
   const id = await startRun(env, spec, { ownerId: locals.caller?.id ?? null });
   return startedResponse(id, url);
 });

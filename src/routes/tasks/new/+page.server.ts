@@ -6,7 +6,6 @@ import { databaseOf } from '#db/client.ts';
 import { listRuns } from '#db/runs.ts';
 import { orErrorPage } from '#lib/server/refuse.ts';
 import { inputJson } from '#lib/server/runs.ts';
-import { defaultAgent } from '#lib/server/status.ts';
 import type { TaskConfig } from '#tasks/config.ts';
 import { onboardingOf } from '#tasks/onboarding.ts';
 import type { PageServerLoad } from './$types';
@@ -20,16 +19,14 @@ async function configOfTask(id: string, caller: Caller | null): Promise<TaskConf
 export const load: PageServerLoad = (event) =>
   orErrorPage(event, async () => {
     const fromId = event.url.searchParams.get('from');
-    const [{ sandboxProblem, github, agent }, status, { runs }] = await Promise.all([
+    const [{ sandboxProblem, github, agent }, { runs }] = await Promise.all([
       onboardingOf(env),
-      defaultAgent(),
       listRuns(databaseOf(env), { kind: 'repo' }),
     ]);
     return {
       sandboxProblem,
       hasToken: github.token !== null,
-      harness: agent.harness,
-      model: status.agent?.model ?? null,
+      agent: agent.harness,
       from: fromId ? await configOfTask(fromId, event.locals.caller) : null,
       runs: runs.slice(0, 10),
     };

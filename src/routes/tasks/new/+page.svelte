@@ -27,6 +27,6 @@
 {/if}
 
 <div class="grid items-start gap-4 lg:grid-cols-[minmax(0,1fr)_25rem]">
-  {#key page.url.search}<TaskForm {admin} defaults={data} from={data.from} />{/key}
+  {#key page.url.search}<TaskForm {admin} serversAgent={data.agent} from={data.from} />{/key}
   <RecentRuns noun="tasks" runs={data.runs} filter={{ kind: 'repo' }} />
 </div>

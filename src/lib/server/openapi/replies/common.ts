@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { AGENT_NAMES, HARNESSES, type AgentInfo } from '#core/agent/agent.ts';
+import { agentInfoSchema } from '#core/agent/agent.ts';
 import { usageSchema } from '#core/agent/usage.ts';
 import { REASONS, VERDICTS, type Reason } from '#core/receipt/verdict.ts';
 
@@ -14,11 +14,7 @@ export const next = z.string().nullable().describe("The following page's `cursor
 
 export const usage = usageSchema;
 
-export const agent = z.object({
-  name: z.enum([...AGENT_NAMES, ...HARNESSES]),
-  model: z.string().nullable(),
-  label: z.string(),
-}) satisfies z.ZodType<AgentInfo>;
+export const agent = agentInfoSchema;
 
 export const named = z.object({ id: z.string() }).describe('Its id');
 export const ok = z.object({ ok: z.literal(true) });

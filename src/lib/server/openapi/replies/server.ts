@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import type { StoreContents } from '#code/stores.ts';
-import { HARNESSES } from '#core/agent/agent.ts';
+import { TASK_AGENT_NAMES } from '#core/agent/registry.ts';
 import { spendingSchema, type Dashboard } from '#core/api/dashboard.ts';
 import { capsSchema, priceSchema } from '#core/api/preferences.ts';
 import type { LiveRuns } from '#db/dashboard.ts';
@@ -41,7 +41,7 @@ export const caps = z.object({
 export const onboarding = z.object({
   sandboxProblem: z.string().nullable(),
   github: z.object({ server: z.url(), token: source }),
-  agent: z.object({ harness: z.enum(HARNESSES), command: z.string().nullable(), chosen: z.boolean() }),
+  agent: z.object({ harness: z.enum(TASK_AGENT_NAMES), command: z.string().nullable(), chosen: z.boolean() }),
   hasAuggieLogin: z.boolean(),
   followUpRepo: z.string().nullable(),
   hub: z.object({

@@ -4,8 +4,8 @@ import type { Caller } from '#auth/gate.ts';
 import { Refusal } from '#core/errors.ts';
 import { runOptionsSchema } from '#core/api/runs.ts';
 import { databaseOf } from '#db/client.ts';
-import type { RunRow } from '#db/runs.ts';
-import { planHeal } from '#heal/plan.ts';
+import { readDocument, type RunRow } from '#db/runs.ts';
+import { planRun } from '#heal/plan.ts';
 import { readReceipt } from '#lib/server/receipts.ts';
 import { endpoint } from '#lib/server/refuse.ts';
 import { inputJson } from '#lib/server/runs.ts';
@@ -23,14 +23,13 @@ async function startAgain(run: RunRow, caller: Caller | null): Promise<string> {
   const input = JSON.parse(await inputJson(run, caller));
   if (receipt.kind === 'repo') return startTask(env, input, { ownerId, admin: caller?.role === 'admin' });
   const { agent, seed, scenario, editFormat, conversation } = receipt;
-  const options = runOptionsSchema.parse({
-    agent: agent.name,
-    model: agent.model ?? undefined,
-    seed,
-    editFormat,
-    conversation,
-  });
-  return startRun(env, await planHeal(await inferenceOf(env), input, options, scenario.version), { ownerId });
+  // The first release stored no contender, and its receipts say all that there was to one.
+  const stored = await readDocument(databaseOf(env), run.id, 'contender');
+  const contender = stored
+    ? JSON.parse(stored)
+    : { agent: agent.name, model: agent.model ?? undefined, editFormat };
+  const options = runOptionsSchema.parse({ ...contender, seed, conversation });
+  return startRun(env, await planRun(await inferenceOf(env), input, options, scenario.version), { ownerId });
 }
 
 export const POST: RequestHandler = endpoint(async ({ params, locals: { caller } }) => {

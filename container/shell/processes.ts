@@ -9,8 +9,9 @@ export interface RunOptions {
   input?: string;
   env?: Record<string, string | undefined>;
   signal?: AbortSignal;
-  /** Takes standard output, which is then left out of the result. */
+  /** Each takes a stream, which is then left out of the result. */
   onStdout?(text: string): void;
+  onStderr?(text: string): void;
 }
 
 /** A process that is left in the background holds the output open. */
@@ -18,15 +19,16 @@ const DRAIN_MS = 500;
 
 /** Runs a program to its end or to the signal, which also ends its children. Never rejects. */
 export async function run(program: string, args: string[], options: RunOptions = {}): Promise<Exit> {
-  const { dir, input = '', env, signal, onStdout } = options;
+  const { dir, input = '', env, signal, onStdout, onStderr } = options;
   let output = '';
   const keep = (text: string): void => void (output = (output + text).slice(-OUTPUT_CHARS));
   const child = spawn(program, args, { cwd: dir, env: { ...process.env, ...env }, detached: true });
   child.stdout.setEncoding('utf8').on('data', onStdout ?? keep);
-  child.stderr.setEncoding('utf8').on('data', keep);
+  child.stderr.setEncoding('utf8').on('data', onStderr ?? keep);
   child.stdin.on('error', () => {}).end(input);
 
   const kill = (): void => void (child.pid && process.kill(-child.pid, 'SIGKILL'));
+  if (signal?.aborted) kill();
   signal?.addEventListener('abort', kill);
   const closed = new Promise((resolve) => child.once('close', resolve));
   const exitCode = await new Promise<number>((resolve) => {
@@ -42,7 +44,9 @@ export async function run(program: string, args: string[], options: RunOptions =
 export const shell = (command: string, options: RunOptions): Promise<Exit> =>
   run('bash', ['-c', command], options);
 
-export const missingTools: Operations<'missingTools'>['missingTools'] = async ({ names }) => {
-  const found = await Promise.all(names.map((name) => run('/bin/sh', ['-c', 'command -v "$0"', name])));
+export const missingPrograms: Operations<'missingPrograms'>['missingPrograms'] = async ({ names, dir }) => {
+  const look = (name: string): Promise<Exit> =>
+    run('bash', ['-c', 'command -v "$0" || [ -f "$0" ]', name], { dir });
+  const found = await Promise.all(names.map(look));
   return names.filter((_, index) => found[index]?.exitCode !== 0);
 };

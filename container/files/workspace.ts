@@ -1,8 +1,8 @@
 import { lstatSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync, type Stats } from 'node:fs';
 import { dirname, join, posix } from 'node:path';
 import { LIMITS } from '#core/limits.ts';
-import type { RunnerSetup } from '#core/protocol/runner.ts';
-import type { ToolFile } from './agent.ts';
+import { clip } from '#core/text/describe.ts';
+import type { Files } from './files.ts';
 
 const MOST_PATH_BYTES = 240;
 
@@ -31,11 +31,12 @@ export class Workspace {
   read(path: string): string {
     const { file, stats } = this.#locate(path);
     if (!stats?.isFile()) {
-      const known = this.files().join(', ') || 'none yet';
+      const known = clip(this.files().join(', '), 2_000) || 'none yet';
       throw new Error(
         `${path} ${stats ? 'is not a file' : 'does not exist'}. Files in the workspace: ${known}.`,
       );
     }
+    if (stats.size > LIMITS.workspaceBytes) throw new Error(`${path} is too large.`);
     return onDisk(path, () => readFileSync(file, 'utf8'));
   }
 
@@ -85,18 +86,12 @@ export class Workspace {
     for (const name of readdirSync(this.#root)) rmSync(join(this.#root, name), { recursive: true });
   }
 
-  toolFile({ file, writeScope }: RunnerSetup): ToolFile {
+  /** The files as an agent that may write only in `scope` has them. */
+  within(scope: string): Files {
     return {
-      read: async () => {
-        try {
-          const source = this.read(file);
-          return source.length <= LIMITS.sourceChars ? source : null;
-        } catch {
-          // The agent may have left nothing there, or a folder.
-          return null;
-        }
-      },
-      write: async (source) => this.write(file, source, writeScope),
+      read: (path) => this.read(path),
+      write: (path, content) => this.write(path, content, scope),
+      list: () => this.files(),
     };
   }
 

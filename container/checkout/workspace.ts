@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { LIMITS } from '#core/limits.ts';
 import type { Operations, Patch } from '#core/protocol/checkout.ts';
 import { BUNDLE, git, gitBytes, gitList, PLAIN_DIFF, TooMuchOutput } from './git.ts';
-import { shell } from './processes.ts';
+import { shell } from '../shell/processes.ts';
 
 /** What installs and test runs leave behind in a repository that does not ignore it. */
 const BY_PRODUCTS = ['node_modules/', '__pycache__/', '.pytest_cache/', '.venv/'];

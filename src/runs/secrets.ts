@@ -1,7 +1,6 @@
 import { fieldsOf, parseJson, textOf } from '#core/value/untyped-json.ts';
-import type { Activity } from '#core/protocol/runner.ts';
+import type { Activity } from '#core/protocol/activity.ts';
 import type { SettingName, Settings } from '#core/settings/settings.ts';
-import { withoutLogins } from './remote.ts';
 
 /** A shorter value, such as the `ollama` that stands in for a key, turns up in honest text. */
 const SHORTEST = 8;
@@ -15,15 +14,29 @@ function startOfUnfinished(text: string, secret: string): number {
 
 /** The configured secrets, to keep out of patches, prompts and logs. */
 export class Secrets {
+  readonly #settings: Settings;
   readonly #values: string[];
+  readonly #scrub: (text: string) => string;
 
-  constructor(settings: Settings, others: string[] = []) {
+  /** `scrub` takes out what is known by its form, such as the login in an address. */
+  constructor(
+    settings: Settings,
+    others: (string | null | undefined)[] = [],
+    scrub = (text: string): string => text,
+  ) {
     const configured = (Object.keys(settings) as SettingName[])
       .filter((name) => /_(KEY|TOKEN|SECRET|AUTH)$/.test(name))
       .filter((name) => name !== 'MOLTEN_HUB_SESSION_KEY')
       .map((name) => String(settings[name] ?? ''));
     const vendorToken = textOf(fieldsOf(parseJson(settings.AUGMENT_SESSION_AUTH ?? '')).accessToken);
-    this.#values = [...configured, vendorToken, ...others].filter((value) => value.length >= SHORTEST);
+    const all = [...configured, vendorToken, ...others].flatMap((value) => value ?? []);
+    this.#settings = settings;
+    this.#values = [...new Set(all)].filter((value) => value.length >= SHORTEST);
+    this.#scrub = scrub;
+  }
+
+  with(other: string | undefined): Secrets {
+    return new Secrets(this.#settings, [...this.#values, other], this.#scrub);
   }
 
   areIn(text: string): boolean {
@@ -31,7 +44,7 @@ export class Secrets {
   }
 
   hide(text: string): string {
-    return this.#values.reduce((rest, value) => rest.replaceAll(value, '[secret]'), withoutLogins(text));
+    return this.#values.reduce((rest, value) => rest.replaceAll(value, '[secret]'), this.#scrub(text));
   }
 
   /** Hides them in an agent's activity. Its prose comes in pieces, so an end that may begin a secret waits for the next. */
