@@ -1,4 +1,4 @@
-import { STORE_LIMITS } from '#core/code/store-limits.ts';
+import { LIMITS } from '#core/limits.ts';
 import { Halt } from '#core/receipt/verdict.ts';
 import { callSql } from './platform.ts';
 import { objectStore, type SqlOperation } from './sql-protocol.ts';
@@ -16,8 +16,8 @@ export class RunStores {
 
   /** Calls take turns, so that writes made at once cannot each be promised the same room. */
   async call(name: string, operation: SqlOperation): Promise<unknown> {
-    if (!this.#names.has(name) && this.#names.size >= STORE_LIMITS.namesPerRun)
-      throw new Halt('budget', `A run may use ${STORE_LIMITS.namesPerRun} labDo stores at most`);
+    if (!this.#names.has(name) && this.#names.size >= LIMITS.guestStoresPerRun)
+      throw new Halt('budget', `A run may use ${LIMITS.guestStoresPerRun} labDo stores at most`);
     this.#names.add(name);
     const result = this.#last.then(() => callSql(this.#env, objectStore(name), operation));
     this.#last = result.catch(() => {});

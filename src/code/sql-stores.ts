@@ -1,5 +1,5 @@
 import { messageOf } from '#core/errors.ts';
-import { STORE_LIMITS } from '#core/code/store-limits.ts';
+import { LIMITS } from '#core/limits.ts';
 import type { Value } from '#core/value/value.ts';
 import type { GuestSql, Performed, Room } from './sql-object.ts';
 import { LEDGER, OBJECT_PREFIX, type SqlOperation, type SqlParam, type SqlReply } from './sql-protocol.ts';
@@ -9,8 +9,8 @@ const LEAST_BYTES = 50_000;
 /** A rollback of more than this leaves a log that is worth freeing at once. */
 const LARGE_LOG_BYTES = 10_000_000;
 
-const STORE_FULL = `A labDo store may hold ${STORE_LIMITS.bytesEach / 1e6} MB at most, so nothing was written. Delete some of its keys or rows`;
-const ALL_FULL = `The labDo stores may hold ${STORE_LIMITS.bytesInAll / 1e6} MB in all, so nothing was written. An admin can delete some under Admin → Stores`;
+const STORE_FULL = `A labDo store may hold ${LIMITS.guestStoreBytes / 1e6} MB at most, so nothing was written. Delete some of its keys or rows`;
+const ALL_FULL = `The labDo stores may hold ${LIMITS.guestStoresBytes / 1e6} MB in all, so nothing was written. An admin can delete some under Admin → Stores`;
 
 /**
  * The guests' SQL stores, held to their limits. A store's file does not shrink when rows are deleted,
@@ -41,11 +41,11 @@ export class SqlStores {
       'SELECT total(bytes) AS total, total(bytes) FILTER (WHERE name = ?) AS own FROM sizes',
       name,
     )) as [{ own: number; total: number }];
-    const left = own + Math.max(0, STORE_LIMITS.bytesInAll - total);
+    const left = own + Math.max(0, LIMITS.guestStoresBytes - total);
     const room =
-      left < STORE_LIMITS.bytesEach
+      left < LIMITS.guestStoreBytes
         ? { bytes: left < LEAST_BYTES ? 0 : left, refusal: ALL_FULL }
-        : { bytes: STORE_LIMITS.bytesEach, refusal: STORE_FULL };
+        : { bytes: LIMITS.guestStoreBytes, refusal: STORE_FULL };
 
     const { reply, bytes } = await this.#ask(name, operation, room);
     if ('value' in reply && bytes > own)

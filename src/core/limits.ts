@@ -32,6 +32,10 @@ export const LIMITS = {
   checks: 1_000,
   /** Processor time for one call on a guests' SQL store. */
   guestSqlMs: 3_000,
+  /** What code runs may keep through `labDo`: in one store, in all, and the stores that one run may name. */
+  guestStoreBytes: 50_000_000,
+  guestStoresBytes: 200_000_000,
+  guestStoresPerRun: 200,
   /** Keys that one request may load into the guests' key-value store. */
   guestKeysPerLoad: 1_000,
   /** Sources in one `verify` call, and in all of a run's calls together. */

@@ -1,6 +1,6 @@
 <script lang="ts">
   import type { StoreContents } from '#code/stores.ts';
-  import { STORE_LIMITS } from '#core/code/store-limits.ts';
+  import { LIMITS } from '#core/limits.ts';
   import { call } from '#lib/page/api.ts';
   import StoreList from './StoreList.svelte';
   import StorePanel from './StorePanel.svelte';
@@ -18,7 +18,7 @@
     remove={(name) => call('DELETE', `${STORES}/labdo?key=${encodeURIComponent(name)}`)}
   />
   <p class="hint">
-    {megabytes(bytes)} of {megabytes(STORE_LIMITS.bytesInAll)} is in use, and one store may have
-    {megabytes(STORE_LIMITS.bytesEach)}. A store counts for the largest that it has been, until it is deleted.
+    {megabytes(bytes)} of {megabytes(LIMITS.guestStoresBytes)} is in use, and one store may have
+    {megabytes(LIMITS.guestStoreBytes)}. A store counts for the largest that it has been, until it is deleted.
   </p>
 </StorePanel>

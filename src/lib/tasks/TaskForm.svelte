@@ -23,8 +23,14 @@
   let { admin, serversAgent, from }: Props = $props();
 
   const action = new Action();
+<<<<<<< Updated upstream
   const given = (name: keyof TaskConfig): string => fieldText(from, name);
   let contender = $state<Contender>(untrack(() => (from ? contenderIn(from) : {})));
+=======
+  /** Undefined leaves a field alone, with whatever was typed before the page's script had loaded. */
+  const given = (name: keyof TaskConfig): string | undefined => fieldText(from, name) || undefined;
+  let harness = $state(untrack(() => from?.agentHarness ?? defaults.harness));
+>>>>>>> Stashed changes
   let keepsImages = $state(true);
   let form: HTMLFormElement;
 
@@ -45,7 +51,7 @@
   {@const value = given(name)}
   <label class="field content-start">
     {label}
-    {#if value.includes('\n')}
+    {#if value?.includes('\n')}
       <textarea class="input" {name} {placeholder} {value} rows="3" spellcheck="false"></textarea>
     {:else}
       <input class="input" {name} {placeholder} {value} spellcheck="false" />

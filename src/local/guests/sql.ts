@@ -2,7 +2,6 @@ import { globSync, mkdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { json } from 'node:stream/consumers';
 import type { SqlOperation, SqlReply } from '#code/sql-protocol.ts';
-import { STORE_LIMITS } from '#core/code/store-limits.ts';
 import { LIMITS } from '#core/limits.ts';
 import { GuestDeadline } from './deadline.ts';
 import { GuestProcess } from './process.ts';
@@ -15,7 +14,7 @@ interface Call {
 }
 
 /** SQLite logs a statement's writes as it goes, and its store can be measured only at the end. */
-const MOST_LOG_BYTES = 3 * STORE_LIMITS.bytesEach;
+const MOST_LOG_BYTES = 3 * LIMITS.guestStoreBytes;
 const LOG_POLL_MS = 50;
 
 const TOO_SLOW: SqlReply = {
