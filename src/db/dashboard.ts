@@ -89,16 +89,17 @@ async function spendingByModel(db: Database, from: string): Promise<Spending[]> 
 export async function readDashboard(db: Database, days: number): Promise<Dashboard> {
   const now = Date.now();
   const [from, to] = [dayOf(now - (days - 1) * DAY_MS), dayOf(now)];
-  const [periods, kinds, reasons, models, scenarios, faults, spent] = await Promise.all([
+  const [periods, kinds, reasons, contenders, models, scenarios, faults, spent] = await Promise.all([
     periodsOf(db, from, to, days),
     breakdowns(db, 'kind', from),
     breakdowns(db, 'reason', from),
+    breakdowns(db, 'contender', from),
     breakdowns(db, 'model', from),
     breakdowns(db, 'scenario', from),
     breakdowns(db, 'fault', from),
     spendingByModel(db, from),
   ]);
-  return { from, to, periods, kinds, reasons, models, scenarios, faults, spending: spent };
+  return { from, to, periods, kinds, reasons, contenders, models, scenarios, faults, spending: spent };
 }
 
 export interface LiveRuns {

@@ -19,7 +19,7 @@ export const EXPORTS = {
   runs: {
     columns: [
       ...['id', 'createdAt', 'kind', 'title', 'status', 'verdict', 'reason', 'message', 'agent', 'model'],
-      ...['fault', 'owner', 'suiteId', 'shared', 'ms', 'inputTokens', 'outputTokens', 'costUsd'],
+      ...['fault', 'owner', 'suiteId', 'shared', 'ms', 'inputTokens', 'outputTokens', 'costUsd', 'contender'],
     ],
     async *pages(db, filter) {
       for (let before: number | undefined; ;) {

@@ -30,7 +30,7 @@ interface Span {
   limit: number;
 }
 
-const FACETS = ['verdict', 'reason', 'kind', 'scenario', 'model', 'fault', 'suite'] as const;
+const FACETS = ['verdict', 'reason', 'kind', 'scenario', 'contender', 'model', 'fault', 'suite'] as const;
 
 const NOTHING = '0nothing';
 
@@ -68,6 +68,7 @@ function dateTerm(from: number, to: number): string {
 function holdsPart(name: TextFilter, { [name]: part = '', sharedOnly }: RunQuery): SQL {
   const isIn = (text: SQLWrapper): SQL => sql`instr(lower(${text}), lower(${part.trim()})) > 0`;
   if (name === 'scenario') return isIn(runs.title);
+  if (name === 'contender') return isIn(runs.contender);
   if (name === 'model') return isIn(sql`coalesce(${runs.model}, 'none')`);
   const named = and(
     isIn(sql`${suites.name} || ' ' || ${suites.id}`),

@@ -33,9 +33,9 @@ function ownerOf({ ownerId, ownerName }: RunRow): string {
 
 /** Only a member is told who started the run. */
 export function summaryOf(row: RunRow, { member } = { member: false }): RunSummary {
-  const { id, kind, title, status, agent, model, verdict, reason, message, fault, ms } = row;
+  const { id, kind, title, status, agent, model, contender, verdict, reason, message, fault, ms } = row;
   return {
-    ...{ id, kind, title, status, agent, model, verdict, reason, message, fault, ms },
+    ...{ id, kind, title, status, agent, model, contender, verdict, reason, message, fault, ms },
     owner: member ? ownerOf(row) : null,
     shared: row.shared || row.inDemo,
     createdAt: new Date(row.createdAt).toISOString(),
@@ -81,6 +81,7 @@ export async function endRun(
   const ms = Date.parse(endedAt) - run.createdAt;
   const ending = {
     status: 'ended',
+    contender: run.contender,
     verdict,
     reason,
     message,
@@ -200,13 +201,14 @@ export async function filterSuggestions(
   sharedOnly: boolean,
 ): Promise<Record<TextFilter, string[]>> {
   const rows = await db
-    .selectDistinct({ title: runs.title, model: runs.model, suite: suites.name })
+    .selectDistinct({ title: runs.title, contender: runs.contender, model: runs.model, suite: suites.name })
     .from(runs)
     .leftJoin(suites, eq(suites.id, runs.suiteId))
     .where(matching({ kind: 'heal', sharedOnly }, { limit: SUGGESTING_RUNS }));
   const distinct = (values: string[]): string[] => [...new Set(values)].sort();
   return {
     scenario: distinct(rows.map(({ title }) => title)),
+    contender: distinct(rows.flatMap(({ contender }) => contender ?? [])),
     model: distinct(rows.map(({ model }) => model ?? 'none')),
     suite: sharedOnly ? [] : distinct(rows.flatMap(({ suite }) => suite ?? [])),
   };

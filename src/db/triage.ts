@@ -11,11 +11,11 @@ const STATES: TriageGroup['state'][] = ['new', 'never_passed', 'no_verdict', 're
 
 type FailedRow = RunRow & { passSeq: number | null; passId: string | null };
 
-/** A column of the newest run that passed the same scenario with the same model. */
+/** A column of the newest run that passed the same scenario with the same contender. */
 const ofLastPass = <Column>(column: 'seq' | 'id'): SQL<Column | null> => sql`(
   select ${sql.identifier(column)} from runs as pass indexed by passed_runs
   where pass.title = runs.title and pass.kind = runs.kind and pass.model is runs.model
-    and pass.verdict is not null and pass.reason is null
+    and pass.contender is runs.contender and pass.verdict is not null and pass.reason is null
   order by pass.seq desc limit 1)`;
 
 function stateOf({ seq, passSeq, verdict }: FailedRow): TriageGroup['state'] {
@@ -26,7 +26,7 @@ function stateOf({ seq, passSeq, verdict }: FailedRow): TriageGroup['state'] {
 
 const urgency = (row: FailedRow): number => STATES.indexOf(stateOf(row));
 
-/** The newest failures by scenario and reason, newly failing first. `more` says that older ones are left out. */
+/** The newest failures by scenario, contender and reason, newly failing first. `more` says that older ones are left out. */
 export async function triage(
   db: Database,
   filter: RunQuery,
@@ -40,9 +40,8 @@ export async function triage(
     .from(runs)
     .where(matching({ ...filter, failuresOnly: true }, { limit: MOST_FAILURES + 1 }))
     .orderBy(desc(runs.seq));
-  const grouped = Map.groupBy(
-    rows.slice(0, MOST_FAILURES),
-    ({ kind, reason, title }) => `${kind} ${reason} ${title}`,
+  const grouped = Map.groupBy(rows.slice(0, MOST_FAILURES), ({ kind, reason, title, contender }) =>
+    JSON.stringify([kind, reason, title, contender]),
   );
   const groups = [...grouped.values()]
     .map((failures) => ({ failures, worst: failures.reduce((a, b) => (urgency(b) < urgency(a) ? b : a)) }))
@@ -55,6 +54,7 @@ export async function triage(
     .map(({ failures, worst }) => ({
       kind: worst.kind,
       title: worst.title,
+      contender: worst.contender,
       reason: worst.reason as Reason,
       state: stateOf(worst),
       regression: stateOf(worst) === 'new' ? { passed: worst.passId as string, failed: worst.id } : null,

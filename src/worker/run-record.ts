@@ -1,5 +1,6 @@
 import { endingToShow } from '#auth/access.ts';
 import { contenderOf } from '#core/agent/contender.ts';
+import { contenderName } from '#core/agent/agent.ts';
 import type { Usage } from '#core/agent/usage.ts';
 import type { RunEvent } from '#core/receipt/events.ts';
 import type { Settings } from '#core/settings/settings.ts';
@@ -32,6 +33,7 @@ function rowOf({ id, ownerId, suiteId, createdAt, spec }: RunOrder, status: NewR
     kind: spec.kind,
     agent: agent.name,
     model: agent.model,
+    contender: contenderName(agent),
   };
 }
 

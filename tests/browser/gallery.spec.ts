@@ -62,7 +62,7 @@ test('the gallery counts, filters, exports and selects beyond its page, and comp
     await expect(page.getByRole('row', { name: /attempts/ })).toHaveText([/Build attempts\s*3\s*3/]);
 
     const repeated = async (failures: number) => {
-      const body = `if (repetition <= ${failures}) throw new Error('No luck'); return 1;`;
+      const body = `if (repetition < ${failures}) throw new Error('No luck'); return 1;`;
       return ((await (await app.api('POST', '/run', { body, repeat: 10 })).json()) as { resultId: string })
         .resultId;
     };

@@ -118,6 +118,8 @@ test('data written by format 1 opens whole, and its unfinished run ends', async 
   expect((await molt(['verify', `${app.url}/receipts/${sharedRun}`])).code).toBe(0);
   expect((await app.follow(unfinished)).receipt.verdict).toBe('HEALED');
   expect((await app.json('GET', '/api/runs?q=double')).runs).toHaveLength(2);
+  const query = new URLSearchParams({ q: '"double(3) returned 9"', contender: 'baseline, no model' });
+  expect((await app.json('GET', `/api/runs?${query}`)).total).toBe(2);
   expect((await app.json('GET', '/api/admin/settings')).ANTHROPIC_API_KEY).toMatchObject({
     source: 'stored',
     stale: false,

@@ -41,10 +41,15 @@ test('ERROR is left out of rates and times, and shown beside them', async () => 
 });
 
 test('each figure is the number of runs that its filter finds', async () => {
-  const { from, to, periods, models, scenarios, faults } = await dashboard(35);
+  const { from, to, periods, contenders, models, scenarios, faults } = await dashboard(35);
   for (const period of periods)
     expect(await exported(`verdict=HEALED&from=${period.from}&to=${period.to}`)).toHaveLength(period.passed);
-  for (const [facet, [tally]] of Object.entries({ model: models, scenario: scenarios, fault: faults }))
+  for (const [facet, [tally]] of Object.entries({
+    contender: contenders,
+    model: models,
+    scenario: scenarios,
+    fault: faults,
+  }))
     expect(await exported(`verdict=FAILED&${facet}=${tally!.value}&from=${from}&to=${to}`)).toHaveLength(
       tally!.failed,
     );

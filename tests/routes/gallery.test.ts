@@ -1,4 +1,5 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
+import { contenderName } from '#core/agent/agent.ts';
 import type { RunSummary } from '#core/api/runs.ts';
 import { serve, type Molt } from '../support/molt.ts';
 import { invited, person } from '../support/people.ts';
@@ -46,6 +47,35 @@ test('a member exports just what the gallery matches, and a visitor cannot', asy
   ]);
   expect(await titles('table=audit&model=none')).toEqual(['search']);
   expect(await person(app).status('GET', '/api/runs/export')).toBe(401);
+});
+
+test('two prompts on one model are two contenders in lists, triage, the dashboard and comparisons', async () => {
+  const run = (systemPrompt: string, prompt: string) =>
+    app.heal(named('contended', { prompt, attempts: 1 }), { systemPrompt });
+  const passed = await run('Be brief.', 'Repair it.');
+  const failed = await run('Be thorough.', 'BOTCH');
+  const [thorough, brief] = (await found('scenario=contended')).map(({ contender }) => contender!);
+  expect([brief, thorough]).toEqual([contenderName(passed.agent), contenderName(failed.agent)]);
+  expect(brief).not.toBe(thorough);
+
+  const only = new URLSearchParams({ contender: brief! });
+  expect(await found(`${only}`)).toMatchObject([{ id: passed.id }]);
+  expect(await app.json('GET', `/api/runs/export?format=json&${only}`)).toMatchObject([{ contender: brief }]);
+  expect((await app.json('GET', '/api/admin/dashboard')).contenders).toEqual(
+    expect.arrayContaining([
+      expect.objectContaining({ value: brief, rate: 1 }),
+      expect.objectContaining({ value: thorough, rate: 0 }),
+    ]),
+  );
+  const page = async (path: string) => (await app.api('GET', path)).text();
+  const compared = await page(`/compare?a=${passed.id}&b=${failed.id}`);
+  for (const text of [`${brief}</td>`, `${thorough}</td>`, 'From the system prompt of A'])
+    expect(compared).toContain(text);
+
+  const states = async () => (await page('/triage?scenario=contended')).match(/newly failing|never passed/g);
+  expect(await states()).toEqual(['never passed']);
+  await run('Be brief.', 'BOTCH');
+  expect(await states()).toEqual(['newly failing', 'never passed']);
 });
 
 test('a run names who started it to members alone, through a new name and a removal', async () => {

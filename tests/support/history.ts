@@ -4,7 +4,14 @@ import { d1File } from '#local/data/databases.ts';
 
 /** SQL that adds made-up ended heal runs `from` to `to`. Each column is an expression in the run's number, `n`. */
 function runsSql(from: number, to: number, own: Record<string, string>) {
-  const columns = { id: "printf('%032x', n)", kind: "'heal'", status: "'ended'", agent: "'pi'", ...own };
+  const columns = {
+    id: "printf('%032x', n)",
+    kind: "'heal'",
+    status: "'ended'",
+    agent: "'pi'",
+    contender: `'pi, ' || ${own.model}`,
+    ...own,
+  };
   return `
     WITH RECURSIVE numbers(n) AS (SELECT ${from} UNION ALL SELECT n + 1 FROM numbers WHERE n < ${to})
     INSERT INTO runs (${Object.keys(columns).join(', ')}) SELECT ${Object.values(columns).join(', ')} FROM numbers`;

@@ -36,7 +36,8 @@ export interface Dashboard {
   periods: Period[];
   kinds: Breakdown[];
   reasons: Breakdown[];
-  /** These three count heal runs only, and each lists the values with the most failures. */
+  /** These four count heal runs only, and each lists the values with the most failures. */
+  contenders: Breakdown[];
   models: Breakdown[];
   scenarios: Breakdown[];
   faults: Breakdown[];

@@ -30,7 +30,7 @@ const moment = z.union([z.iso.date(), z.iso.datetime({ offset: true })], {
 });
 
 /** The filters that take a name. */
-export const TEXT_FILTERS = ['scenario', 'model', 'suite'] as const;
+export const TEXT_FILTERS = ['scenario', 'contender', 'model', 'suite'] as const;
 export type TextFilter = (typeof TEXT_FILTERS)[number];
 
 export const runFilterSchema = z.object({
@@ -40,6 +40,8 @@ export const runFilterSchema = z.object({
   kind: z.enum(RUN_KINDS).optional(),
   /** A run's whole title, which for a heal run is its scenario's name. */
   scenario: z.string().max(500).optional(),
+  /** As a run's `contender` has it. */
+  contender: z.string().max(500).optional(),
   /** `provider/id`, or `none` for runs without a model. */
   model: z.string().max(300).optional(),
   fault: z.string().max(100).optional(),
@@ -68,6 +70,8 @@ export interface RunSummary {
   status: 'queued' | 'running' | 'ended';
   agent: string;
   model: string | null;
+  /** The agent, the model and whatever else sets the contender apart. Null for a code run. */
+  contender: string | null;
   verdict: Verdict | null;
   reason: Reason | null;
   message: string | null;
@@ -91,12 +95,13 @@ export interface RunSearch extends RunPage {
   total: number;
 }
 
-/** The failures of one scenario for one reason. */
+/** The failures of one contender on one scenario for one reason. */
 export interface TriageGroup {
   kind: RunKind;
   title: string;
+  contender: string | null;
   reason: Reason;
-  /** `new` passed before with the same model, and has not since. `recovered` has passed since. */
+  /** `new` passed before with the same contender, and has not since. `recovered` has passed since. */
   state: 'new' | 'never_passed' | 'no_verdict' | 'recovered';
   /** For `new`, the last run that passed and the newest that failed after it. */
   regression: { passed: string; failed: string } | null;

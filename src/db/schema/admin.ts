@@ -62,7 +62,7 @@ export const holds = sqliteTable(
 export const runTotals = sqliteTable(
   'run_totals',
   {
-    facet: text({ enum: ['kind', 'reason', 'model', 'scenario', 'fault'] }).notNull(),
+    facet: text({ enum: ['kind', 'reason', 'model', 'contender', 'scenario', 'fault'] }).notNull(),
     day: text().notNull(),
     value: text().notNull(),
     verdict: text().$type<Verdict>().notNull(),

@@ -14,6 +14,8 @@ export const runs = sqliteTable(
     status: text({ enum: ['queued', 'running', 'ended'] }).notNull(),
     agent: text().notNull(),
     model: text(),
+    /** Its `contenderName`. Null for a code run. */
+    contender: text(),
     ownerId: text('owner_id'),
     /** Kept here so that it outlives the account. */
     ownerName: text('owner_name'),
@@ -38,7 +40,7 @@ export const runs = sqliteTable(
     index('runs_by_suite').on(table.suiteId),
     index('runs_by_title').on(table.title),
     index('passed_runs')
-      .on(table.title, table.kind, table.model)
+      .on(table.title, table.kind, table.model, table.contender)
       .where(sql`verdict is not null and reason is null`),
   ],
 );

@@ -31,7 +31,7 @@ export const PAINT = {
 export function rateBars(
   { from, to }: Dashboard,
   breakdowns: Breakdown[],
-  facet: 'model' | 'scenario' | 'fault' | 'kind',
+  facet: 'contender' | 'model' | 'scenario' | 'fault' | 'kind',
 ): Bar[] {
   return breakdowns.map(({ value, passed, failed, errors, rate, meanMs }) => {
     const filter = { kind: 'heal', [facet]: value, from, to };
@@ -44,7 +44,7 @@ export function rateBars(
         facet === 'kind'
           ? KIND_NAMES[value as RunKind]
           : facet === 'model' && value === 'none'
-            ? 'baseline, no model'
+            ? 'no model'
             : value,
       href: galleryLink(filter),
       share: rate ?? 0,

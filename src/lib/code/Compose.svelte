@@ -5,6 +5,7 @@
   import type { StepFailure } from '#core/receipt/code-record.ts';
   import type { CodeReceipt } from '#core/code/result.ts';
   import { LIMITS } from '#core/limits.ts';
+  import ActionButton from '#lib/components/ActionButton.svelte';
   import Problem from '#lib/components/Problem.svelte';
   import VerdictBadge from '#lib/components/VerdictBadge.svelte';
   import { Action } from '#lib/page/action.svelte.ts';
@@ -96,14 +97,22 @@
 
 <div class="grid items-start gap-6 lg:grid-cols-[6fr_5fr]">
   <section class="min-w-0 space-y-3">
-    <div class="flex flex-wrap items-baseline gap-x-4">
-      <h2 class="mr-auto text-base font-semibold">Steps</h2>
-      {#each composer.setAside as work (work)}
-        <button class="link max-w-full truncate text-sm" onclick={() => composer.restore(work)}>
-          Back to {work.name}
-        </button>
-      {/each}
-    </div>
+    <h2 class="text-base font-semibold">Steps</h2>
+    {#if composer.setAside.length > 0}
+      <ul class="flex flex-wrap gap-x-4 gap-y-1 text-sm" aria-label="Drafts set aside">
+        {#each composer.setAside as work (work.name)}
+          <li class="flex min-w-0 items-center gap-2">
+            <button class="link truncate" onclick={() => composer.restore(work)}>Back to {work.name}</button>
+            <ActionButton
+              label="Discard"
+              subject={work.name}
+              warning="This draft is lost. Its runs keep their receipts."
+              work={async () => composer.discard(work)}
+            />
+          </li>
+        {/each}
+      </ul>
+    {/if}
     <ol class="space-y-3" bind:this={list}>
       {#each draft.steps as step, index (step.key)}
         <StepEditor bind:step={() => step, () => {}} number={index + 1} failure={failureOf(index)}>

@@ -98,8 +98,12 @@ export class Composer {
   }
 
   restore(work: Work): void {
-    this.setAside = this.setAside.filter((other) => other !== work);
+    this.discard(work);
     this.#open(work);
+  }
+
+  discard(work: Work): void {
+    this.setAside = this.setAside.filter((other) => other !== work);
   }
 
   /** The model writes a step for the last output, which runs by itself and is then added. */
@@ -116,7 +120,12 @@ export class Composer {
 
   #open(work: Work): void {
     const left = $state.snapshot(this.#work) as Work;
-    if (contentOf(left.draft) !== left.original) this.setAside = [...this.setAside, left];
+    if (contentOf(left.draft) !== left.original) {
+      const taken = this.setAside.map(({ name }) => name);
+      let { name } = left;
+      for (let number = 2; taken.includes(name); number++) name = `${left.name} (${number})`;
+      this.setAside = [...this.setAside, { ...left, name }];
+    }
     this.#work = work;
     this.receipt = this.parent = null;
   }

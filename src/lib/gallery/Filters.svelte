@@ -20,7 +20,18 @@
     kind: RUN_KINDS,
     fault: [...FAULT_KIND_NAMES, 'replace', 'source'],
   });
-  const NAMES = ['verdict', 'reason', 'kind', 'scenario', 'model', 'fault', 'suite', 'from', 'to'] as const;
+  const NAMES = [
+    'verdict',
+    'reason',
+    'kind',
+    'scenario',
+    'contender',
+    'model',
+    'fault',
+    'suite',
+    'from',
+    'to',
+  ] as const;
   const active = $derived(NAMES.filter((name) => filter[name]).length);
   let unfolded = $state(false);
   let form: HTMLFormElement;
@@ -56,7 +67,7 @@
     </button>
     {#if active > 0 || filter.q}<a class="button" href="/{list}">Clear</a>{/if}
   </div>
-  <div class={['grid grid-cols-2 gap-2 md:grid-cols-5 xl:grid-cols-9', !unfolded && 'max-md:hidden']}>
+  <div class={['grid grid-cols-2 gap-2 md:grid-cols-5', !unfolded && 'max-md:hidden']}>
     {#each NAMES as name (name)}
       {const field = $derived({
         name,
@@ -69,7 +80,7 @@
         <label for={field.id} class="hint">{name[0]?.toUpperCase()}{name.slice(1)}</label>
         {#if name === 'from' || name === 'to'}
           <input {...field} type={value.includes('T') ? 'text' : 'date'} min="1970-01-01" {value} />
-        {:else if name === 'scenario' || name === 'model' || name === 'suite'}
+        {:else if name === 'scenario' || name === 'contender' || name === 'model' || name === 'suite'}
           <input {...field} list="{field.id}-values" placeholder="Any" autocomplete="off" {value} />
           <datalist id="{field.id}-values">
             {#each suggestions[name] as option (option)}<option value={option}></option>{/each}

@@ -15,17 +15,18 @@
     no_verdict: { label: 'not judged', tone: 'bg-warn-soft text-warn' },
     recovered: { label: 'passed since', tone: 'bg-good-soft text-good' },
   };
-  const { title, reason, runs, regression } = $derived(group);
+  const { title, contender, reason, runs, regression } = $derived(group);
+  const name = $derived([title, reason, contender].filter(Boolean).join(', '));
   const { label, tone } = $derived(STATES[group.state]);
   const newest = $derived(runs[0] as RunSummary);
   const place = $derived({ ...filter, via: 'triage' as const });
   let open = $state(false);
 </script>
 
-<section aria-label="{title}, {reason}">
+<section aria-label={name}>
   <div class="flex gap-3 px-4 py-2.5 text-sm">
     <label class="-m-2 flex p-2 pt-2.5">
-      <Tick {runs} {selected} label="Select all of {title}, {reason}" />
+      <Tick {runs} {selected} label="Select all of {name}" />
     </label>
     <div class="min-w-0 flex-1 space-y-1">
       <div class="flex flex-wrap items-baseline gap-x-2 gap-y-1">
@@ -34,6 +35,7 @@
           <a class="hover:underline" href={runLink(newest, place)}>{inert(title)}</a>
         </h2>
         <span class="font-mono text-xs">{reason}</span>
+        {#if contender}<span class="text-muted text-xs wrap-anywhere">{inert(contender)}</span>{/if}
         <span class="flex flex-wrap items-baseline gap-x-3 gap-y-1 max-md:w-full md:ml-auto">
           {#if regression}
             <a class="link text-xs" href="/compare?a={regression.passed}&b={regression.failed}">

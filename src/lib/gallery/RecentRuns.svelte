@@ -2,7 +2,7 @@
   import { inert } from '#core/text/describe.ts';
   import type { RunSummary } from '#core/api/runs.ts';
   import VerdictBadge from '#lib/components/VerdictBadge.svelte';
-  import { showAgent, showTime } from '#lib/page/format.ts';
+  import { showTime } from '#lib/page/format.ts';
   import { galleryLink, runLink } from '#lib/page/links.ts';
   import { refreshUntilEnded } from '#lib/page/poll.svelte.ts';
 
@@ -35,7 +35,7 @@
         >
           <VerdictBadge verdict={run.verdict} pending={run.status} />
           <span class="min-w-0">
-            <span class="block truncate">{filter.scenario ? showAgent(run) : inert(run.title)}</span>
+            <span class="block truncate">{inert((filter.scenario && run.contender) || run.title)}</span>
             <span class="hint block">{showTime(run.createdAt)}{run.reason && ` · ${run.reason}`}</span>
           </span>
         </a>

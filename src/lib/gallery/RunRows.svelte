@@ -3,7 +3,7 @@
   import { showDuration } from '#core/text/figures.ts';
   import type { RunSummary } from '#core/api/runs.ts';
   import VerdictBadge from '#lib/components/VerdictBadge.svelte';
-  import { KIND_NAMES, showAgent, showTime } from '#lib/page/format.ts';
+  import { KIND_NAMES, showTime } from '#lib/page/format.ts';
   import { runLink, type ListPlace } from '#lib/page/links.ts';
   import type { Selected } from './selection.svelte.ts';
   import Tick from './Tick.svelte';
@@ -39,7 +39,7 @@
           <span class="tag">{run.fault ?? KIND_NAMES[run.kind]}</span>
           {#if run.shared}<span class="tag bg-accent-soft text-accent">shared</span>{/if}
           <span class="text-muted flex flex-wrap gap-x-3 text-xs tabular-nums max-md:w-full md:ml-auto">
-            {#if run.kind !== 'code'}<span class="wrap-anywhere">{showAgent(run)}</span>{/if}
+            {#if run.contender}<span class="wrap-anywhere">{inert(run.contender)}</span>{/if}
             {#if run.owner}<span class="wrap-anywhere">by {run.owner}</span>{/if}
             <span class="md:min-w-14 md:text-right">{run.ms === null ? '' : showDuration(run.ms)}</span>
             <time datetime={run.createdAt}>{showTime(run.createdAt)}</time>

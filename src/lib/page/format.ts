@@ -13,7 +13,3 @@ export function showFixture(name: string, fixture: Fixture): string {
 }
 
 export const KIND_NAMES: Record<RunKind, string> = { heal: 'heal run', code: 'code run', repo: 'task' };
-
-export function showAgent({ agent, model }: { agent: string; model: string | null }): string {
-  return `${agent}, ${model ?? 'no model'}`;
-}

@@ -16,12 +16,12 @@
     heal: [
       "The scenario's prompt and its visible fixtures",
       'The code before the fault, which may be your reference, and every repair',
-      "The agent's whole transcript, its model, tokens and cost",
+      "The agent's whole transcript, its model, system prompt, tokens and cost",
     ],
     code: ["Every step's code and capabilities", 'Inputs, results, logs and errors'],
     repo: [
       "The repository's name, the task and the changes, even if the repository is private",
-      "The output of the checks, the agent's whole transcript, its model, tokens and cost",
+      "The output of the checks, the agent's whole transcript, its model, system prompt, tokens and cost",
     ],
   };
 

@@ -1,5 +1,7 @@
 <script lang="ts">
   import type { Receipt } from '#core/receipt/receipt.ts';
+  import { inert } from '#core/text/describe.ts';
+  import Fold from '#lib/components/Fold.svelte';
   import Changes from './Changes.svelte';
   import Overfit from './Overfit.svelte';
   import Ruling from './Ruling.svelte';
@@ -31,5 +33,14 @@
     </div>
   {:else}
     <Ruling ending={receipt} />
+  {/if}
+  {#if receipt.kind !== 'code' && receipt.agent.systemPrompt}
+    <div class="panel">
+      <Fold title="System prompt" note="added to the agent's own">
+        <p class="px-4 py-2.5 text-sm wrap-anywhere whitespace-pre-wrap">
+          {inert(receipt.agent.systemPrompt)}
+        </p>
+      </Fold>
+    </div>
   {/if}
 </div>

@@ -1,9 +1,10 @@
+import { inert } from '#core/text/describe.ts';
 import { showDuration } from '#core/text/figures.ts';
 import type { Receipt } from '#core/receipt/receipt.ts';
 import type { RunSummary } from '#core/api/runs.ts';
 import { showRepeats } from '#lib/code/changes.ts';
 import { showCost, showTokens } from '#core/text/usage.ts';
-import { showAgent, showTime } from '#lib/page/format.ts';
+import { showTime } from '#lib/page/format.ts';
 
 /** Null where a fact does not apply. */
 type Facts = Record<string, string | number | null>;
@@ -14,7 +15,7 @@ export function factsOf(run: RunSummary, receipt: Receipt): Facts {
   const { usage } = receipt;
   const spent = run.model !== null || usage.inputTokens > 0;
   return {
-    Agent: run.kind === 'code' ? null : showAgent(run),
+    Agent: run.contender && inert(run.contender),
     Version: heal?.scenario.version ?? null,
     Seed: heal?.seed ?? null,
     Time: showDuration(run.ms ?? 0),

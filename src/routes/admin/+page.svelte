@@ -94,6 +94,11 @@
       <Chart {periods} series={VERDICT_SERIES} show={showCount} empty={NO_RUNS} whole />
     </Section>
   </div>
+  <div class="grid lg:col-span-3">
+    <Section title="Heal rate by contender">
+      <BarList bars={rateBars(dashboard, dashboard.contenders, 'contender')} empty={NO_RUNS} />
+    </Section>
+  </div>
   <Section title="Heal rate by model">
     <BarList bars={rateBars(dashboard, dashboard.models, 'model')} empty={NO_RUNS} />
   </Section>

@@ -1,4 +1,5 @@
 <script lang="ts">
+  import { rulesOf } from '#core/receipt/receipt.ts';
   import { inert } from '#core/text/describe.ts';
   import CodeReceipt from '#lib/code/CodeReceipt.svelte';
   import RunDiff from '#lib/code/RunDiff.svelte';
@@ -19,6 +20,7 @@
       Reason: run.reason,
       Fault: run.fault,
       ...triesOf(receipt),
+      Conversation: receipt.kind === 'heal' ? receipt.conversation : null,
       ...factsOf(run, receipt),
     })),
   );
@@ -26,11 +28,20 @@
   const [before, after] = $derived(
     sides.map(({ receipt }) => (receipt.kind === 'heal' ? receipt.checks.at(-1)?.source : undefined)),
   );
+  const [promptA = '', promptB = ''] = $derived(
+    sides.map(({ receipt }) => (receipt.kind === 'code' ? undefined : receipt.agent.systemPrompt)),
+  );
 </script>
 
 <PageHeading title="Compare" />
 
 {#if left && right}
+  {#if a?.kind === 'heal' && b?.kind === 'heal' && rulesOf(a) !== rulesOf(b)}
+    <p class="notice">
+      A was judged by version {rulesOf(a)} of the referee's rules, and B by version {rulesOf(b)}. The same
+      repair could get another verdict.
+    </p>
+  {/if}
   <div class="panel">
     <table class="data-table table-fixed">
       <thead>
@@ -56,6 +67,12 @@
       </tbody>
     </table>
   </div>
+  {#if promptA !== promptB}
+    <section class="panel">
+      <h2 class="panel-heading">From the system prompt of A to that of B</h2>
+      <Diff before={promptA} after={promptB} language="text" />
+    </section>
+  {/if}
   {#if before !== undefined && after !== undefined && sides[0]?.run.title === sides[1]?.run.title}
     <section class="panel">
       <h2 class="panel-heading">From the final code of A to that of B</h2>

@@ -22,7 +22,7 @@
   <div>
     <Selection {runs} total={runs.length} {selected} member />
     <div class="panel divide-line divide-y">
-      {#each groups as group (`${group.kind} ${group.reason} ${group.title}`)}
+      {#each groups as group (JSON.stringify([group.kind, group.reason, group.title, group.contender]))}
         <Group {group} {filter} {selected} />
       {:else}
         <p class="empty">{Object.keys(filter).length > 0 ? 'No failure matches.' : 'No run has failed.'}</p>

@@ -7,7 +7,7 @@
   import PageHeading from '#lib/components/PageHeading.svelte';
   import Section from '#lib/components/Section.svelte';
   import { call } from '#lib/page/api.ts';
-  import { KIND_NAMES, showAgent, showTime } from '#lib/page/format.ts';
+  import { KIND_NAMES, showTime } from '#lib/page/format.ts';
   import { poll, POLL_MS } from '#lib/page/poll.svelte.ts';
   import type { PageProps } from './$types';
 
@@ -29,12 +29,12 @@
 
 {#snippet list({ count, runs }: LiveRuns, empty: string)}
   <ul>
-    {#each runs as { id, title, kind, agent, model, owner, createdAt } (id)}
+    {#each runs as { id, title, kind, contender, owner, createdAt } (id)}
       <Row
         name={title}
         href="/runs/{id}"
         tag={KIND_NAMES[kind]}
-        detail={[showAgent({ agent, model }), owner, showTime(createdAt)].filter(Boolean).join(' · ')}
+        detail={[contender, owner, showTime(createdAt)].filter(Boolean).join(' · ')}
       >
         <ActionButton label="Cancel" subject={title} work={() => cancel(id)} />
       </Row>

@@ -27,6 +27,7 @@ export const load: PageServerLoad = (event) =>
     const group = place?.via === 'triage' && {
       kind: run.kind,
       scenario: run.title,
+      contender: run.contender ?? undefined,
       reason: run.reason ?? undefined,
     };
     const query =

@@ -14,6 +14,7 @@ export const run = z
     status: z.enum(['queued', 'running', 'ended']),
     agent: z.string(),
     model: z.string().nullable(),
+    contender: z.string().nullable(),
     verdict: verdict.nullable(),
     reason: reason.nullable(),
     message: z.string().nullable(),

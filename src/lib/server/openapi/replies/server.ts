@@ -61,6 +61,7 @@ export const dashboard = z.object({
   periods: z.array(ended.extend({ ...days, usd: z.number() })),
   kinds: breakdown,
   reasons: breakdown,
+  contenders: breakdown,
   models: breakdown,
   scenarios: breakdown,
   faults: breakdown,
@@ -69,7 +70,7 @@ export const dashboard = z.object({
 
 const live = z.object({
   count: z.int(),
-  runs: z.array(run.extend({ owner: z.string().nullable() })),
+  runs: z.array(run),
 }) satisfies z.ZodType<LiveRuns>;
 export const queue = z.object({ concurrency: z.int(), running: live, queued: live });
 
