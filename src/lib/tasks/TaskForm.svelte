@@ -23,14 +23,9 @@
   let { admin, serversAgent, from }: Props = $props();
 
   const action = new Action();
-<<<<<<< Updated upstream
-  const given = (name: keyof TaskConfig): string => fieldText(from, name);
   let contender = $state<Contender>(untrack(() => (from ? contenderIn(from) : {})));
-=======
   /** Undefined leaves a field alone, with whatever was typed before the page's script had loaded. */
   const given = (name: keyof TaskConfig): string | undefined => fieldText(from, name) || undefined;
-  let harness = $state(untrack(() => from?.agentHarness ?? defaults.harness));
->>>>>>> Stashed changes
   let keepsImages = $state(true);
   let form: HTMLFormElement;
 
