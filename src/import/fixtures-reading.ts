@@ -53,12 +53,14 @@ export class Reading {
   add(line: number, columns: Column[], valueAt: (index: number) => unknown, inTable = false): void {
     const args: unknown[] = [];
     const fields: Record<string, unknown> = { args };
-    for (const [index, { heading, role, required }] of columns.entries()) {
+    for (const [index, { heading, role, required, optional }] of columns.entries()) {
       if (role === 'note') this.note(`The column ${heading} was skipped.`);
       try {
         const value = valueAt(index);
         if (value === undefined && required)
           throw new Refusal('is empty. Write null or undefined if that is meant, or "" for empty text');
+        if (value === undefined && typeof role === 'number' && !optional)
+          this.note(`Where ${heading} is empty, the call leaves that argument out.`);
         if (value === undefined) continue;
         if (typeof role === 'number') args[role] = value;
         else fields[role] = value;

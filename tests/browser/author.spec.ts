@@ -2,6 +2,7 @@ import { expect, type Page } from '@playwright/test';
 import { readFileSync } from 'node:fs';
 import { parseScenarioFile } from '#core/scenario/file.ts';
 import { serve, type Molt } from '../support/molt.ts';
+import { invited } from '../support/people.ts';
 import { double } from '../support/scenarios.ts';
 import { audit } from './audit.ts';
 import { attach, choose, enter, press } from './keyboard.ts';
@@ -209,6 +210,80 @@ test('the drafts of two closed tabs both come back', async ({ page, context }) =
   await expect(box(page, 'Prompt')).toHaveValue('Draft 0');
 });
 
+test('hidden fixtures stay hidden when a row is emptied, deleted in YAML or joined by a marked one', async ({ page }) => {
+  const rows = (...numbers: number[]) => numbers.map((n) => ({ args: [n], expect: 2 * n }));
+  const scenario = { ...double, name: 'thirds', export: 'double', fixtures: rows(1, 2, 3, 4, 5, 6) };
+  await app.json('POST', '/api/scenarios', scenario);
+  await page.goto(`${app.url}/editor?name=thirds`);
+  const hidden = () =>
+    page.locator('[data-row]:has(:checked) [name=args]').evaluateAll((cells) => cells.map((cell) => (cell as HTMLTextAreaElement).value));
+  async function expectThenDiscard(numbers: string[]) {
+    await expect.poll(hidden).toEqual(numbers);
+    await press(button(page, 'Discard changes'));
+    await press(button(page, 'Discard my changes'));
+  }
+
+  await box(page, 'Arguments of fixture 1').clear();
+  await box(page, 'Expected value of fixture 1').clear();
+  await expectThenDiscard(['3', '6']);
+
+  await press(page.getByRole('tab', { name: 'Form' }), 'ArrowRight');
+  await expect(box(page, 'Scenario as YAML')).toContainText('{args: [3], expect: 6, hidden: true}');
+  await enter(box(page, 'Scenario as YAML'), JSON.stringify({ ...scenario, fixtures: rows(2, 3, 4, 5, 6) }));
+  await press(page.getByRole('tab', { name: 'YAML' }), 'ArrowLeft');
+  await expectThenDiscard(['3', '6']);
+
+  const sheet = 'n,expect,hidden\n7,14,yes\n1,2,yes';
+  const cells = page.getByLabel('Cells from a spreadsheet');
+  await press(button(page, 'Paste or upload'));
+  await enter(cells, sheet);
+  await page.mouse.click(2, 2);
+  await press(button(page, 'Close'));
+  await press(button(page, 'Paste or upload'));
+  await expect(cells).toHaveValue(sheet);
+  await press(button(page, 'Add 1 fixture'));
+  await expectThenDiscard(['1', '3', '6', '7']);
+});
+
+test("a draft outlives a save from an older version, and is not the next person's", async ({ page, context }) => {
+  const value = JSON.parse('{"__proto__":1}');
+  const scenario = { ...double, name: 'drafted', export: 'double', fixtures: [{ args: [value], throws: true }] };
+  await app.json('POST', '/api/scenarios', scenario);
+  await page.goto(`${app.url}/editor?name=drafted`);
+  await expect(box(page, 'Arguments of fixture 1')).toHaveValue('{ __proto__: 1 }');
+  await enter(box(page, 'Prompt'), 'Unsaved.');
+  await page.goto(`${app.url}/editor?name=drafted@1`);
+  await enter(box(page, 'Prompt'), 'From version 1.');
+  await press(button(page, 'Save'));
+  await expect(page).toHaveURL(/name=drafted$/);
+  await press(button(page, 'Open that draft'));
+  await expect(box(page, 'Prompt')).toHaveValue('Unsaved.');
+  await page.reload();
+  await expect(box(page, 'Prompt')).toHaveValue('Unsaved.');
+
+  // Someone else signs in from another tab, while this one stays open.
+  await press(page.getByRole('link', { name: 'Versions and runs' }));
+  await expect(button(page, 'Archive: drafted')).toBeVisible();
+  const [name = '', token = ''] = (await invited(app, 'next')).headers.cookie!.split('=');
+  await context.addCookies([{ name, value: token, url: app.url }]);
+  await press(page.getByRole('link', { name: 'Edit drafted' }));
+  await expect(box(page, 'Prompt')).toHaveValue('From version 1.');
+  await press(page.getByRole('link', { name: 'Versions and runs' }));
+  await expect(button(page, 'Run drafted')).toBeVisible();
+  await expect(button(page, 'Archive: drafted')).toBeHidden();
+});
+
+test("taking a bundled scenario's name is asked about first", async ({ page }) => {
+  await app.json('POST', '/api/scenarios', { ...double, name: 'renamed', export: 'double' });
+  await page.goto(`${app.url}/editor?name=renamed`);
+  await enter(box(page, 'Name'), 'split-amount');
+  await press(button(page, 'Save'));
+  await expect(page.getByRole('dialog')).toContainText('A bundled scenario is named split-amount');
+  expect((await app.json('GET', '/api/scenarios/split-amount')).version).toBeNull();
+  await press(button(page, 'Save in its place'));
+  await expect(page).toHaveURL(/name=split-amount$/);
+});
+
 test('a broken reference and a fault of your own are explained where they are typed', async ({ page }) => {
   await app.json('POST', '/api/scenarios', { ...double, name: 'faulty', export: 'double' });
   await page.goto(`${app.url}/editor?name=faulty`);
@@ -258,10 +333,12 @@ test('the list searches, archives, restores and runs', async ({ page }, info) =>
   await enter(page.getByLabel('Search scenarios'), 'NEEDLE');
   await page.keyboard.press('Enter');
   await expect(page.getByRole('main').getByRole('listitem')).toHaveCount(1);
-  await press(button(page, 'Archive listed'));
+  await press(button(page, 'Archive: listed'));
+  await press(button(page, 'Archive'));
   await expect(page.getByText('No scenario matches')).toBeVisible();
   await press(page.getByRole('link', { name: 'Archived' }));
-  await press(button(page, 'Restore listed'));
+  await press(button(page, 'Restore: listed'));
+  await press(button(page, 'Restore'));
   await expect(page.getByText('No scenario matches')).toBeVisible();
   await press(page.getByRole('link', { name: 'In use' }));
   await press(button(page, 'Run listed'));

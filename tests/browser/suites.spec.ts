@@ -17,8 +17,14 @@ test('an operator imports scenarios, runs two models, retries, shares and compar
     await page.goto(`${app.url}/import`);
     await ready(page);
     await pick(page.getByRole('radio', { name: /^Fixtures/ }));
-    await attach(page.getByLabel('Files', { exact: true }), { 'rows.csv': 'text;expect\r\n007;1\r\n' });
+    await attach(page.getByLabel('Files', { exact: true }), { 'rows.csv': 'text;expect\r\n007;2\r\nx y;2' });
     await choose(page.getByLabel('Add them to'), 'wordcount');
+    await press(button('Preview'));
+    await expect(page.getByLabel('Preview of wordcount')).toContainText(/wordcount\("007"\) → 2\s+The reference returned 1/);
+    await audit(page, info, 'import-preview');
+    await attach(page.getByLabel('Files', { exact: true }), { 'rows.csv': 'text;expect\r\n007;1\r\n' });
+    await press(button('Preview'));
+    await expect(page.getByText('The reference passes 1 fixture')).toBeVisible();
     await press(button('Import'));
     await expect(page.getByText('Imported 1 scenario, skipped 0')).toBeVisible();
     expect((await app.json('GET', '/api/scenarios/wordcount')).scenario.fixtures.at(-1).args).toEqual([

@@ -104,3 +104,13 @@ test('a file that is nested too deeply is told so once', () => {
     /valid:\n {2}line 1: is nested more than 100 levels deep$/,
   );
 });
+
+test('aliases and merges give what they name, and one inside itself is refused', () => {
+  const more = '  - &a { args: [3], expect: 4 }\n  - *a\n  - { <<: *a, args: [5] }\n';
+  expect(parseScenarioFile(FILE + more).fixtures.slice(2)).toEqual([
+    { args: [3], expect: 4 },
+    { args: [3], expect: 4 },
+    { args: [5], expect: 4 },
+  ]);
+  expect(() => parseScenarioFile(`${FILE}  - &a { args: [*a], expect: 1 }`)).toThrow('line 8: the alias *a is inside itself');
+});

@@ -217,3 +217,15 @@ test('molt import humanevalpack writes a file per task, lists the rest, and fail
   });
   expect((await molt(['import', 'humanevalpack', 'none.jsonl', '--out', 'out'], { cwd })).code).toBe(2);
 });
+
+test('a row marked hidden reveals no other in the file, and hides its twin', async () => {
+  const rows = [1, 2, 3, 4].map((n) => `  - { args: [${n}], expect: ${2 * n} } # row ${n}\n`);
+  const cwd = folderWith({
+    's.yaml': `name: double\nprompt: x\nfixtures:\n${rows.join('')}`,
+    'rows.csv': 'n,expect,hidden\n7,14,yes\n1,2,yes\n8,16,\n',
+  });
+  await molt(['import', 'fixtures', 'rows.csv', '--into', 's.yaml'], { cwd });
+  const { fixtures } = parseScenarioFile(read(cwd, 's.yaml'));
+  expect(fixtures.filter(({ hidden }) => hidden).map(({ args }) => args[0])).toEqual([1, 3, 7]);
+  expect(read(cwd, 's.yaml')).toContain('# row 3');
+});

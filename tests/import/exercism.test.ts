@@ -81,3 +81,22 @@ test('a number too large for a double is not rounded', async () => {
     expect: { $bigint: '18446744073709551615' },
   });
 });
+
+test('text that describes a value is listed, and text that is one is kept', async () => {
+  const cases = [
+    share('plain', { z: [0, 0] }, [1, 0]),
+    share('constant', { z: [1, 0] }, ['e', 0]),
+    share('formula', { z: ['sqrt(2)/2', 0] }, [2, 0]),
+    share('condition', { day: '2024-02-29' }, 'day === day', { property: 'same' }),
+    share('letter', { n: 5 }, 'e', { property: 'spell' }),
+    share('code as text', { n: 'a<=b' }, 'a <= b', { property: 'spell' }),
+  ];
+  const { scenarios, skipped } = await importExercism(file(cases), sandbox);
+  expect(scenarios.map(({ fixtures }) => fixtures.map(({ name }) => name))).toEqual([['plain'], ['letter', 'code as text']]);
+  expect(skipped.map(({ task }) => task).sort()).toEqual(['condition', 'constant', 'formula']);
+});
+
+test('an input named __proto__ is an argument like any other', async () => {
+  const text = file([share('odd', JSON.parse('{"__proto__":1,"b":2}'), 3)]);
+  expect((await importExercism(text, sandbox)).scenarios[0]?.fixtures[0]?.args).toEqual([1, 2]);
+});

@@ -1,6 +1,7 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { parseScenarioFile } from '#core/scenario/file.ts';
 import { ADMIN_TOKEN, serve, type Molt } from '../support/molt.ts';
+import { invited } from '../support/people.ts';
 import { brokenDouble } from '../support/scenarios.ts';
 
 let app: Molt;
@@ -101,4 +102,74 @@ test('a bad save names its cause and stores nothing', async () => {
   await expect(save(named('check'))).rejects.toThrow('is taken');
   await expect(app.json('PUT', '/api/scenarios/other', named('bad'))).rejects.toThrow('another scenario');
   expect((await app.api('GET', '/api/scenarios/bad')).status).toBe(404);
+});
+
+const doubles = (...numbers: number[]) => numbers.map((n) => ({ args: [n], expect: 2 * n }));
+const shownBy = async (name: string) => (await app.heal(name)).scenario.fixtures.map(({ args }) => args[0]);
+const upload = (body: object) => app.json('POST', '/api/import', body);
+
+test('no new version, import or export reveals a fixture that its position hid', async () => {
+  await save(named('moved', { fixtures: doubles(1, 2, 3, 4, 5, 6) }));
+  const text = await (await app.api('GET', '/api/scenarios/moved?format=yaml')).text();
+  expect(text.match(/hidden: true/g)).toHaveLength(2);
+  expect((await upload({ kind: 'scenario', text })).saved).toMatchObject([{ created: false }]);
+  await save(named('moved', { fixtures: doubles(2, 3, 4, 5, 6) }));
+  expect(await shownBy('moved')).toEqual([2, 4, 5]);
+
+  // Only 30 catches this fault, so it is spared.
+  const fault = { find: 'n * 2', replace: '(n > 9 ? n * 3 : n * 2)' };
+  await save(named('marked', { fault, fixtures: doubles(1, 2, 30, 4, 5, 6) }));
+  await upload({ kind: 'fixtures', into: 'marked', text: 'n,expect,hidden\n7,14,yes\n2,4,yes' });
+  expect(await shownBy('marked')).toEqual([1, 30, 4, 5]);
+});
+
+test('a preview shows calls checked against the reference, and saves nothing', async () => {
+  await save(named('seen'));
+  const { previews } = await upload({ kind: 'fixtures', into: 'seen', text: 'n,expect\n1,2\n2,5', preview: true });
+  expect(previews[0].rows).toEqual([
+    { call: 'double(1)', expected: '2', hidden: false, passes: true },
+    { call: 'double(2)', expected: '5', hidden: false, passes: false, actual: 'returned 4' },
+  ]);
+  expect((await app.json('GET', '/api/scenarios/seen')).version).toBe(1);
+});
+
+test('an import takes the place of a bundled scenario only when asked, and the home page follows', async () => {
+  const file = { kind: 'scenario', text: JSON.stringify(named('wordcount', { prompt: 'Counts no words.' })) };
+  expect(await upload(file)).toMatchObject({ saved: [], skipped: [{ reason: expect.stringContaining('bundled') }] });
+  expect(await upload({ ...file, replace: true })).toMatchObject({
+    saved: [{ replacesBundled: true }],
+    notes: [expect.stringContaining('takes the place')],
+  });
+  expect(await (await app.api('GET', '/')).text()).toContain('Counts no words.');
+});
+
+test('members add versions, and only the owner or an admin archives and restores', async () => {
+  const [owner, other] = [await invited(app, 'owner'), await invited(app, 'other')];
+  const path = '/api/scenarios/owned';
+  await owner.json('PUT', path, named('owned'));
+  expect(await other.status('PUT', path, named('owned', { prompt: 'Twice.' }))).toBe(201);
+  expect(await other.status('DELETE', path)).toBe(403);
+  expect(await owner.status('DELETE', path)).toBe(200);
+  expect(await other.status('PATCH', path, { archived: false })).toBe(403);
+  expect(await other.status('PUT', path, named('owned', { prompt: 'Twice.' }))).toBe(403);
+  expect(await names('q=owned')).toEqual([]);
+  expect((await app.api('PATCH', path, { archived: false })).status).toBe(200);
+});
+
+test('a key named __proto__ is kept, judged and shown', async () => {
+  const value = JSON.parse('{"__proto__":{"a":1}}');
+  const scenario = {
+    name: 'entries',
+    prompt: 'Copy it.',
+    reference: 'export const entries = (o) => Object.fromEntries(Object.entries(o).slice(0));',
+    fault: { find: '0', replace: '1' },
+    fixtures: [{ args: [value], expect: value }],
+  };
+  await save(scenario);
+  const { id, verdict, scenario: ran } = await app.heal('entries');
+  expect([verdict, JSON.stringify(ran.fixtures[0]?.args)]).toEqual(['HEALED', JSON.stringify([value])]);
+  for (const page of ['/scenarios/entries', '/editor/__data.json?name=entries', `/receipts/${id}`, `/receipts/${id}.html`]) {
+    const reply = await app.api('GET', page);
+    expect([page, reply.status, await reply.text()]).toEqual([page, 200, expect.stringContaining('__proto__')]);
+  }
 });

@@ -24,14 +24,17 @@ async function readSave(request: Request): Promise<{ scenario: Scenario; basedOn
   return { ...save, scenario: validate('The scenario', scenarioSchema, save.scenario) };
 }
 
-const contentOf = (scenario: Scenario): string => JSON.stringify({ ...scenario, salt: undefined });
+/** The order of a scenario's own fields means nothing, though that of an argument's keys may. */
+const contentOf = ({ salt, ...fields }: Scenario): string =>
+  JSON.stringify(Object.entries(fields).filter(([, value]) => value !== undefined).sort(([a], [b]) => (a < b ? -1 : 1)));
 
 /** What to store after `before`, so that no fixture that it hides is revealed by moving or by saying nothing. */
 async function following(before: Scenario, scenario: Scenario): Promise<Scenario> {
-  if (contentOf(before) === contentOf(scenario)) return scenario;
+  const unchanged = { ...before, salt: scenario.salt };
+  if (contentOf(before) === contentOf(scenario)) return unchanged;
   const marked = await withHiddenMarked(sandboxOf(env), before);
   // An export has the marks, and importing it changes nothing.
-  if (contentOf(marked) === contentOf(scenario)) return { ...scenario, fixtures: before.fixtures };
+  if (contentOf(marked) === contentOf(scenario)) return unchanged;
   const fixtures = keepHidden(marked.fixtures, scenario.fixtures);
   if (fixtures.every(({ hidden }) => hidden))
     throw new Refusal('Every fixture here is hidden in the last version. Give at least one `hidden: false`.');
