@@ -85,6 +85,7 @@ function troubleWith(row: Row, { header, delimiter }: Table, columns: Placed[]):
   const trouble =
     row.trouble ?? (delimiter === '\t' && header.cells.length > 1 ? pastingTrouble(row, header) : undefined);
   if (trouble) return trouble;
+  if (row.written.trim() === '```' && header.cells.length > 1) return 'is a Markdown fence. Remove it';
   const stray = row.cells.find((cell, place) => !isBlank(cell) && isBlank(header.cells[place] ?? EMPTY));
   if (stray)
     return `"${clip(stray.text, 40)}" is under no heading. Name its column, or quote a cell that holds the delimiter`;

@@ -41,6 +41,7 @@ test.each([
   [LENGTH, 'text\texpect\n"hello"\t7', 'line 2: has "hello" in quotes'],
   [TEXT, 'E3\tresult\nA1\tok', 'unclear whether line 1 (E3 result) is the header'],
   [TEXT, 'text\tTEXT2\na\tA', 'unclear whether line 1'],
+  [TEXT, '```csv\ntext,expect\na,a\n```', 'line 4: is a Markdown fence'],
   [TEXT, 'E3,error\nA1,ok', 'no header row'],
   [TEXT, 'text,expect\n"""a""",b', 'line 2: text: Every cell is in quotes'],
   [TEXT, 'text,expect\na, b\nc, d', 'line 2: expect: has spaces that may be only padding'],
