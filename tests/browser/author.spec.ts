@@ -237,7 +237,6 @@ test('hidden fixtures stay hidden when a row is emptied, deleted in YAML or join
   const cells = page.getByLabel('Cells from a spreadsheet');
   await press(button(page, 'Paste or upload'));
   await enter(cells, sheet);
-  await page.mouse.click(2, 2);
   await press(button(page, 'Close'));
   await press(button(page, 'Paste or upload'));
   await expect(cells).toHaveValue(sheet);
@@ -271,6 +270,18 @@ test("a draft outlives a save from an older version, and is not the next person'
   await press(page.getByRole('link', { name: 'Versions and runs' }));
   await expect(button(page, 'Run drafted')).toBeVisible();
   await expect(button(page, 'Archive: drafted')).toBeHidden();
+});
+
+test('a click outside a dialog closes it only while it holds no text', async ({ visitor: page }) => {
+  await signIn(page);
+  await page.goto(`${app.url}/editor`);
+  const cells = page.getByLabel('Cells from a spreadsheet');
+  await button(page, 'Paste or upload').click();
+  await cells.fill('n,expect');
+  await page.mouse.click(2, 2, { delay: 50 });
+  await cells.clear();
+  await page.mouse.click(2, 2, { delay: 50 });
+  await expect(cells).toBeHidden();
 });
 
 test("taking a bundled scenario's name is asked about first", async ({ page }) => {
