@@ -210,13 +210,17 @@ test('the drafts of two closed tabs both come back', async ({ page, context }) =
   await expect(box(page, 'Prompt')).toHaveValue('Draft 0');
 });
 
-test('hidden fixtures stay hidden when a row is emptied, deleted in YAML or joined by a marked one', async ({ page }) => {
+test('hidden fixtures stay hidden when a row is emptied, deleted in YAML or joined by a marked one', async ({
+  page,
+}) => {
   const rows = (...numbers: number[]) => numbers.map((n) => ({ args: [n], expect: 2 * n }));
   const scenario = { ...double, name: 'thirds', export: 'double', fixtures: rows(1, 2, 3, 4, 5, 6) };
   await app.json('POST', '/api/scenarios', scenario);
   await page.goto(`${app.url}/editor?name=thirds`);
   const hidden = () =>
-    page.locator('[data-row]:has(:checked) [name=args]').evaluateAll((cells) => cells.map((cell) => (cell as HTMLTextAreaElement).value));
+    page
+      .locator('[data-row]:has(:checked) [name=args]')
+      .evaluateAll((cells) => cells.map((cell) => (cell as HTMLTextAreaElement).value));
   async function expectThenDiscard(numbers: string[]) {
     await expect.poll(hidden).toEqual(numbers);
     await press(button(page, 'Discard changes'));
@@ -244,9 +248,17 @@ test('hidden fixtures stay hidden when a row is emptied, deleted in YAML or join
   await expectThenDiscard(['1', '3', '6', '7']);
 });
 
-test("a draft outlives a save from an older version, and is not the next person's", async ({ page, context }) => {
+test("a draft outlives a save from an older version, and is not the next person's", async ({
+  page,
+  context,
+}) => {
   const value = JSON.parse('{"__proto__":1}');
-  const scenario = { ...double, name: 'drafted', export: 'double', fixtures: [{ args: [value], throws: true }] };
+  const scenario = {
+    ...double,
+    name: 'drafted',
+    export: 'double',
+    fixtures: [{ args: [value], throws: true }],
+  };
   await app.json('POST', '/api/scenarios', scenario);
   await page.goto(`${app.url}/editor?name=drafted`);
   await expect(box(page, 'Arguments of fixture 1')).toHaveValue('{ __proto__: 1 }');

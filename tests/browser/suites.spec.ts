@@ -20,7 +20,9 @@ test('an operator imports scenarios, runs two models, retries, shares and compar
     await attach(page.getByLabel('Files', { exact: true }), { 'rows.csv': 'text;expect\r\n007;2\r\nx y;2' });
     await choose(page.getByLabel('Add them to'), 'wordcount');
     await press(button('Preview'));
-    await expect(page.getByLabel('Preview of wordcount')).toContainText(/wordcount\("007"\) → 2\s+The reference returned 1/);
+    await expect(page.getByLabel('Preview of wordcount')).toContainText(
+      /wordcount\("007"\) → 2\s+The reference returned 1/,
+    );
     await audit(page, info, 'import-preview');
     await attach(page.getByLabel('Files', { exact: true }), { 'rows.csv': 'text;expect\r\n007;1\r\n' });
     await press(button('Preview'));

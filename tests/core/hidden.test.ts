@@ -2,7 +2,8 @@ import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { hiddenFlags, keepHidden, markHidden } from '#core/scenario/hidden.ts';
 
-const calls = (...numbers: number[]): { args: number[]; hidden?: boolean }[] => numbers.map((n) => ({ args: [n] }));
+const calls = (...numbers: number[]): { args: number[]; hidden?: boolean }[] =>
+  numbers.map((n) => ({ args: [n] }));
 const hiddenIn = (fixtures: ReturnType<typeof calls>) => {
   const flags = hiddenFlags(fixtures);
   return fixtures.filter((_, index) => flags[index]).map(({ args }) => args[0]);

@@ -112,5 +112,7 @@ test('aliases and merges give what they name, and one inside itself is refused',
     { args: [3], expect: 4 },
     { args: [5], expect: 4 },
   ]);
-  expect(() => parseScenarioFile(`${FILE}  - &a { args: [*a], expect: 1 }`)).toThrow('line 8: the alias *a is inside itself');
+  expect(() => parseScenarioFile(`${FILE}  - &a { args: [*a], expect: 1 }`)).toThrow(
+    'line 8: the alias *a is inside itself',
+  );
 });

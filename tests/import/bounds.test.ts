@@ -40,7 +40,11 @@ test.each([
     'scenario(`{ args: [${"1,".repeat(3_900_000)}], expect: 1 }`)',
     'more than 500,000 keys and values',
   ],
-  ['millions of rows are refused', 'parseFixtures("n,expect\\n" + "1\\n".repeat(3_900_000))', 'holds 2000 at most'],
+  [
+    'millions of rows are refused',
+    'parseFixtures("n,expect\\n" + "1\\n".repeat(3_900_000))',
+    'holds 2000 at most',
+  ],
   [
     'thousands of columns are refused',
     'parseFixtures(`${many(100_000, (n) => `k${n}`)},expect\\n${many(100_001, () => 1)}`)',
@@ -51,7 +55,11 @@ test.each([
     'parseFixtures(`n:number,expect\\n${"1".repeat(2_000_000)}x,1`)',
     'is not a plain number',
   ],
-  ['a deep cell is refused', 'parseFixtures(`n:value,expect\\n${"[".repeat(1_000_000)},1`)', 'nested more than 100'],
+  [
+    'a deep cell is refused',
+    'parseFixtures(`n:value,expect\\n${"[".repeat(1_000_000)},1`)',
+    'nested more than 100',
+  ],
 ])('under a cap on time and memory, %s', async (_, code, output) => {
   expect(await capped(code)).toContain(output);
 });

@@ -92,7 +92,10 @@ test('text that describes a value is listed, and text that is one is kept', asyn
     share('code as text', { n: 'a<=b' }, 'a <= b', { property: 'spell' }),
   ];
   const { scenarios, skipped } = await importExercism(file(cases), sandbox);
-  expect(scenarios.map(({ fixtures }) => fixtures.map(({ name }) => name))).toEqual([['plain'], ['letter', 'code as text']]);
+  expect(scenarios.map(({ fixtures }) => fixtures.map(({ name }) => name))).toEqual([
+    ['plain'],
+    ['letter', 'code as text'],
+  ]);
   expect(skipped.map(({ task }) => task).sort()).toEqual(['condition', 'constant', 'formula']);
 });
 

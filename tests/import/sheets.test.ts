@@ -37,7 +37,11 @@ test.each([
 });
 
 test.each([
-  [LENGTH, 'text\texpect\n"open\t1\nplain\t1\nsize 5"\t2', 'line 2: opens a quote that closes on a later line'],
+  [
+    LENGTH,
+    'text\texpect\n"open\t1\nplain\t1\nsize 5"\t2',
+    'line 2: opens a quote that closes on a later line',
+  ],
   [LENGTH, 'text\texpect\n"hello"\t7', 'line 2: has "hello" in quotes'],
   [TEXT, 'E3\tresult\nA1\tok', 'unclear whether line 1 (E3 result) is the header'],
   [TEXT, 'text\tTEXT2\na\tA', 'unclear whether line 1'],
@@ -45,7 +49,11 @@ test.each([
   [TEXT, 'E3,error\nA1,ok', 'no header row'],
   [TEXT, 'text,expect\n"""a""",b', 'line 2: text: Every cell is in quotes'],
   [TEXT, 'text,expect\na, b\nc, d', 'line 2: expect: has spaces that may be only padding'],
-  ['(who, greeting)', 'name,greeting,expect\nAnn,Hello,Hello Ann', 'argument who, and the column name may be'],
+  [
+    '(who, greeting)',
+    'name,greeting,expect\nAnn,Hello,Hello Ann',
+    'argument who, and the column name may be',
+  ],
   ["(who, greeting = 'Hi')", 'name,word,expect\nAnn,Hello,Hello Ann', 'the column name may be'],
   ['(a, b)', 'b,expect\n1,2', 'no column for the argument a'],
   ['(n)', 'id,n\n1,2', 'no use for the columns id'],
@@ -63,12 +71,14 @@ test.each([
 
 test('without a reference, the fixtures at hand tell how many arguments there are, and whether null is text', () => {
   const fixtures = [{ args: ['Bo', 'Hi'], expect: 'Hi Bo' }];
-  expect(() => parseFixtures('name,greeting,expect\nAnn,Hi,Hi Ann', { fixtures })).toThrow('may be that or a label');
+  expect(() => parseFixtures('name,greeting,expect\nAnn,Hi,Hi Ann', { fixtures })).toThrow(
+    'may be that or a label',
+  );
   const sheet = 'who,greeting,expect\nAnn,Hi,null';
   expect(() => parseFixtures(sheet, { fixtures })).toThrow('may be text or no value');
-  expect(parseFixtures(sheet, { fixtures: [...fixtures, { args: ['', ''], expect: null }] }).fixtures).toEqual([
-    { args: ['Ann', 'Hi'], expect: null },
-  ]);
+  expect(
+    parseFixtures(sheet, { fixtures: [...fixtures, { args: ['', ''], expect: null }] }).fixtures,
+  ).toEqual([{ args: ['Ann', 'Hi'], expect: null }]);
 });
 
 test('a row that gives no fixture is listed', () => {

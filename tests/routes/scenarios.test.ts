@@ -125,7 +125,12 @@ test('no new version, import or export reveals a fixture that its position hid',
 
 test('a preview shows calls checked against the reference, and saves nothing', async () => {
   await save(named('seen'));
-  const { previews } = await upload({ kind: 'fixtures', into: 'seen', text: 'n,expect\n1,2\n2,5', preview: true });
+  const { previews } = await upload({
+    kind: 'fixtures',
+    into: 'seen',
+    text: 'n,expect\n1,2\n2,5',
+    preview: true,
+  });
   expect(previews[0].rows).toEqual([
     { call: 'double(1)', expected: '2', hidden: false, passes: true },
     { call: 'double(2)', expected: '5', hidden: false, passes: false, actual: 'returned 4' },
@@ -135,7 +140,10 @@ test('a preview shows calls checked against the reference, and saves nothing', a
 
 test('an import takes the place of a bundled scenario only when asked, and the home page follows', async () => {
   const file = { kind: 'scenario', text: JSON.stringify(named('wordcount', { prompt: 'Counts no words.' })) };
-  expect(await upload(file)).toMatchObject({ saved: [], skipped: [{ reason: expect.stringContaining('bundled') }] });
+  expect(await upload(file)).toMatchObject({
+    saved: [],
+    skipped: [{ reason: expect.stringContaining('bundled') }],
+  });
   expect(await upload({ ...file, replace: true })).toMatchObject({
     saved: [{ replacesBundled: true }],
     notes: [expect.stringContaining('takes the place')],
@@ -168,8 +176,17 @@ test('a key named __proto__ is kept, judged and shown', async () => {
   await save(scenario);
   const { id, verdict, scenario: ran } = await app.heal('entries');
   expect([verdict, JSON.stringify(ran.fixtures[0]?.args)]).toEqual(['HEALED', JSON.stringify([value])]);
-  for (const page of ['/scenarios/entries', '/editor/__data.json?name=entries', `/receipts/${id}`, `/receipts/${id}.html`]) {
+  for (const page of [
+    '/scenarios/entries',
+    '/editor/__data.json?name=entries',
+    `/receipts/${id}`,
+    `/receipts/${id}.html`,
+  ]) {
     const reply = await app.api('GET', page);
-    expect([page, reply.status, await reply.text()]).toEqual([page, 200, expect.stringContaining('__proto__')]);
+    expect([page, reply.status, await reply.text()]).toEqual([
+      page,
+      200,
+      expect.stringContaining('__proto__'),
+    ]);
   }
 });

@@ -26,7 +26,11 @@ async function readSave(request: Request): Promise<{ scenario: Scenario; basedOn
 
 /** The order of a scenario's own fields means nothing, though that of an argument's keys may. */
 const contentOf = ({ salt, ...fields }: Scenario): string =>
-  JSON.stringify(Object.entries(fields).filter(([, value]) => value !== undefined).sort(([a], [b]) => (a < b ? -1 : 1)));
+  JSON.stringify(
+    Object.entries(fields)
+      .filter(([, value]) => value !== undefined)
+      .sort(([a], [b]) => (a < b ? -1 : 1)),
+  );
 
 /** What to store after `before`, so that no fixture that it hides is revealed by moving or by saying nothing. */
 async function following(before: Scenario, scenario: Scenario): Promise<Scenario> {
