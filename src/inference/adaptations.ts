@@ -45,13 +45,16 @@ function inParts(change: Change): Change {
 }
 
 /** A name that is also a plain word counts only where it is quoted, or said to be a parameter. */
-function naming(name: string): RegExp {
+function naming(name: string): string {
   const marked = `['"\`[.]${name}\\b|\\b${name}['"\`\\]:.]|(param\\w*|field|argument\\w*|property|supplied):? ${name}\\b`;
-  return new RegExp(/_|temperature/.test(name) ? `\\b${name}\\b` : marked, 'i');
+  return /_|temperature/.test(name) ? `\\b${name}\\b` : marked;
 }
 
+/** Such a refusal wants what it names, or finds fault with a part of the conversation. */
+const NOT_UNWANTED = '^(?!.*(is missing|passed back|thinking.? block))';
+
 function leavingOut(name: string, change: Change = (body) => without(body, name)): [string, Adaptation] {
-  return [name, { cue: naming(name), does: `leaves out ${name}`, apply: inBody(change) }];
+  return [name, { cue: new RegExp(`${NOT_UNWANTED}.*(${naming(name)})`, 'is'), does: `leaves out ${name}`, apply: inBody(change) }];
 }
 
 const dropping =
@@ -85,6 +88,11 @@ export const ADAPTATIONS: Record<string, Adaptation> = {
       ),
     ),
   },
+  reasoning_required: {
+    cue: /reasoning_content.*(passed back|missing)|missing.*reasoning_content/i,
+    does: 'sends empty reasoning where a reply had none',
+    apply: inBody(inMessages((message) => message.role === 'assistant' ? { reasoning_content: '', ...message } : message)),
+  },
   block_binding: {
     cue: /bound to a different conversation/i,
     does: 'lets it drop thinking from before the agent changed the conversation',
@@ -97,7 +105,7 @@ export const ADAPTATIONS: Record<string, Adaptation> = {
     },
   },
   betas: {
-    cue: /anthropic-beta.? header(?!\. The)|invalid beta/i,
+    cue: /unexpected value.*anthropic-beta|invalid beta/i,
     does: 'leaves out the anthropic-beta header',
     apply: (outgoing) => ({ ...outgoing, betas: [] }),
   },
@@ -147,6 +155,7 @@ export const ADAPTATIONS: Record<string, Adaptation> = {
       reasoning: body.reasoning && without(fieldsOf(body.reasoning), 'summary'),
     })),
     leavingOut('include'),
+    ['reasoning_request', { ...leavingOut('reasoning')[1], dropsEffort: true }],
     leavingOut('stream', (body) => without(body, 'stream', 'stream_options')),
     ...['reasoning_effort', 'output_config', 'thinking'].map((name) => [
       name,

@@ -5,6 +5,8 @@ import { textOfPage } from './diagnose.ts';
 import { Trouble } from './trouble.ts';
 
 const MOST_REPLY_BYTES = 32_000_000;
+/** Every reply or error that comes as one document has one of these. */
+const REPLY_FIELDS = ['choices', 'response', 'result', 'tool_calls', 'type', 'object', 'error', 'errors'];
 
 /** Stands for the `[DONE]` that ends a stream, and follows a reply that came whole. */
 export const DONE = Symbol('done');
@@ -42,7 +44,11 @@ export async function* readEvents(body: AsyncIterable<Uint8Array>): AsyncGenerat
     else parser.feed(text);
     yield* drain();
   }
-  if (whole) return yield* [parseEvent(whole), DONE] as const;
+  if (whole) {
+    const document = parseEvent(whole);
+    if (!REPLY_FIELDS.some((name) => name in document)) throw new Trouble('not_an_api', whole);
+    return yield* [document, DONE] as const;
+  }
   // Some servers leave out the blank line after their last event.
   parser.feed('\n\n');
   yield* drain();

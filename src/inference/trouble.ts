@@ -42,7 +42,7 @@ export const TROUBLES = {
   ]),
   unsupported: outage(0, ({ model }) => [
     'refused the first request',
-    `Check that ${model} exists and can call tools, or ${PICK_ANOTHER}.`,
+    `If ${model} cannot call tools, use --edit-format whole; otherwise ${PICK_ANOTHER}.`,
   ]),
   rejected: outage(0, () => [
     'refused a request',

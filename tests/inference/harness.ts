@@ -4,6 +4,7 @@ import type { AddressInfo } from 'node:net';
 import { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { onTestFinished } from 'vitest';
+import type { Effort } from '#core/agent/model.ts';
 import { readSettings } from '#core/settings/settings.ts';
 import { tokenBudgetOf } from '#core/settings/token-budget.ts';
 import { Ledger } from '#inference/ledger.ts';
@@ -19,6 +20,9 @@ export interface ProxyOptions {
   /** Settings, given the model server's address. */
   env?: (url: string) => Record<string, string>;
   ai?: object;
+  effort?: Effort;
+  /** A concurrent test must give its own. */
+  onTestFinished?: typeof onTestFinished;
 }
 
 export const ANTHROPIC: ProxyOptions = {
@@ -39,7 +43,7 @@ export async function closedPort(): Promise<string> {
 }
 
 /** The proxy and one run's ledger, on a loopback port in front of a scripted model. */
-export async function startProxy(script: Script, { env, ai }: ProxyOptions = {}) {
+export async function startProxy(script: Script, { env, ai, effort, ...test }: ProxyOptions = {}) {
   const upstream = await startModelServer(script);
   const settings = readSettings({
     ...upstream.env,
@@ -48,9 +52,10 @@ export async function startProxy(script: Script, { env, ai }: ProxyOptions = {})
     ...env?.(upstream.url),
   });
   const inference = { settings, ai: ai as Ai | undefined };
-  const model = (await chooseModel(inference))!;
+  const model = (await chooseModel(inference, undefined, { effort }))!;
   const budget = tokenBudgetOf(settings);
-  const ledger = new Ledger({ model, tokenBudget: budget, save() {}, onUsage() {} });
+  const notes: string[] = [];
+  const ledger = new Ledger({ model, tokenBudget: budget, save() {}, onUsage() {}, onNote: (note) => notes.push(note) });
   const token = await signRunToken(SECRET, { run: 'run', model: `${model.provider}/${model.id}`, budget });
 
   const server = createServer(async (incoming, outgoing) => {
@@ -69,7 +74,7 @@ export async function startProxy(script: Script, { env, ai }: ProxyOptions = {})
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
   const baseUrl = `http://127.0.0.1:${(server.address() as AddressInfo).port}/ai/v1`;
-  onTestFinished(async () => {
+  (test.onTestFinished ?? onTestFinished)(async () => {
     server.closeAllConnections();
     server.close();
     await upstream.close();
@@ -90,7 +95,7 @@ export async function startProxy(script: Script, { env, ai }: ProxyOptions = {})
       ...init,
     });
   const ask = async (body?: object) => readReply(await (await post(body)).text());
-  return { requests: upstream.requests, ledger, token, model, baseUrl, post, ask };
+  return { requests: upstream.requests, inference, ledger, notes, token, model, baseUrl, post, ask };
 }
 
 /** What a strict chat completions client makes of a response. */

@@ -53,6 +53,39 @@ test("CODEMODE_MODEL keeps its slashes, and is only the default provider's", asy
   expect((await chooseModel(inference, 'anthropic'))!.id).toMatch(/^claude-sonnet/);
 });
 
+test('any number of providers can be named, each with its own address, key and prices', async () => {
+  const inference = given({
+    MOLT_PROVIDER_MY_LAB_URL: (await serving(['one'])).OPENAI_BASE_URL,
+    MOLT_PROVIDER_OPENROUTER_KEY: KEY,
+    MOLT_PROVIDER_WORK_SERVICE: 'openai',
+    MOLT_PROVIDER_WORK_MODEL: 'gpt-4.1',
+    MOLT_PROVIDER_WORK_KEY: KEY,
+    MOLT_PROVIDER_HALF_KEY: KEY,
+  });
+  expect(configuredProviders(inference)).toEqual(['my-lab', 'openrouter', 'work']);
+  expect(await chooseModel(inference)).toBeNull();
+  expect(await chooseModel(inference, 'my-lab')).toMatchObject({ provider: 'my-lab', id: 'one', price: null });
+  expect(await chooseModel(inference, 'work')).toMatchObject({ id: 'gpt-4.1', price: { input: 2 } });
+  expect(await chooseModel(inference, 'openrouter/qwen/qwen3-coder')).toMatchObject({ images: false });
+  expect(settingNotices(inference)).toEqual([expect.stringContaining('needs MOLT_PROVIDER_HALF_URL')]);
+});
+
+test.each([
+  [{ MOLT_PROVIDER_LAB_URL: 'localhost:8080' }, /MOLT_PROVIDER_LAB_URL.*http/],
+  [{ MOLT_PROVIDER_LAB_TOKEN: KEY }, /URL, KEY, SERVICE, MODEL/],
+  [{ MOLT_PROVIDER_LAB_SERVICE: 'other' }, /openrouter/],
+  [{ MOLT_PROVIDER_ANTHROPIC_KEY: KEY }, /built-in/],
+  [{ CODEMODE_PROVIDER: 'lab' }, /CODEMODE_PROVIDER.*anthropic/],
+])('%j is refused with the cause', (env, cause) => {
+  expect(() => readSettings(env)).toThrow(cause);
+});
+
+test('an effort or a protocol that a model cannot take is refused, with those that it can', async () => {
+  const inference = given({ ...CLOUDFLARE, ANTHROPIC_API_KEY: KEY });
+  await expect(chooseModel(inference, 'anthropic', { effort: 'off' })).rejects.toThrow('takes low, medium, high, xhigh, max');
+  await expect(chooseModel(inference, 'anthropic', { api: 'openai-responses' })).rejects.toThrow(/Responses.*only Messages/);
+});
+
 test('a missing credential is refused by name', async () => {
   await expect(chooseModel(given({ CODEMODE_PROVIDER: 'anthropic' }))).rejects.toThrow('ANTHROPIC_API_KEY');
   await expect(chooseModel(given({}), 'openai-compatible/x')).rejects.toThrow('OPENAI_BASE_URL');

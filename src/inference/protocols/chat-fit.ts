@@ -20,6 +20,7 @@ export function fitChat(body: JsonObject, target: Target): JsonObject {
   const openAi = service === 'openai' || service === 'azure';
   // OpenAI's reasoning models refuse the older name, which is the only one that some servers know.
   const limit = openAi || entry?.provider === 'openai' ? 'max_completion_tokens' : 'max_tokens';
+  const needsMarkers = /claude/i.test(model.id) || (service === 'openrouter' && model.id.startsWith('qwen/'));
   const messages = listOf(body.messages).map((message) =>
     message.role === 'assistant' && entry?.compat?.requiresReasoningContentOnAssistantMessages
       ? { ...message, reasoning_content: message.reasoning_content ?? '' }
@@ -28,7 +29,7 @@ export function fitChat(body: JsonObject, target: Target): JsonObject {
   return {
     ...(model.effort ? without(body, 'reasoning_effort', 'reasoning') : body),
     ...(model.effort && effortFields(target, model.effort)),
-    messages: /claude/i.test(model.id) && wantsCacheMarkers(body) ? withCacheMarkers(messages) : messages,
+    messages: needsMarkers && wantsCacheMarkers(body) ? withCacheMarkers(messages) : messages,
     [limit]: outputTokens,
     stream_options: { include_usage: true },
     ...(service === 'openai' && { prompt_cache_key: session }),
