@@ -54,7 +54,14 @@ function naming(name: string): string {
 const NOT_UNWANTED = '^(?!.*(is missing|passed back|thinking.? block))';
 
 function leavingOut(name: string, change: Change = (body) => without(body, name)): [string, Adaptation] {
-  return [name, { cue: new RegExp(`${NOT_UNWANTED}.*(${naming(name)})`, 'is'), does: `leaves out ${name}`, apply: inBody(change) }];
+  return [
+    name,
+    {
+      cue: new RegExp(`${NOT_UNWANTED}.*(${naming(name)})`, 'is'),
+      does: `leaves out ${name}`,
+      apply: inBody(change),
+    },
+  ];
 }
 
 const dropping =
@@ -91,7 +98,11 @@ export const ADAPTATIONS: Record<string, Adaptation> = {
   reasoning_required: {
     cue: /reasoning_content.*(passed back|missing)|missing.*reasoning_content/i,
     does: 'sends empty reasoning where a reply had none',
-    apply: inBody(inMessages((message) => message.role === 'assistant' ? { reasoning_content: '', ...message } : message)),
+    apply: inBody(
+      inMessages((message) =>
+        message.role === 'assistant' ? { reasoning_content: '', ...message } : message,
+      ),
+    ),
   },
   block_binding: {
     cue: /bound to a different conversation/i,

@@ -137,6 +137,19 @@ test('an operator adds a provider, sets limits, cancels a run and opens the demo
     await expect(region(page, 'Default model')).toContainText('Saved.');
     await app.heal(brokenDouble);
 
+    const adder = region(page, 'Add a provider');
+    await adder.getByLabel('Name', { exact: true }).fill('My-Lab');
+    await adder.getByLabel('Address').fill(model.url);
+    await press(adder, 'Add the provider');
+    const lab = region(page, 'my-lab');
+    await lab.getByLabel('Model to test').fill('another');
+    await press(lab, 'Test the connection');
+    await expect(lab).toContainText('with the model another. It called a tool');
+    await audit(page, info, 'providers-named');
+    await press(lab, 'Remove the provider: my-lab');
+    await press(page, 'Delete it');
+    await expect(lab).toBeHidden();
+
     await openTab(page, 'Limits');
     await press(page, 'Edit the price: openai-compatible/scripted');
     await page.getByLabel('Input').fill('3');

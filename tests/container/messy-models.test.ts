@@ -2,6 +2,7 @@ import { expect, test } from 'vitest';
 import { MOST_RETRIES } from '#inference/retry.ts';
 import { extractCalls } from '#core/agent/text-calls.ts';
 import { ANTHROPIC, anthropicEvents, anthropicText, closedPort, withSettings } from '../inference/harness.ts';
+import { openAi } from '../inference/stand-ins/openai.ts';
 import { answers, chunk, sse, streams, type Turn } from '../support/model-server.ts';
 import { FILE, startRun } from './harness.ts';
 
@@ -140,4 +141,28 @@ test("pi speaks Anthropic's protocol, with caching, signed thinking and a retrie
       { content: [{ tool_use_id: 'toolu_1' }] },
     ],
   });
+});
+
+test("the runner's own client speaks Responses, with reasoning that goes back encrypted", async () => {
+  const run = await startRun(openAi(), withSettings({ CODEMODE_MODEL: 'gpt-6-astra' }));
+  expect((await run.prompt()).end).toBe('finished');
+  expect(run.requests.map(({ path }) => path)).toEqual(['/v1/responses', '/v1/responses']);
+  expect(run.requests[1]!.body.input).toContainEqual(
+    expect.objectContaining({ encrypted_content: expect.any(String) }),
+  );
+});
+
+test('a call that the output limit cut off is not run, and the model can try again', async () => {
+  const half = {
+    index: 0,
+    id: 'a',
+    function: { name: 'write', arguments: JSON.stringify(ARGS).slice(0, -20) },
+  };
+  const run = await startRun([
+    streams(chunk({ tool_calls: [half] }, 'length')),
+    { name: 'write', args: ARGS },
+  ]);
+  expect(await run.prompt()).toMatchObject({ end: 'finished', source: ARGS.content });
+  expect(run.results().map(({ ok }) => ok)).toEqual([false, true]);
+  expect(run.ledger.takeFailure()).toBeNull();
 });

@@ -9,7 +9,12 @@ const KEY = 'made-up-stored-key';
 let app: Molt;
 let first: ModelServer;
 let second: ModelServer;
-const environment = () => ({ OPENAI_BASE_URL: first.url, OPENAI_API_KEY: 'made-up-ambient-key' });
+const environment = () => ({
+  OPENAI_BASE_URL: first.url,
+  OPENAI_API_KEY: 'made-up-ambient-key',
+  MOLT_PROVIDER_AMBIENT_URL: first.url,
+  MOLT_PROVIDER_AMBIENT_KEY: 'made-up-named-key',
+});
 
 const start = () =>
   startModelServer(({ body, headers }) => {
@@ -36,7 +41,10 @@ test('a provider entered by an admin is used by the next run, and its key is nev
   expect((await app.json('GET', '/api/models')).default.name).toBe('baseline');
   const states = await store({ CODEMODE_PROVIDER: 'openai-compatible', OPENAI_API_KEY: KEY });
   expect(states.OPENAI_API_KEY).toEqual({ source: 'stored', inEnvironment: true, stale: false, shown: null });
-  expect((await app.json('GET', '/api/models')).models).toEqual(['openai-compatible/scripted']);
+  expect((await app.json('GET', '/api/models')).models).toEqual([
+    'openai-compatible/scripted',
+    'ambient/scripted',
+  ]);
 
   expect(await app.heal(brokenDouble)).toMatchObject({ verdict: 'HEALED', agent: { name: 'pi' } });
   expect(first.requests[0]!.headers.authorization).toBe(`Bearer ${KEY}`);
@@ -80,8 +88,13 @@ test('the connection test names what is wrong, without the key', async () => {
 });
 
 test.each([
-  ['anthropic', 'ANTHROPIC', '/v1/messages', { content: [] }],
-  ['cloudflare-workers-ai', 'CLOUDFLARE', '/v1/accounts/an-account/ai/v1/chat/completions', { choices: [] }],
+  ['anthropic', 'ANTHROPIC', '/v1/messages', { type: 'message', content: [{ type: 'text', text: 'OK' }] }],
+  [
+    'cloudflare-workers-ai',
+    'CLOUDFLARE',
+    '/v1/accounts/an-account/ai/v1/chat/completions',
+    { choices: [{ message: { content: 'OK' } }] },
+  ],
 ])('the connection test reaches %s with its own key', async (provider, prefix, path, reply) => {
   const server = await startModelServer([answers(200, reply), answers(200, { page: 'of another service' })]);
   const entered = {
@@ -98,7 +111,39 @@ test.each([
   expect(JSON.stringify(server.requests[0]!.headers)).toContain(KEY);
 });
 
+test('a provider that an admin names is used beside the others, and its key stays with its address', async () => {
+  const states = await store({ MOLT_PROVIDER_MY_LAB_URL: second.url, MOLT_PROVIDER_MY_LAB_KEY: KEY });
+  expect(states.MOLT_PROVIDER_MY_LAB_KEY).toMatchObject({ source: 'stored', shown: null });
+  expect((await app.json('GET', '/api/models')).models).toEqual(
+    expect.arrayContaining(['openai-compatible/scripted', 'my-lab/scripted', 'ambient/scripted']),
+  );
+  await app.json('PUT', '/api/admin/prices', { model: 'my-lab/scripted', price: { input: 1, output: 2 } });
+  second.requests.length = 0;
+  expect(await app.heal(brokenDouble, { model: 'my-lab/scripted' })).toMatchObject({
+    verdict: 'HEALED',
+    usage: { costUsd: 0.00028 },
+  });
+  expect(second.requests[0]!.headers.authorization).toBe(`Bearer ${KEY}`);
+
+  for (const change of [{ MOLT_PROVIDER_MY_LAB_URL: first.url }, { MOLT_PROVIDER_MY_LAB_SERVICE: 'azure' }]) {
+    await store({ MOLT_PROVIDER_MY_LAB_KEY: KEY });
+    expect((await store(change)).MOLT_PROVIDER_MY_LAB_KEY.source).toBeNull();
+  }
+  expect(
+    (await store({ MOLT_PROVIDER_AMBIENT_URL: second.url })).MOLT_PROVIDER_AMBIENT_KEY.source,
+  ).toBeNull();
+  const gone = await store({
+    MOLT_PROVIDER_MY_LAB_URL: null,
+    MOLT_PROVIDER_MY_LAB_SERVICE: null,
+    MOLT_PROVIDER_AMBIENT_URL: null,
+  });
+  expect(gone).not.toHaveProperty('MOLT_PROVIDER_MY_LAB_URL');
+  expect(gone.MOLT_PROVIDER_AMBIENT_KEY.source).toBe('environment');
+});
+
 test.each([
+  { MOLT_PROVIDER_LAB_URL: 'not an address' },
+  { MOLT_PROVIDER_lab_URL: 'http://127.0.0.1' },
   { MOLT_CONCURRENCY: 0 },
   { OPENAI_BASE_URL: 'not an address' },
   { OPENAI_API_KEY: 'two\nlines' },

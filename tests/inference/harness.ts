@@ -55,7 +55,13 @@ export async function startProxy(script: Script, { env, ai, effort, ...test }: P
   const model = (await chooseModel(inference, undefined, { effort }))!;
   const budget = tokenBudgetOf(settings);
   const notes: string[] = [];
-  const ledger = new Ledger({ model, tokenBudget: budget, save() {}, onUsage() {}, onNote: (note) => notes.push(note) });
+  const ledger = new Ledger({
+    model,
+    tokenBudget: budget,
+    save() {},
+    onUsage() {},
+    onNote: (note) => notes.push(note),
+  });
   const token = await signRunToken(SECRET, { run: 'run', model: `${model.provider}/${model.id}`, budget });
 
   const server = createServer(async (incoming, outgoing) => {

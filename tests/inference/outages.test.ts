@@ -37,12 +37,28 @@ test.each<[string, Turn, RegExp]>([
   expect(ledger.usage()).toMatchObject({ inputTokens: 0, outputTokens: 0 });
 });
 
-const page = (status: number): Turn => (response) =>
-  response.writeHead(status).end('<html><style>a{}</style><h1>Request flagged: too many tokens</h1></html>');
+const page =
+  (status: number): Turn =>
+  (response) =>
+    response
+      .writeHead(status)
+      .end('<html><style>a{}</style><h1>Request flagged: too many tokens</h1></html>');
 
 test.concurrent.for<[string, Turn, tries: number, RegExp]>([
-  ['a 400', refuses(400, 'Invalid name: "no such model, check your billing"'), 1, /refused a request.*Invalid name/],
-  ['a 400 behind a gateway', answers(400, { error: { message: 'Provider returned error', metadata: { raw: '{"message":"Bad region"}' } } }), 1, /Bad region/],
+  [
+    'a 400',
+    refuses(400, 'Invalid name: "no such model, check your billing"'),
+    1,
+    /refused a request.*Invalid name/,
+  ],
+  [
+    'a 400 behind a gateway',
+    answers(400, {
+      error: { message: 'Provider returned error', metadata: { raw: '{"message":"Bad region"}' } },
+    }),
+    1,
+    /Bad region/,
+  ],
   ["a gateway's limit on size", refuses(413, 'Payload Too Large'), 1, /HTTP 413/],
   ['a 409', refuses(409, 'Conflict'), 5, /HTTP 409: Conflict/],
   ['an error page', page(403), 5, /HTTP 403: Request flagged: too many tokens\)/],
@@ -50,15 +66,25 @@ test.concurrent.for<[string, Turn, tries: number, RegExp]>([
   ['an empty stream', streams('[DONE]'), 5, /empty reply/],
   ['an empty reply that nobody is billed for', streams(chunk({}, 'stop'), '[DONE]'), 5, /empty reply/],
   ['a network error', streams(chunk({ content: 'Hel' }, 'network_error'), '[DONE]'), 5, /network_error/],
-  ['an unknown ending', streams(chunk({}, 'insufficient_system_resource')), 5, /insufficient_system_resource/],
-])("%s after an answer is an outage in the provider's words", async ([, turn, tries, words], { expect, onTestFinished }) => {
-  const { ask, ledger, requests } = await startProxy((_request, index) => (index === 0 ? 'Hello' : turn), { onTestFinished });
-  await ask();
-  await ask();
-  expect(ledger.takeFailure()).toEqual(outage(words));
-  expect(requests).toHaveLength(1 + tries);
-  expect(ledger.usage()).toMatchObject({ inputTokens: 100, outputTokens: 20 });
-});
+  [
+    'an unknown ending',
+    streams(chunk({}, 'insufficient_system_resource')),
+    5,
+    /insufficient_system_resource/,
+  ],
+])(
+  "%s after an answer is an outage in the provider's words",
+  async ([, turn, tries, words], { expect, onTestFinished }) => {
+    const { ask, ledger, requests } = await startProxy((_request, index) => (index === 0 ? 'Hello' : turn), {
+      onTestFinished,
+    });
+    await ask();
+    await ask();
+    expect(ledger.takeFailure()).toEqual(outage(words));
+    expect(requests).toHaveLength(1 + tries);
+    expect(ledger.usage()).toMatchObject({ inputTokens: 100, outputTokens: 20 });
+  },
+);
 
 test('a closed port is an outage within a couple of seconds', async () => {
   const { ask, ledger } = await startProxy([], withSettings({ OPENAI_BASE_URL: await closedPort() }));

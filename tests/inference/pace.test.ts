@@ -22,16 +22,24 @@ async function share(perMinute: number, runs: number, requests: number) {
   }
   const inference = { settings: readSettings({}), ai: { run } as unknown as Ai };
   const model = describeModel('cloudflare-workers-ai', `limited-to-${perMinute}`);
-  const ledgers = Array.from({ length: runs }, () => new Ledger({ model, tokenBudget: 1e6, save() {}, onUsage() {} }));
+  const ledgers = Array.from(
+    { length: runs },
+    () => new Ledger({ model, tokenBudget: 1e6, save() {}, onUsage() {} }),
+  );
   let over = false;
   const all = Promise.allSettled(
     ledgers.map(async (ledger) => {
-      for (let sent = 0; sent < requests; sent++) await new Conversation({ inference, model, ledger }).ask('Hi');
+      for (let sent = 0; sent < requests; sent++)
+        await new Conversation({ inference, model, ledger }).ask('Hi');
     }),
   ).then(() => (over = true));
   while (!over) await vi.advanceTimersByTimeAsync(1000);
   await all;
-  return { served: served.length, refused, failures: ledgers.flatMap((ledger) => ledger.takeFailure() ?? []) };
+  return {
+    served: served.length,
+    refused,
+    failures: ledgers.flatMap((ledger) => ledger.takeFailure() ?? []),
+  };
 }
 
 test('runs share a rate limit, and all get through with few refusals', async () => {

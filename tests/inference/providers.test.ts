@@ -64,7 +64,11 @@ test('any number of providers can be named, each with its own address, key and p
   });
   expect(configuredProviders(inference)).toEqual(['my-lab', 'openrouter', 'work']);
   expect(await chooseModel(inference)).toBeNull();
-  expect(await chooseModel(inference, 'my-lab')).toMatchObject({ provider: 'my-lab', id: 'one', price: null });
+  expect(await chooseModel(inference, 'my-lab')).toMatchObject({
+    provider: 'my-lab',
+    id: 'one',
+    price: null,
+  });
   expect(await chooseModel(inference, 'work')).toMatchObject({ id: 'gpt-4.1', price: { input: 2 } });
   expect(await chooseModel(inference, 'openrouter/qwen/qwen3-coder')).toMatchObject({ images: false });
   expect(settingNotices(inference)).toEqual([expect.stringContaining('needs MOLT_PROVIDER_HALF_URL')]);
@@ -82,8 +86,12 @@ test.each([
 
 test('an effort or a protocol that a model cannot take is refused, with those that it can', async () => {
   const inference = given({ ...CLOUDFLARE, ANTHROPIC_API_KEY: KEY });
-  await expect(chooseModel(inference, 'anthropic', { effort: 'off' })).rejects.toThrow('takes low, medium, high, xhigh, max');
-  await expect(chooseModel(inference, 'anthropic', { api: 'openai-responses' })).rejects.toThrow(/Responses.*only Messages/);
+  await expect(chooseModel(inference, 'anthropic', { effort: 'off' })).rejects.toThrow(
+    'takes low, medium, high, xhigh, max',
+  );
+  await expect(chooseModel(inference, 'anthropic', { api: 'openai-responses' })).rejects.toThrow(
+    /Responses.*only Messages/,
+  );
 });
 
 test('a missing credential is refused by name', async () => {

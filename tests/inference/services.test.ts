@@ -31,7 +31,12 @@ const SONNET: ProxyOptions = { env: (url) => ({ ...ANTHROPIC.env!(url), CODEMODE
 const onAzure = (model: string) => named('azure', model, (url) => new URL(url).origin);
 const WORKERS_AI = { CODEMODE_PROVIDER: 'cloudflare-workers-ai', CODEMODE_MODEL: '' };
 const WORKERS_AI_REST: ProxyOptions = {
-  env: (url) => ({ ...WORKERS_AI, CLOUDFLARE_BASE_URL: url, CLOUDFLARE_ACCOUNT_ID: 'me', CLOUDFLARE_API_KEY: KEY }),
+  env: (url) => ({
+    ...WORKERS_AI,
+    CLOUDFLARE_BASE_URL: url,
+    CLOUDFLARE_ACCOUNT_ID: 'me',
+    CLOUDFLARE_API_KEY: KEY,
+  }),
 };
 
 /** With a temperature set, which must reach only the models that take one. */
@@ -84,7 +89,10 @@ describe.each<Case>([
     options: SONNET,
     usage: { ...REASONED, costUsd: 0.00474 },
     sent: { max_tokens: 32_768, messages: [{}, { content: [{ thinking: THOUGHT }, {}] }, {}] },
-    effort: ['max', { thinking: { type: 'adaptive' }, output_config: { effort: 'max' }, max_tokens: 128_000 }],
+    effort: [
+      'max',
+      { thinking: { type: 'adaptive' }, output_config: { effort: 'max' }, max_tokens: 128_000 },
+    ],
   },
   {
     name: 'a Claude that thinks on a budget',
@@ -213,7 +221,12 @@ test.each([
 ])("Workers AI's rate limit is waited out %s, at no cost", async (_, open) => {
   const proxy = await open();
   expect(await runPi(proxy)).toEqual(DONE);
-  expect(proxy.ledger.usage()).toEqual({ inputTokens: 2000, outputTokens: 200, cacheReadTokens: 900, costUsd: 0.002654 });
+  expect(proxy.ledger.usage()).toEqual({
+    inputTokens: 2000,
+    outputTokens: 200,
+    cacheReadTokens: 900,
+    costUsd: 0.002654,
+  });
 });
 
 describe("an agent that does not stream, on its maker's SDK", () => {
@@ -223,10 +236,18 @@ describe("an agent that does not stream, on its maker's SDK", () => {
     const proxy = await start(gemini(), gateway('gemini-3.8-flash'));
     const client = new OpenAI({ baseURL: proxy.baseUrl, apiKey: proxy.token });
     const tools = [{ type: 'function' as const, function: { name: 'read', parameters: SCHEMA } }];
-    const ask = (...rest: Json[]) => client.chat.completions.create({ model: proxy.model.id, tools, messages: [QUESTION, ...rest] });
+    const ask = (...rest: Json[]) =>
+      client.chat.completions.create({ model: proxy.model.id, tools, messages: [QUESTION, ...rest] });
     const { message } = (await ask()).choices[0]!;
-    const reply = await ask(keep(message), { role: 'tool', tool_call_id: message.tool_calls![0]!.id, content: 'ready' });
-    expect(reply).toMatchObject({ choices: [{ message: { content: 'Done.' }, finish_reason: 'stop' }], usage: { completion_tokens: 100 } });
+    const reply = await ask(keep(message), {
+      role: 'tool',
+      tool_call_id: message.tool_calls![0]!.id,
+      content: 'ready',
+    });
+    expect(reply).toMatchObject({
+      choices: [{ message: { content: 'Done.' }, finish_reason: 'stop' }],
+      usage: { completion_tokens: 100 },
+    });
     return proxy.notes;
   }
 
@@ -235,7 +256,10 @@ describe("an agent that does not stream, on its maker's SDK", () => {
   });
 
   test('can go on with Gemini after it has dropped a signature', async () => {
-    const bare = ({ tool_calls }: Json) => ({ role: 'assistant', tool_calls: [{ ...tool_calls[0], extra_content: undefined }] });
+    const bare = ({ tool_calls }: Json) => ({
+      role: 'assistant',
+      tool_calls: [{ ...tool_calls[0], extra_content: undefined }],
+    });
     expect(await chat(bare)).toEqual([expect.stringContaining('thought signature')]);
   });
 
@@ -244,8 +268,17 @@ describe("an agent that does not stream, on its maker's SDK", () => {
     const client = new OpenAI({ baseURL: proxy.baseUrl, apiKey: proxy.token });
     const tools = [{ type: 'function' as const, name: 'read', parameters: SCHEMA, strict: false }];
     const ask = (...rest: Json[]) =>
-      client.responses.create({ model: proxy.model.id, tools, reasoning: { effort: 'low' }, input: [QUESTION, ...rest] });
-    const reply = await ask(...(await ask()).output, { type: 'function_call_output', call_id: 'call_1', output: 'ready' });
+      client.responses.create({
+        model: proxy.model.id,
+        tools,
+        reasoning: { effort: 'low' },
+        input: [QUESTION, ...rest],
+      });
+    const reply = await ask(...(await ask()).output, {
+      type: 'function_call_output',
+      call_id: 'call_1',
+      output: 'ready',
+    });
     expect(reply.output_text).toBe('Done.');
     expect(proxy.requests[1]!.body).toMatchObject({ reasoning: { effort: 'high' } });
   });
@@ -255,7 +288,11 @@ describe("an agent that does not stream, on its maker's SDK", () => {
     ['changes', 'Use other tools.', [expect.stringContaining('drop thinking')]],
   ])('gets Messages with its betas and caching, when it %s its system prompt', async (_, system, notes) => {
     const proxy = await start(anthropic(), SONNET);
-    const client = new Anthropic({ baseURL: proxy.baseUrl.replace(/\/v1$/, ''), apiKey: proxy.token, authToken: null });
+    const client = new Anthropic({
+      baseURL: proxy.baseUrl.replace(/\/v1$/, ''),
+      apiKey: proxy.token,
+      authToken: null,
+    });
     const request = {
       model: proxy.model.id,
       max_tokens: 2000,
@@ -264,7 +301,11 @@ describe("an agent that does not stream, on its maker's SDK", () => {
       context_management: { edits: [{ type: 'clear_thinking_20251015' as const }] },
       output_config: { effort: 'medium' as const },
     };
-    const { content } = await client.beta.messages.create({ ...request, system: 'Use tools.', messages: [QUESTION] });
+    const { content } = await client.beta.messages.create({
+      ...request,
+      system: 'Use tools.',
+      messages: [QUESTION],
+    });
     expect(content[1]).toMatchObject({ type: 'tool_use', input: { path: 'notes.txt' } });
     const result = { type: 'tool_result', tool_use_id: 'toolu_01', content: 'ready' } as const;
     const reply = await client.beta.messages.create({
@@ -272,25 +313,42 @@ describe("an agent that does not stream, on its maker's SDK", () => {
       system,
       messages: [QUESTION, { role: 'assistant', content }, { role: 'user', content: [result] }],
     });
-    expect(reply).toMatchObject({ content: [{}, { text: 'Done.' }], stop_reason: 'end_turn', usage: { cache_read_input_tokens: 900 } });
-    expect(proxy.requests[1]!.body).toMatchObject({ output_config: { effort: 'medium' }, context_management: request.context_management });
+    expect(reply).toMatchObject({
+      content: [{}, { text: 'Done.' }],
+      stop_reason: 'end_turn',
+      usage: { cache_read_input_tokens: 900 },
+    });
+    expect(proxy.requests[1]!.body).toMatchObject({
+      output_config: { effort: 'medium' },
+      context_management: request.context_management,
+    });
     expect(proxy.notes).toEqual(notes);
   });
 });
 
 describe('the connection test', () => {
-  const tested = async (script: Script) => testConnection((await startProxy(script)).inference, 'openai-compatible');
+  const tested = async (script: Script) =>
+    testConnection((await startProxy(script)).inference, 'openai-compatible');
 
   test.each<[string, Script]>([
     ['only talks', () => 'I cannot read files.'],
-    ['is on a server that refuses tools', ({ body }) => (body.tools ? answers(400, { error: 'gemma does not support tools' }) : 'OK')],
+    [
+      'is on a server that refuses tools',
+      ({ body }) => (body.tools ? answers(400, { error: 'gemma does not support tools' }) : 'OK'),
+    ],
     ['is on a llama.cpp without templates', llamaCpp({ jinja: false })],
   ])('recommends whole files for a model that %s', async (_, script) => {
-    expect(await tested(script)).toEqual({ ok: true, callsTools: false, message: expect.stringContaining('--edit-format whole') });
+    expect(await tested(script)).toEqual({
+      ok: true,
+      callsTools: false,
+      message: expect.stringContaining('--edit-format whole'),
+    });
   });
 
   test('counts a call that is written into the text, as a run does', async () => {
-    expect(await tested(['{"name":"read","arguments":{"path":"notes.txt"}}'])).toMatchObject({ callsTools: true });
+    expect(await tested(['{"name":"read","arguments":{"path":"notes.txt"}}'])).toMatchObject({
+      callsTools: true,
+    });
   });
 
   test('fails when only the follow-up is refused', async () => {

@@ -13,17 +13,37 @@ const reasoning = (reasoning_tokens: number) => ({ completion_tokens_details: { 
 test.each<[string, object, object]>([
   ['reasoning within the completion', reasoning(60), { input: 1000, output: 100 }],
   ['reasoning beside it', { ...reasoning(60), total_tokens: 1160 }, { input: 1000, output: 160 }],
-  ['reasoning beside it, with no total', { ...reasoning(500), total_tokens: undefined }, { input: 1000, output: 600 }],
+  [
+    'reasoning beside it, with no total',
+    { ...reasoning(500), total_tokens: undefined },
+    { input: 1000, output: 600 },
+  ],
   ['reasoning only in the total', { total_tokens: 1500 }, { input: 1000, output: 500 }],
-  ["DeepSeek's cache", { prompt_cache_hit_tokens: 600, prompt_cache_miss_tokens: 400 }, { input: 400, cacheRead: 600 }],
+  [
+    "DeepSeek's cache",
+    { prompt_cache_hit_tokens: 600, prompt_cache_miss_tokens: 400 },
+    { input: 400, cacheRead: 600 },
+  ],
   ["Kimi's cache", { cached_tokens: 600 }, { input: 400, cacheRead: 600 }],
   [
     "LiteLLM's cache",
-    { prompt_tokens_details: { cached_tokens: 600 }, cache_read_input_tokens: 600, cache_creation_input_tokens: 300 },
+    {
+      prompt_tokens_details: { cached_tokens: 600 },
+      cache_read_input_tokens: 600,
+      cache_creation_input_tokens: 300,
+    },
     { input: 100, cacheRead: 600, cacheWrite: 300 },
   ],
-  ["Alibaba's cache", { prompt_tokens_details: { cache_creation_input_tokens: 300 } }, { input: 700, cacheWrite: 300 }],
-  ['a cache beside the prompt', { cache_read_input_tokens: 600, total_tokens: 1700 }, { input: 1000, cacheRead: 600 }],
+  [
+    "Alibaba's cache",
+    { prompt_tokens_details: { cache_creation_input_tokens: 300 } },
+    { input: 700, cacheWrite: 300 },
+  ],
+  [
+    'a cache beside the prompt',
+    { cache_read_input_tokens: 600, total_tokens: 1700 },
+    { input: 1000, cacheRead: 600 },
+  ],
 ])('%s is counted once, at its own rate', (_, usage, tokens) => {
   expect(readOpenAiUsage({ ...BASE, ...usage })!.tokens).toEqual({ ...NO_TOKENS, output: 100, ...tokens });
 });

@@ -54,6 +54,8 @@ test('Responses is passed through with the key swapped, server-side tools refuse
     input: 'Hi',
     store: false,
     max_output_tokens: 16_384,
+    include: ['reasoning.encrypted_content'],
+    prompt_cache_key: expect.any(String),
   });
   expect(receipt.usage).toMatchObject({ inputTokens: 100, outputTokens: 20 });
 });

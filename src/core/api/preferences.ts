@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { PROVIDERS } from '../agent/model.ts';
+import { PROVIDER_NAME } from '../agent/model.ts';
 import { runOptionsSchema } from './runs.ts';
 
 const dollars = z.number().min(0).max(1e9);
@@ -16,8 +16,8 @@ export type Price = z.output<typeof priceSchema>;
 export const modelNameSchema = z
   .string()
   .max(200)
-  .regex(new RegExp(`^(?:${PROVIDERS.join('|')})/\\S+$`), {
-    error: `must be provider/id, with one of ${PROVIDERS.join(', ')}`,
+  .regex(new RegExp(`^${PROVIDER_NAME}/\\S+$`), {
+    error: 'must be provider/id',
   });
 
 /** Null is no cap. Days and months are UTC. */

@@ -1,10 +1,13 @@
-import { PROVIDER_NAME, type Provider } from '../agent/model.ts';
+import { PROVIDER_NAME, SERVICES, type Provider } from '../agent/model.ts';
 
 // The provider `my-lab` is whatever MOLT_PROVIDER_MY_LAB_URL and its three companions say.
 
 export const PROVIDER_FIELDS = ['URL', 'KEY', 'SERVICE', 'MODEL'] as const;
 export type ProviderField = (typeof PROVIDER_FIELDS)[number];
 export type ProviderSetting = `MOLT_PROVIDER_${string}_${ProviderField}`;
+
+/** Workers AI also needs an account, so it is only ever the built-in provider. */
+export const NAMED_SERVICES = SERVICES.filter((service) => service !== 'cloudflare-workers-ai');
 
 const NAME_IN_CAPITALS = PROVIDER_NAME.toUpperCase().replace('(?:-', '(?:_');
 export const PROVIDER_SETTING = new RegExp(

@@ -1,8 +1,9 @@
 import * as z from 'zod';
-import { PROVIDERS, SERVICES } from '../agent/model.ts';
+import { PROVIDERS } from '../agent/model.ts';
 import { LIMITS } from '../limits.ts';
 import { refuseProblems, validate } from '../validate.ts';
 import {
+  NAMED_SERVICES,
   namedProviders,
   PROVIDER_FIELDS,
   splitProviderSetting,
@@ -77,7 +78,7 @@ export const SETTING_NAMES = Object.keys(settingsSchema.shape) as SettingName[];
 const PROVIDER_SCHEMAS: Record<ProviderField, z.ZodType> = {
   URL: url,
   KEY: text,
-  SERVICE: z.enum(SERVICES).exclude(['cloudflare-workers-ai']),
+  SERVICE: z.enum(NAMED_SERVICES),
   MODEL: text,
 };
 

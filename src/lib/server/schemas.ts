@@ -1,9 +1,9 @@
 import * as z from 'zod';
 import { accountNameSchema, labelSchema, nameSchema, passwordSchema, ROLES } from '#core/api/accounts.ts';
-import { PROVIDERS } from '#core/agent/model.ts';
+import { PROVIDER_NAME } from '#core/agent/model.ts';
 import { modelNameSchema, priceSchema } from '#core/api/preferences.ts';
 import { runExportSchema } from '#core/api/runs.ts';
-import { EDITABLE_NAMES } from './settings.ts';
+import { editableNameSchema } from './settings.ts';
 
 // What a route reads and the OpenAPI document describes. SvelteKit lets a route's file export only handlers.
 
@@ -26,11 +26,23 @@ const settingSchema = z
   .trim()
   .max(4_000)
   .regex(/^[ -~]*$/, { error: 'may hold only printable ASCII characters' });
-export const settingChangesSchema = z.partialRecord(
-  z.enum(EDITABLE_NAMES),
+export const settingChangesSchema = z.record(
+  editableNameSchema,
   z.union([z.string(), z.number()]).transform(String).pipe(settingSchema).nullable(),
 );
-export const connectionTestSchema = z.strictObject({ provider: z.enum(PROVIDERS) });
+export const connectionTestSchema = z.strictObject({
+  provider: z
+    .string()
+    .max(100)
+    .regex(new RegExp(`^${PROVIDER_NAME}$`), { error: "must be a provider's name" }),
+  model: z
+    .string()
+    .trim()
+    .min(1)
+    .max(200)
+    .optional()
+    .describe("Its id. By default, the provider's default model"),
+});
 export const priceChangeSchema = z.strictObject({
   model: modelNameSchema,
   price: priceSchema

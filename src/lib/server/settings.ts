@@ -1,4 +1,13 @@
 import { env } from 'cloudflare:workers';
+import * as z from 'zod';
+import {
+  namedProviders,
+  PROVIDER_FIELDS,
+  PROVIDER_SETTING,
+  providerSetting,
+  type ProviderField,
+  type ProviderSetting,
+} from '#core/settings/named-providers.ts';
 import { pickSettings, type SettingName } from '#core/settings/settings.ts';
 import { configurationOf } from '#db/settings.ts';
 
@@ -16,8 +25,16 @@ const EDITABLE = {
   OPENAI_API_KEY: 'nothing',
   OPENAI_BASE_URL: 'host',
 } as const satisfies Partial<Record<SettingName, string>>;
-export type EditableName = keyof typeof EDITABLE;
-export const EDITABLE_NAMES = Object.keys(EDITABLE) as EditableName[];
+const OF_NAMED_PROVIDERS = { URL: 'host', KEY: 'nothing', SERVICE: 'value', MODEL: 'value' } satisfies Record<
+  ProviderField,
+  string
+>;
+
+export type EditableName = keyof typeof EDITABLE | ProviderSetting;
+export const editableNameSchema = z
+  .string()
+  .max(100)
+  .regex(new RegExp(`^(${Object.keys(EDITABLE).join('|')})$|${PROVIDER_SETTING.source}`));
 
 export interface SettingState {
   /** Where the value in effect comes from. */
@@ -31,18 +48,23 @@ export interface SettingState {
 export async function settingStates(): Promise<Record<EditableName, SettingState>> {
   const { settings, stored, stale } = await configurationOf(env);
   const environment = pickSettings(env);
-  const stateOf = (name: EditableName): SettingState => {
+  const stateOf = (name: EditableName, shows: string): SettingState => {
     const value = settings[name]?.toString();
     const inEnvironment = name in environment;
-    const visible = value !== undefined && EDITABLE[name] !== 'nothing';
+    const visible = value !== undefined && shows !== 'nothing';
     return {
       source: name in stored ? 'stored' : inEnvironment && value ? 'environment' : null,
       inEnvironment,
       stale: stale.includes(name),
-      shown: !visible ? null : EDITABLE[name] === 'host' ? new URL(value).host : value,
+      shown: !visible ? null : shows === 'host' ? new URL(value).host : value,
     };
   };
-  return Object.fromEntries(EDITABLE_NAMES.map((name) => [name, stateOf(name)])) as Record<
+  const named = namedProviders([...Object.keys({ ...environment, ...stored }), ...stale]).flatMap(
+    (provider) =>
+      PROVIDER_FIELDS.map((field) => [providerSetting(provider, field), OF_NAMED_PROVIDERS[field]]),
+  );
+  const editable = [...Object.entries(EDITABLE), ...named] as [EditableName, string][];
+  return Object.fromEntries(editable.map(([name, shows]) => [name, stateOf(name, shows)])) as Record<
     EditableName,
     SettingState
   >;

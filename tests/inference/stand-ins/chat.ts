@@ -24,7 +24,8 @@ export function chatProblem(body: Json, fields: string[], messageFields: string[
 }
 
 export const callsIn = (body: Json): Json[] => body.messages.flatMap((each: Json) => each.tool_calls ?? []);
-export const repliesIn = (body: Json): Json[] => body.messages.filter((each: Json) => each.role === 'assistant');
+export const repliesIn = (body: Json): Json[] =>
+  body.messages.filter((each: Json) => each.role === 'assistant');
 
 interface Style {
   /** Deltas that come first. */
@@ -37,9 +38,14 @@ interface Style {
 }
 
 /** Usage comes only when it is asked for. */
-export function chatReply(body: Json, { thinking = [], call, calledReason = 'tool_calls', usage }: Style): Turn {
+export function chatReply(
+  body: Json,
+  { thinking = [], call, calledReason = 'tool_calls', usage }: Style,
+): Turn {
   const name = repliesIn(body).length === 0 && body.tools?.[0].function.name;
-  const tool_calls = [{ index: 0, id: 'call_1', type: 'function', function: { name, arguments: ARGUMENTS }, ...call }];
+  const tool_calls = [
+    { index: 0, id: 'call_1', type: 'function', function: { name, arguments: ARGUMENTS }, ...call },
+  ];
   return streams(
     ...thinking.map((delta) => chunk(delta)),
     chunk(name ? { tool_calls } : { content: 'Done.' }),

@@ -8,19 +8,38 @@ const EFFORTS: Record<string, string[]> = {
   'gpt-4.1': [],
 };
 
-const error = (status: number, message: string, param: string | null = null, code: string | null = null): never =>
-  refuse(status, { error: { message, type: 'invalid_request_error', param, code } });
+const error = (
+  status: number,
+  message: string,
+  param: string | null = null,
+  code: string | null = null,
+): never => refuse(status, { error: { message, type: 'invalid_request_error', param, code } });
 const unsupported = (param: string, more = ''): never =>
-  error(400, `Unsupported parameter: '${param}' is not supported with this model.${more}`, param, 'unsupported_parameter');
+  error(
+    400,
+    `Unsupported parameter: '${param}' is not supported with this model.${more}`,
+    param,
+    'unsupported_parameter',
+  );
 
 function chat(body: Json, id: string) {
-  const field = chatProblem(body, ['max_tokens', 'max_completion_tokens', 'reasoning_effort', 'prompt_cache_key', 'seed']);
+  const field = chatProblem(body, [
+    'max_tokens',
+    'max_completion_tokens',
+    'reasoning_effort',
+    'prompt_cache_key',
+    'seed',
+  ]);
   if (field) error(400, `Unknown parameter: '${field}'.`, field);
   if (EFFORTS[id]!.length > 0) {
     if ('max_tokens' in body) unsupported('max_tokens', " Use 'max_completion_tokens' instead.");
     if ('temperature' in body) unsupported('temperature');
     if (body.tools)
-      error(400, `Function tools with reasoning_effort are not supported for ${id} in /v1/chat/completions. To use function tools, use /v1/responses or set reasoning_effort to 'none'.`, 'reasoning_effort');
+      error(
+        400,
+        `Function tools with reasoning_effort are not supported for ${id} in /v1/chat/completions. To use function tools, use /v1/responses or set reasoning_effort to 'none'.`,
+        'reasoning_effort',
+      );
   } else if (body.reasoning_effort) unsupported('reasoning_effort');
   return chatReply(body, { usage: { prompt_tokens: 1000, completion_tokens: 100, total_tokens: 1100 } });
 }
@@ -32,16 +51,32 @@ const responsesSchema = z.strictObject({
   max_output_tokens: z.int().min(16).optional(),
   prompt_cache_key: z.string().max(64).optional(),
   tools: z.array(z.object({ type: z.literal('function'), name: z.string() })).optional(),
-  ...{ stream: any, store: any, instructions: any, reasoning: any, include: any, temperature: any, top_p: any },
+  ...{
+    stream: any,
+    store: any,
+    instructions: any,
+    reasoning: any,
+    include: any,
+    temperature: any,
+    top_p: any,
+  },
 });
 
 function checkItems({ input, store }: Json): void {
   input.forEach((item: Json, at: number) => {
     if (item.type === 'reasoning' && store === false && item.encrypted_content !== sign(item.id))
-      error(404, `Item with id '${item.id}' not found. Items are not persisted when \`store\` is set to false.`, 'input');
+      error(
+        404,
+        `Item with id '${item.id}' not found. Items are not persisted when \`store\` is set to false.`,
+        'input',
+      );
     if (item.type !== 'function_call') return;
     if (item.id === 'fc_reasoned' && input[at - 1]?.type !== 'reasoning')
-      error(400, `Item '${item.id}' of type 'function_call' was provided without its required 'reasoning' item.`, 'input');
+      error(
+        400,
+        `Item '${item.id}' of type 'function_call' was provided without its required 'reasoning' item.`,
+        'input',
+      );
     if (!input.some(({ type, call_id }: Json) => type === 'function_call_output' && call_id === item.call_id))
       error(400, `No tool output found for function call ${item.call_id}.`, 'input');
   });
@@ -60,12 +95,26 @@ function responses(body: Json, id: string) {
 
   const first = !body.input.some(({ type }: Json) => type === 'function_call');
   const summary = body.reasoning?.summary ? [{ type: 'summary_text', text: THOUGHT }] : [];
-  const encrypted = body.include?.includes('reasoning.encrypted_content') && { encrypted_content: sign('rs_1') };
+  const encrypted = body.include?.includes('reasoning.encrypted_content') && {
+    encrypted_content: sign('rs_1'),
+  };
   const output: Json[] = [
     ...(reasons ? [{ type: 'reasoning', id: 'rs_1', summary, ...encrypted }] : []),
     first && body.tools
-      ? { type: 'function_call', id: reasons ? 'fc_reasoned' : 'fc_1', call_id: 'call_1', name: body.tools[0].name, arguments: ARGUMENTS }
-      : { type: 'message', id: 'msg_1', role: 'assistant', status: 'completed', content: [{ type: 'output_text', text: 'Done.', annotations: [] }] },
+      ? {
+          type: 'function_call',
+          id: reasons ? 'fc_reasoned' : 'fc_1',
+          call_id: 'call_1',
+          name: body.tools[0].name,
+          arguments: ARGUMENTS,
+        }
+      : {
+          type: 'message',
+          id: 'msg_1',
+          role: 'assistant',
+          status: 'completed',
+          content: [{ type: 'output_text', text: 'Done.', annotations: [] }],
+        },
   ];
   const usage = {
     input_tokens: 1000,
@@ -80,7 +129,10 @@ function responses(body: Json, id: string) {
     ...output.flatMap((item, output_index) =>
       ['added', 'done'].map((stage) => ({ type: `response.output_item.${stage}`, output_index, item })),
     ),
-    { type: 'response.completed', response: { ...response, status: 'completed', error: null, output, usage } },
+    {
+      type: 'response.completed',
+      response: { ...response, status: 'completed', error: null, output, usage },
+    },
   ]);
 }
 
@@ -91,8 +143,10 @@ function route(path: string, body: Json, id: string) {
 
 export const openAi = () =>
   standIn(({ path, headers, body }) => {
-    if (headers.authorization !== `Bearer ${KEY}`) error(401, 'Incorrect API key provided.', null, 'invalid_api_key');
-    if (!EFFORTS[body.model]) error(404, `The model \`${body.model}\` does not exist.`, null, 'model_not_found');
+    if (headers.authorization !== `Bearer ${KEY}`)
+      error(401, 'Incorrect API key provided.', null, 'invalid_api_key');
+    if (!EFFORTS[body.model])
+      error(404, `The model \`${body.model}\` does not exist.`, null, 'model_not_found');
     return route(path.replace(/^\/v1/, ''), body, body.model);
   });
 
@@ -101,9 +155,17 @@ const DEPLOYMENTS: Record<string, string> = { 'gpt-6-astra': 'gpt-6-astra', prod
 
 export const azure = () =>
   standIn(({ path, headers, body }) => {
-    if (!path.startsWith('/openai/v1/')) refuse(404, { error: { code: '404', message: 'Resource not found' } });
+    if (!path.startsWith('/openai/v1/'))
+      refuse(404, { error: { code: '404', message: 'Resource not found' } });
     if (headers['api-key'] !== KEY && headers.authorization !== `Bearer ${KEY}`)
       refuse(401, { error: { code: '401', message: 'Access denied due to invalid subscription key.' } });
-    const id = DEPLOYMENTS[body.model] ?? refuse(404, { error: { code: 'DeploymentNotFound', message: 'The API deployment for this resource does not exist.' } });
+    const id =
+      DEPLOYMENTS[body.model] ??
+      refuse(404, {
+        error: {
+          code: 'DeploymentNotFound',
+          message: 'The API deployment for this resource does not exist.',
+        },
+      });
     return route(path.slice('/openai/v1'.length), body, id);
   });

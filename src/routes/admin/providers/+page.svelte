@@ -1,6 +1,8 @@
 <script lang="ts">
   import { PROVIDERS, type Provider } from '#core/agent/model.ts';
+  import { namedProviders, providerSetting } from '#core/settings/named-providers.ts';
   import Form from '#lib/admin/Form.svelte';
+  import ProviderAdder from '#lib/admin/ProviderAdder.svelte';
   import ProviderForm from '#lib/admin/ProviderForm.svelte';
   import SettingField from '#lib/admin/SettingField.svelte';
   import { saveChanged } from '#lib/admin/settings.ts';
@@ -11,6 +13,8 @@
 
   let { data }: PageProps = $props();
   const { states, configured } = $derived(data);
+  const named = $derived(namedProviders(Object.keys(states)));
+  const providers = $derived([...PROVIDERS, ...named]);
   let provider = $derived(states.CODEMODE_PROVIDER.shown ?? '');
   let models = $state<string[]>([]);
   const suggestions = $derived(
@@ -50,7 +54,7 @@
           {#snippet control(attributes)}
             <select {...attributes} bind:value={provider}>
               <option value="">None chosen</option>
-              {#each PROVIDERS as name (name)}<option>{name}</option>{/each}
+              {#each providers as name (name)}<option>{name}</option>{/each}
             </select>
           {/snippet}
         </SettingField>
@@ -74,12 +78,13 @@
     <ProviderForm
       {...stateOf('openai-compatible')}
       title="OpenAI-compatible server"
-      about="Ollama, llama.cpp, vLLM, OpenRouter and the like."
+      about="Ollama, llama.cpp, vLLM, a gateway and the like."
       fields={[
         { name: 'OPENAI_BASE_URL', label: 'Address', type: 'url', example: 'http://localhost:11434/v1' },
         { name: 'OPENAI_API_KEY', label: 'API key', type: 'password', example: 'If the server needs one' },
       ]}
     />
+    <ProviderAdder taken={providers} />
   </div>
   <div class="min-w-0 space-y-4">
     <ProviderForm
@@ -106,4 +111,29 @@
           ]}
     />
   </div>
+  {#each named as name (name)}
+    {const fields = $derived([
+      {
+        name: providerSetting(name, 'URL'),
+        label: 'Address',
+        type: 'url' as const,
+        example: "The service's own, if it has one",
+      },
+      {
+        name: providerSetting(name, 'KEY'),
+        label: 'API key',
+        type: 'password' as const,
+        example: 'If it needs one',
+      },
+      { name: providerSetting(name, 'SERVICE'), label: 'Service', type: 'service' as const },
+      { name: providerSetting(name, 'MODEL'), label: 'Its default model', type: 'text' as const },
+    ])}
+    <ProviderForm
+      {...stateOf(name)}
+      title={name}
+      about={`Name its models as ${name}/ID.`}
+      {fields}
+      removable={fields.every((field) => !states[field.name]?.inEnvironment)}
+    />
+  {/each}
 </div>

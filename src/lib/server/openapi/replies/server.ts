@@ -1,12 +1,13 @@
 import * as z from 'zod';
 import type { StoreContents } from '#code/stores.ts';
 import { TASK_AGENT_NAMES } from '#core/agent/registry.ts';
+import { connectionResultSchema } from '#core/api/connection-test.ts';
 import { spendingSchema, type Dashboard } from '#core/api/dashboard.ts';
 import { capsSchema, priceSchema } from '#core/api/preferences.ts';
 import type { LiveRuns } from '#db/dashboard.ts';
 import type { Onboarding } from '#tasks/onboarding.ts';
 import type { PricedModel } from '../../prices.ts';
-import { EDITABLE_NAMES, type SettingState } from '../../settings.ts';
+import { editableNameSchema, type SettingState } from '../../settings.ts';
 import { agent } from './common.ts';
 import { run } from './runs.ts';
 
@@ -15,10 +16,10 @@ const source = z.enum(['stored', 'environment']).nullable();
 
 export const status = z.object({ agent: agent.nullable(), notices: texts });
 export const models = z.object({ default: agent.nullable(), models: texts });
-export const connectionTest = z.object({ ok: z.boolean(), message: z.string() });
+export const connectionTest = connectionResultSchema;
 
 export const settings = z.record(
-  z.enum(EDITABLE_NAMES),
+  editableNameSchema,
   z.object({
     source,
     inEnvironment: z.boolean(),
