@@ -10,9 +10,9 @@ const hiddenIn = (fixtures: ReturnType<typeof calls>) => {
 };
 const SIX = calls(1, 2, 3, 4, 5, 6);
 
-test('however fixtures are moved, removed, added or marked, a hidden one stays so', () => {
+test('however fixtures are moved, removed, added or marked, a hidden one stays so', async () => {
   const changes = fc.tuple(fc.shuffledSubarray(calls(1, 2, 3, 4, 5, 6, 7, 8)), fc.boolean());
-  fc.assert(
+  await fc.assert(
     fc.property(changes, ([moved, marks]) => {
       const after = marks ? [...moved, { args: [9], hidden: true }] : moved;
       const left = [3, 6].filter((n) => after.some(({ args }) => args[0] === n));
