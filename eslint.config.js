@@ -4,10 +4,23 @@ import { defineConfig, includeIgnoreFile } from 'eslint/config';
 import globals from 'globals';
 import { fileURLToPath } from 'node:url';
 import ts from 'typescript-eslint';
+import { noCycles } from './scripts/no-cycles.ts';
 
-const mayNotImport = (files, regex, ignores = []) => ({
+// A folder of src imports only from earlier layers, types included.
+const LAYERS = [
+  ['core'],
+  ['db', 'sandbox', 'inference', 'client'],
+  ['auth', 'runs', 'faults', 'mcp'],
+  ['agents', 'code'],
+  ['subjects', 'tasks', 'local'],
+  ['heal', 'import'],
+  ['suite'],
+  ['worker', 'cli'],
+  ['lib'],
+];
+
+const mayNotImport = (files, regex) => ({
   files,
-  ignores,
   rules: { 'no-restricted-imports': ['error', { patterns: [{ regex }] }] },
 });
 
@@ -31,10 +44,24 @@ export default defineConfig(
       '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
     },
   },
-  // Imports point one way: routes and lib, then the feature folders, then core.
-  mayNotImport(['src/*/**/*.ts'], '^#lib/', ['src/{lib,routes}/**']),
-  mayNotImport(['src/core/**'], '^#'),
-  mayNotImport(['src/db/**'], '^#(?!core/)'),
+  {
+    files: ['src/**/*.{ts,svelte}', 'container/**/*.ts'],
+    plugins: { molt: { rules: { 'no-cycles': noCycles } } },
+    rules: { 'molt/no-cycles': 'error' },
+  },
+  ...LAYERS.flatMap((layer, depth) =>
+    layer.map((folder) =>
+      mayNotImport(
+        [`src/${folder}/**/*.{ts,svelte}`],
+        `^#(${
+          LAYERS.slice(depth)
+            .flat()
+            .filter((other) => other !== folder)
+            .join('|') || '$'
+        })/`,
+      ),
+    ),
+  ),
   mayNotImport(['container/**/*.ts'], '^#(?!core/|faults/mutate/|sandbox/|inference/retry)'),
   {
     files: ['tests/**'],

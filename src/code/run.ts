@@ -6,7 +6,7 @@ import { messageOf, Refusal } from '#core/errors.ts';
 import { LIMITS } from '#core/limits.ts';
 import { parseJson } from '#core/value/untyped-json.ts';
 import { randomId } from '#core/random.ts';
-import type { PhaseRecord } from '#core/receipt/receipt.ts';
+import type { PhaseRecord } from '#core/receipt/envelope.ts';
 import { isNestedWithin } from '#core/value/value.ts';
 import { Halt, type Ending } from '#core/receipt/verdict.ts';
 import { databaseOf } from '#db/client.ts';

@@ -13,6 +13,8 @@ export interface Attempt {
   reply: Reply;
   /** Nothing that the model wrote is in the request. */
   first: boolean;
+  /** The limit that the provider was given for this reply. */
+  outputTokens: number;
   patience: Patience;
   onOutput(frames: string[]): void;
 }
@@ -21,6 +23,10 @@ export interface AttemptResult {
   trouble: Trouble | null;
   usage: Omit<Settlement, 'end' | 'failure'>;
 }
+
+/** A piece of a stream is a token or more, apart from those that open and close its parts. */
+const PIECES_PER_TOKEN = 2;
+const SPARE_PIECES = 100;
 
 /** Sends a request to its provider once. Reports failures in its result, and never throws. */
 export async function attempt(options: Attempt): Promise<AttemptResult> {
@@ -55,9 +61,10 @@ export async function attempt(options: Attempt): Promise<AttemptResult> {
   }
 }
 
-async function relay(response: Response, { reply, patience, first, onOutput }: Attempt): Promise<void> {
+async function relay(response: Response, options: Attempt): Promise<void> {
+  const { reply, patience, first, outputTokens, onOutput } = options;
   let done = false;
-  let wrote = false;
+  let pieces = 0;
   try {
     for await (const event of readEvents(patience.read(response.body))) {
       if (event === DONE) {
@@ -67,14 +74,16 @@ async function relay(response: Response, { reply, patience, first, onOutput }: A
       const trouble = troubleIn(event, first);
       if (trouble) throw trouble;
       const { frames, output } = reply.push(event);
-      wrote ||= output;
-      if (output) onOutput(frames);
+      if (!output) continue;
+      onOutput(frames);
+      // No clock runs while a model writes, so a server that ignores the limit must be stopped here.
+      if (++pieces > PIECES_PER_TOKEN * outputTokens + SPARE_PIECES) throw new Trouble('endless');
     }
   } catch (error) {
     // A connection that drops or idles after the reply's last word has lost nothing but the usage.
     if (!reply.stop) throw error;
   }
-  if (!wrote && !choseSilence(reply, first)) throw new Trouble('empty');
+  if (pieces === 0 && !choseSilence(reply, first)) throw new Trouble('empty');
   if (!reply.stop && !reply.looksWhole(done)) throw new Trouble('cut');
 }
 

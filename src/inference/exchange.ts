@@ -38,7 +38,7 @@ export async function exchange(options: Exchange): Promise<Reply> {
   try {
     for (;;) {
       const reservation = await reserve(options);
-      const { id, model, first } = reservation;
+      const { id, model, first, outputTokens } = reservation;
       const upstream = upstreamOf(inference, model.provider);
       const outgoing = outgoingOf(options, reservation);
       const pace = paceOf(`${nameUpstream(settings, upstream)} ${modelName(model)}`);
@@ -62,7 +62,7 @@ export async function exchange(options: Exchange): Promise<Reply> {
         .sleep(last?.kind === 'busy' ? 0 : backoffMs)
         .then(() => pace.takeTurn(patience))
         .then(
-          () => attempt({ send, reply, first, patience, onOutput }),
+          () => attempt({ send, reply, first, outputTokens, patience, onOutput }),
           () => ({ trouble: last ?? new Trouble('busy'), usage: UNSENT }),
         );
 

@@ -71,6 +71,14 @@ export const TROUBLES = {
     reason: 'budget',
     words: ({ model }) => [`says that the conversation has outgrown the context of ${model}`, ''],
   },
+  endless: {
+    retries: 0,
+    reason: 'budget',
+    words: ({ model }) => [
+      `let ${model} write on far past its limit for one reply, MOLT_MAX_OUTPUT_TOKENS`,
+      '',
+    ],
+  },
   unparsable: { retries: 1, reason: null, words: () => ['could not deliver what the model wrote', ''] },
   declined: { retries: 0, reason: null, words: () => ['refused the conversation for its content', ''] },
 } satisfies Record<string, Kind>;

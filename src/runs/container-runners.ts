@@ -1,7 +1,6 @@
-import { setTimeout as sleep } from 'node:timers/promises';
+import pRetry from 'p-retry';
 import { clip } from '#core/text/describe.ts';
 import { Halt } from '#core/receipt/verdict.ts';
-import type { RunnerContainer } from '#worker/container.ts';
 import {
   NO_CAPACITY,
   ORDER_HEADER,
@@ -13,12 +12,12 @@ import {
 import type { RunnerConnection, Runners } from './run.ts';
 import { runnerLost } from './runner.ts';
 
-type Containers = DurableObjectNamespace<RunnerContainer>;
+type Containers = NonNullable<Env['HEAL_RUNNER' | 'TASK_RUNNER']>;
 
 /** After a first deploy, Cloudflare takes some minutes to have containers ready. */
-const CAPACITY_WAIT_MS = 600_000;
-const FIRST_PAUSE_MS = 250;
-const LONGEST_PAUSE_MS = 10_000;
+const CAPACITY_WAIT = { retries: Infinity, minTimeout: 250, maxTimeout: 10_000, maxRetryTime: 600_000 };
+
+class NoContainer extends Error {}
 
 /** Runners on Cloudflare, each in a new container. `signal` gives up on those that are still starting. */
 export function containerRunners(heal: Containers, task: Containers, signal?: AbortSignal): Runners {
@@ -32,27 +31,25 @@ export function containerRunners(heal: Containers, task: Containers, signal?: Ab
           "Molt on Cloudflare has no disk with repositories on it. Use the repository's https:// address.",
         );
       const order = request && { role: request.role, hosts: request.hosts };
-      let problem = '';
-      const until = Date.now() + CAPACITY_WAIT_MS;
-      for (let pause = FIRST_PAUSE_MS; Date.now() < until; pause = Math.min(pause * 2, LONGEST_PAUSE_MS)) {
-        const connection = await connect(order ? task : heal, order, signal);
-        if (typeof connection !== 'string') return connection;
-        problem = connection;
-        await sleep(pause, undefined, { signal });
-      }
-      throw runnerLost(
-        `Cloudflare had no container for it in ${CAPACITY_WAIT_MS / 60_000} minutes (${clip(problem, 300)}). See Containers in its dashboard, or lower MOLT_CONCURRENCY.`,
-      );
+      return pRetry(() => connect(order ? task : heal, order, signal), {
+        ...CAPACITY_WAIT,
+        signal,
+        shouldRetry: ({ error }) => error instanceof NoContainer,
+      }).catch((error) => {
+        if (!(error instanceof NoContainer)) throw error;
+        throw runnerLost(
+          `Cloudflare had no container for it in ${CAPACITY_WAIT.maxRetryTime / 60_000} minutes (${clip(error.message, 300)}). See Containers in its dashboard, or lower MOLT_CONCURRENCY.`,
+        );
+      });
     },
   };
 }
 
-/** Resolves to the cause, as text, when there is no container yet. */
 async function connect(
   containers: Containers,
   order?: RunnerOrder,
   signal?: AbortSignal,
-): Promise<RunnerConnection | string> {
+): Promise<RunnerConnection> {
   signal?.throwIfAborted();
   const id = containers.newUniqueId();
   // A stub that has once failed stays broken, so each call gets its own.
@@ -71,10 +68,11 @@ async function connect(
   const socket = response.webSocket;
   if (!socket) {
     const problem = await response.text();
-    if (response.status === NO_CAPACITY) return problem;
+    if (response.status === NO_CAPACITY) throw new NoContainer(problem);
     throw new Error(`The runner did not start: ${problem}`);
   }
 
+  signal?.throwIfAborted();
   socket.accept();
   const renewal = setInterval(
     () => socket.readyState === WebSocket.OPEN && socket.send(STILL_WANTED),

@@ -1,24 +1,24 @@
-const TRIES = 5;
-const FIRST_PAUSE_MS = 100;
+import pRetry from 'p-retry';
+
+function isPassing(error: Error): boolean {
+  const { retryable, overloaded, durableObjectReset } = error as Error & Record<string, unknown>;
+  return Boolean(retryable || durableObjectReset) && !overloaded;
+}
 
 /**
  * Makes a call that may be repeated on a run's object. Cloudflare restarts objects on every deploy
  * and when it moves them, which fails the calls under way.
  */
-export async function reachRun<T>(
+export function reachRun<T>(
   env: Env,
   id: string,
   call: (run: ReturnType<Env['RUN']['getByName']>) => Promise<T>,
 ): Promise<T> {
-  for (let tries = 1; ; tries++) {
-    try {
-      return await call(env.RUN.getByName(id));
-    } catch (error) {
-      const { retryable, overloaded, durableObjectReset } = Object(error) as Record<string, unknown>;
-      if (!(retryable || durableObjectReset) || overloaded || tries === TRIES) throw error;
-      await scheduler.wait(FIRST_PAUSE_MS * 2 ** tries);
-    }
-  }
+  return pRetry(() => call(env.RUN.getByName(id)), {
+    retries: 4,
+    minTimeout: 200,
+    shouldRetry: ({ error }) => isPassing(error),
+  });
 }
 
 /** Resolves once the run's receipt can be read, or after `mostMs`. */

@@ -1,5 +1,6 @@
 import { COMPATIBILITY_DATE } from '#core/platform/compatibility.ts';
-import { RECEIPT_FORMAT, type Details, type Envelope, type Receipt } from '#core/receipt/receipt.ts';
+import { RECEIPT_FORMAT, type Envelope } from '#core/receipt/envelope.ts';
+import type { Details, Receipt } from '#core/receipt/receipt.ts';
 import type { Settings } from '#core/settings/settings.ts';
 import { signed } from '#core/receipt/signing.ts';
 import { version } from '../../package.json';

@@ -1,4 +1,4 @@
-import { setTimeout as sleep } from 'node:timers/promises';
+import pRetry from 'p-retry';
 import { clip } from '#core/text/describe.ts';
 import { LIMITS } from '#core/limits.ts';
 import {
@@ -16,8 +16,6 @@ import type { Repo } from './state.ts';
 import { OperationFailed, Runner } from '#runs/runner.ts';
 import type { RepoRun } from './state.ts';
 
-const TRIES = 3;
-const RETRY_MS = 500;
 const PASSING =
   /error: (5\d\d|429)|response 5\d\d|HTTP 5\d\d|timed out|too slow|early EOF|connection reset|empty reply/i;
 
@@ -122,17 +120,17 @@ export class Publisher {
     verb: string,
     work: (remote: GitRemote) => Promise<T>,
   ): Promise<T> {
-    for (let tries = 1; ; tries++) {
-      try {
-        return await work({ url, token: github ? githubToken(this.#run.settings) : undefined });
-      } catch (error) {
+    const attempt = (): Promise<T> =>
+      work({ url, token: github ? githubToken(this.#run.settings) : undefined }).catch((error) => {
         if (!(error instanceof OperationFailed)) throw error;
         const message = `${withoutLogins(url)} could not be ${verb} (${clip(error.message.replace(/\s+/g, ' '), 600)}).`;
-        if (!PASSING.test(error.message))
-          throw new Halt('repo_unavailable', `${message} Check the address, and the right to write there.`);
-        if (tries === TRIES) throw new Outage(message);
-        await sleep(RETRY_MS * tries);
-      }
-    }
+        if (PASSING.test(error.message)) throw new Outage(message);
+        throw new Halt('repo_unavailable', `${message} Check the address, and the right to write there.`);
+      });
+    return pRetry(attempt, {
+      retries: 2,
+      minTimeout: 500,
+      shouldRetry: ({ error }) => error instanceof Outage,
+    });
   }
 }

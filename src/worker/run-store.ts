@@ -1,7 +1,7 @@
 import type { AgentName } from '#core/agent/registry.ts';
 import { chunksOf } from '#core/chunks.ts';
 import type { EventBody, RunEvent } from '#core/receipt/events.ts';
-import type { PhaseRecord } from '#core/receipt/receipt.ts';
+import type { PhaseRecord } from '#core/receipt/envelope.ts';
 import type { Ending } from '#core/receipt/verdict.ts';
 import type { LedgerState } from '#inference/ledger.ts';
 import type { RunSpec } from '#runs/run.ts';

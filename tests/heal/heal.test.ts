@@ -29,6 +29,7 @@ beforeAll(async () => {
     ...model.env,
     OPENAI_API_KEY: 'made-up-key',
     MOLT_TEMPERATURE: '0',
+    MOLT_MAX_OUTPUT_TOKENS: '500',
     CODEMODE_PROMPT_TIMEOUT_MS: String(TURN_MS),
   });
 });
@@ -144,7 +145,7 @@ test.each([
 test('a model that never stops talking is FAILED budget, for its tokens', async () => {
   script = () => (response) => {
     response.writeHead(200, { 'content-type': 'text/event-stream' });
-    const timer = setInterval(() => response.write(sse(chunk({ content: 'so '.repeat(1_000) }))), 5);
+    const timer = setInterval(() => response.write(sse(chunk({ content: 'so ' })).repeat(50)), 5);
     response.on('close', () => clearInterval(timer));
   };
   expect(await app.heal({ ...brokenDouble, attempts: 1 })).toMatchObject({

@@ -2,7 +2,7 @@ import { TEMPLATE, type CodeDetails, type CodeRunType, type CodeStep } from '../
 import type { Assertion, Repeats, StepFailure, StepTrace } from '../receipt/code-record.ts';
 import type { Usage } from '../agent/usage.ts';
 import type { Capability } from './capabilities.ts';
-import type { Envelope } from '../receipt/receipt.ts';
+import type { Envelope } from '../receipt/envelope.ts';
 import type { Value } from '../value/value.ts';
 import type { Reason, Verdict } from '../receipt/verdict.ts';
 

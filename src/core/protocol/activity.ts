@@ -9,3 +9,6 @@ export const activitySchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('tool_result'), name: z.string(), ok: z.boolean(), text: z.string() }),
 ]);
 export type Activity = z.infer<typeof activitySchema>;
+
+/** What the agent was told and what it did, in order. */
+export type TranscriptEntry = { type: 'prompt'; text: string } | Activity;

@@ -4,11 +4,8 @@ import type { Fault } from '../scenario/faults.ts';
 import type { Check } from './heal-record.ts';
 import type { RunKind } from './receipt.ts';
 import type { CommandRecord, RepoResult, TaskLink } from './task-record.ts';
-import type { Activity } from '../protocol/activity.ts';
+import type { TranscriptEntry } from '../protocol/activity.ts';
 import type { Ending } from './verdict.ts';
-
-/** What the agent was told and what it did, in order. */
-export type TranscriptEntry = { type: 'prompt'; text: string } | Activity;
 
 export type EventBody =
   /** Always first. */

@@ -1,45 +1,16 @@
 import type { AgentInfo, Conversation, EditFormat } from '../agent/agent.ts';
-import type { Usage } from '../agent/usage.ts';
 import type { CodeDetails } from './code-record.ts';
 import type { RepoDetails } from './task-record.ts';
-import type { TranscriptEntry } from './events.ts';
+import type { TranscriptEntry } from '../protocol/activity.ts';
 import type { Fault } from '../scenario/faults.ts';
 import type { Attempt, Check, OverfitFinding, Sources } from './heal-record.ts';
 import type { Fixture, Scenario } from '../scenario/scenario.ts';
-import type { Ending } from './verdict.ts';
+import type { Envelope } from './envelope.ts';
 
-export const RECEIPT_FORMAT = 1;
 /** The version of the rules that judge a heal run. It goes up when the same repair could get another verdict. */
 export const RULES = 2;
 
 export const rulesOf = ({ rules = 1 }: { rules?: number }): number => rules;
-
-export interface PhaseRecord {
-  phase: string;
-  ok: boolean;
-  ms: number;
-  skipped?: true;
-}
-
-export interface Signature {
-  algorithm: 'Ed25519';
-  /** Both are base64url. */
-  publicKey: string;
-  value: string;
-}
-
-/** What the receipts of every kind of run have in common. */
-export interface Envelope extends Ending {
-  format: typeof RECEIPT_FORMAT;
-  id: string;
-  createdAt: string;
-  endedAt: string;
-  usage: Usage;
-  /** The phases that the run reached. */
-  phases: PhaseRecord[];
-  versions: { molt: string; runtime: string };
-  signature: Signature;
-}
 
 /** A scenario without its reference, its fault and its hidden fixtures. */
 export type PublicScenario = Pick<

@@ -1,6 +1,6 @@
 import { createHash, createPrivateKey, createPublicKey, sign, verify, type KeyObject } from 'node:crypto';
 import stringify from 'safe-stable-stringify';
-import type { Signature } from './receipt.ts';
+import type { Signature } from './envelope.ts';
 
 /** The DER that turns 32 secret bytes into an Ed25519 private key (RFC 8410). */
 const PKCS8_PREFIX = Buffer.from('302e020100300506032b657004220420', 'hex');

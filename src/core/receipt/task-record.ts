@@ -1,6 +1,6 @@
 import type { AgentInfo } from '../agent/agent.ts';
-import type { TranscriptEntry } from './events.ts';
-import type { Envelope } from './receipt.ts';
+import type { TranscriptEntry } from '../protocol/activity.ts';
+import type { Envelope } from './envelope.ts';
 
 /** A task goes back to `agent` when verification or a check fails; a repeated phase is named `agent 2`, and so on. */
 export const REPO_PHASES = ['prepare', 'agent', 'verify', 'publish', 'checks'] as const;

@@ -1,6 +1,6 @@
 <script lang="ts">
   import { plural } from '#core/text/describe.ts';
-  import type { TranscriptEntry } from '#core/receipt/events.ts';
+  import type { TranscriptEntry } from '#core/protocol/activity.ts';
   import Fold from '#lib/components/Fold.svelte';
   import { speakerOf } from './speaker.ts';
   import TranscriptText from './TranscriptText.svelte';

@@ -1,7 +1,7 @@
 <script lang="ts">
   import * as z from 'zod';
   import { inert } from '#core/text/describe.ts';
-  import type { TranscriptEntry } from '#core/receipt/events.ts';
+  import type { TranscriptEntry } from '#core/protocol/activity.ts';
   import Code from '#lib/components/Code.svelte';
 
   let { entry }: { entry: TranscriptEntry } = $props();

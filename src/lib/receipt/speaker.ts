@@ -1,5 +1,5 @@
 import { clip, inert } from '#core/text/describe.ts';
-import type { TranscriptEntry } from '#core/receipt/events.ts';
+import type { TranscriptEntry } from '#core/protocol/activity.ts';
 
 export function speakerOf(entry: TranscriptEntry): string {
   if (entry.type === 'tool_call') return `Agent calls ${inert(clip(entry.name, 60))}`;

@@ -9,6 +9,7 @@ const IMAGES = import.meta.glob<string>('/docs/images/*', { query: '?url', impor
 const SLUGS = [
   'scenarios',
   'verdicts',
+  'agents',
   'models',
   'suites',
   'code-runs',

@@ -17,7 +17,7 @@ export function styleOf(contender: SettledContender, settings: Settings): Style 
   return contender.model && contender.editFormat === 'whole' ? 'whole' : 'tools';
 }
 
-const REPLY_WHOLE = 'Reply with the whole file in one fenced code block.';
+const REPLY_WHOLE = 'Reply with the whole file in one fenced code block, and no explanation.';
 const RUN_VERIFY = 'Run `molt-verify` to check it against the visible fixtures.';
 
 function howToBuild({ file, export: name }: Scenario, style: Style): string {

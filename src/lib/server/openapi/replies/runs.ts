@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { RECEIPT_FORMAT, type Envelope } from '#core/receipt/receipt.ts';
+import { RECEIPT_FORMAT, type Envelope } from '#core/receipt/envelope.ts';
 import { RUN_KINDS, type RunSearch, type RunSummary } from '#core/api/runs.ts';
 import type { Verification } from '#subjects/function/proof/finding.ts';
 import { next, reason, time, usage, verdict } from './common.ts';
