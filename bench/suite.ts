@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import type { SuiteReport } from '#suite/report.ts';
+import type { SuiteReport } from '#suite/types.ts';
 import { folderWith } from '../tests/support/folder.ts';
 import { inspectOn } from './peers/inspect.ts';
 import type { Benchmark } from './support/bench.ts';

@@ -5,8 +5,7 @@ import type { HealReceipt } from '#core/receipt/receipt.ts';
 import type { RunRequest } from '#core/api/runs.ts';
 import type { ScenarioCheck } from '#core/scenario/check.ts';
 import { followSuite, startSuite } from '#suite/client.ts';
-import type { SuiteReport } from '#suite/report.ts';
-import type { Counts } from '#suite/types.ts';
+import type { Counts, SuiteReport } from '#suite/types.ts';
 import type { Task } from './tasks.ts';
 import { atOnce } from './timing.ts';
 

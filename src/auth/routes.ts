@@ -33,6 +33,7 @@ const MEMBER_ROUTES = [
   '/seed',
   '/api/status',
   '/api/models',
+  '/api/contenders',
   '/api/account',
   '/api/runs',
   '/api/scenarios',

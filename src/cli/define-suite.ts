@@ -4,27 +4,38 @@ import { EDIT_FORMATS } from '#core/agent/agent.ts';
 import { LIMITS } from '#core/limits.ts';
 import { dollars, each, rate, wholeNumber } from './option-types.ts';
 
-const FIXED_AT_THE_START = 'agent model repeat seed name concurrency conversation editFormat start estimate';
+const FIXED_AT_THE_START =
+  'agent model contender contenders repeat seed name concurrency conversation editFormat start estimate';
 
 export function defineSuite(command: (usage: string, description: string) => Command): void {
   const choice = (flags: string, description: string, choices: readonly string[]): Option =>
     new Option(flags, description).choices(choices);
 
-  command('suite [dir...]', 'run many scenarios against several agents or models, and report')
+  command('suite [dir...]', 'run many scenarios against several contenders, and report')
     .optionsGroup('What runs:')
     .option(
       '--agent <name>',
-      `${AGENT_NAMES.join(' or ')}; baseline runs beside any --model`,
+      `${AGENT_NAMES.join(', ')}; each runs with every --model, if it takes one`,
       each(AGENT_NAMES),
     )
     .option('--model <provider/id>', 'once for each model to compare', each())
-    .option('--repeat <k>', 'runs per scenario and model (default: 1)', wholeNumber(LIMITS.suiteRepeats, 1))
+    .option('--contender <name>', 'once for each saved contender to compare', each())
+    .option('--contenders <file>', 'a YAML or JSON list of contenders')
+    .option(
+      '--repeat <k>',
+      'runs per scenario and contender (default: 1)',
+      wholeNumber(LIMITS.suiteRepeats, 1),
+    )
     .option('--seed <n>', 'the same seed gives the same faults (default: 1)', wholeNumber(2 ** 32 - 1))
     .addOption(
-      choice('--start <from>', 'skip every build, so that all models meet the same faults', ['reference']),
+      choice(
+        '--start <from>',
+        'default: the reference wherever there is one; `reference` requires one, `build` lets each contender build',
+        ['reference', 'build'],
+      ),
     )
     .addOption(
-      choice('--conversation <kind>', 'whether a repair remembers the build (default: kept)', [
+      choice('--conversation <kind>', 'whether a repair remembers the build (default: fresh)', [
         'kept',
         'fresh',
       ]),
@@ -42,7 +53,7 @@ export function defineSuite(command: (usage: string, description: string) => Com
       ),
     )
     .optionsGroup('The gate:')
-    .option('--min-heal-rate <rate>', 'exit 1 if any model heals less, such as 0.8', rate)
+    .option('--min-heal-rate <rate>', 'exit 1 if any contender heals less, such as 0.8', rate)
     .option('--against <report>', 'exit 1 if a scenario heals less often than in this JSON report')
     .option('--max-regressions <n>', 'regressions to allow (default: 0)', wholeNumber(LIMITS.suiteRuns))
     .option(

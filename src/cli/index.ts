@@ -45,6 +45,7 @@ command('run <file-or-name>', 'do one heal run, and write its receipt to proof/r
   .option('--agent-command <command>', "the command agent's line for Bash, or another agent's program")
   .option('--system-prompt <file>', "added to the agent's own system prompt")
   .addOption(new Option('--effort <level>', 'how hard a reasoning model thinks').choices(EFFORTS))
+  .option('--contender <name>', 'a saved contender, in place of the agent, model and prompt')
   .option('--label <name>', "the contender's name on the receipt and in the gallery")
   .option('--seed <n>', 'the same seed and source give the same fault', wholeNumber(2 ** 32 - 1))
   .addOption(

@@ -1,5 +1,5 @@
 import { existsSync, globSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { Refusal } from '#core/errors.ts';
 import { parseScenarioFile, scenarioYaml } from '#core/scenario/file.ts';
 import type { Scenario } from '#core/scenario/scenario.ts';
@@ -19,9 +19,15 @@ export function readScenarioFile(path: string): Scenario {
   return parseScenarioFile(readTextFile(path), path);
 }
 
-/** Every scenario in these files and folders. One bad file refuses them all, so that none is left out unseen. */
-export function readScenarios(paths: string[]): Scenario[] {
-  const files = new Set(paths.flatMap((path) => (isFolder(path) ? scenarioFilesIn(path) : [path])));
+/**
+ * Every scenario in these files and folders. One bad file refuses them all, so that none is left out unseen.
+ * `others` are files that the command reads for another purpose, which may lie in the same folders.
+ */
+export function readScenarios(paths: string[], others: string[] = []): Scenario[] {
+  const isScenario = (file: string): boolean => !others.some((other) => resolve(other) === resolve(file));
+  const files = new Set(
+    paths.flatMap((path) => (isFolder(path) ? scenarioFilesIn(path).filter(isScenario) : [path])),
+  );
   const problems: string[] = [];
   const byName = new Map<string, { file: string; scenario: Scenario }>();
   for (const file of files) {

@@ -7,12 +7,10 @@ import { suites } from './schema/suites.ts';
 
 export type SuiteRow = typeof suites.$inferSelect;
 export type Sharing = SuiteRow['sharing'];
-type Standing = Pick<SuiteRow, 'status' | 'total' | 'healed' | 'failed' | 'errors' | 'costUsd'>;
-
-export interface SuiteSummary extends Standing, Pick<SuiteRow, 'id' | 'name' | 'contenders'> {
-  shared: boolean;
-  createdAt: string;
-}
+type Standing = Pick<
+  SuiteRow,
+  'status' | 'total' | 'healed' | 'failed' | 'errors' | 'costUsd' | 'maxCostUsd' | 'scores'
+>;
 
 const PAGE_SIZE = 50;
 const RUNS_BEHIND_AN_ESTIMATE = 200;
@@ -33,17 +31,13 @@ function markReceipts(db: Database, id: string, shared: boolean): BatchItem<'sql
     .where(and(sharesReceipts(db, id), eq(runs.suiteId, id), eq(runs.shared, !shared)));
 }
 
-export async function recordSuite(
-  db: Database,
-  id: string,
-  standing: Standing & Pick<SuiteRow, 'maxCostUsd'>,
-): Promise<void> {
-  const { status, total, healed, failed, errors, costUsd, maxCostUsd } = standing;
+export async function recordSuite(db: Database, id: string, standing: Standing): Promise<void> {
+  const { status, total, healed, failed, errors, costUsd, maxCostUsd, scores } = standing;
   // Runs add to `spentUsd` as they go, but those from before that column did not.
   const spentUsd = sql`max(spent_usd, ${costUsd ?? 0})`;
   await db
     .update(suites)
-    .set({ status, total, healed, failed, errors, costUsd, maxCostUsd, spentUsd })
+    .set({ status, total, healed, failed, errors, costUsd, maxCostUsd, scores, spentUsd })
     .where(eq(suites.id, id));
 }
 
@@ -63,7 +57,7 @@ export async function deleteSuite(db: Database, id: string): Promise<void> {
 export async function listSuites(
   db: Database,
   cursor?: string,
-): Promise<{ suites: SuiteSummary[]; next: string | null }> {
+): Promise<{ suites: SuiteRow[]; next: string | null }> {
   const rows = await db
     .select()
     .from(suites)
@@ -71,14 +65,7 @@ export async function listSuites(
     .orderBy(desc(suites.seq))
     .limit(PAGE_SIZE + 1);
   const page = rows.slice(0, PAGE_SIZE);
-  return {
-    suites: page.map(({ seq, ownerId, sharing, createdAt, maxCostUsd, spentUsd, ...suite }) => ({
-      ...suite,
-      shared: sharing !== 'private',
-      createdAt: new Date(createdAt).toISOString(),
-    })),
-    next: rows.length > PAGE_SIZE ? String(page.at(-1)?.seq) : null,
-  };
+  return { suites: page, next: rows.length > PAGE_SIZE ? String(page.at(-1)?.seq) : null };
 }
 
 /** The ids of a suite's runs that still exist, or of only those that a visitor may open. */
@@ -91,15 +78,23 @@ export async function runIdsOf(db: Database, suiteId: string, sharedOnly: boolea
   return new Set(rows.map(({ id }) => id));
 }
 
-/** The tokens of a model's latest judged heal runs. */
+/** The tokens of the latest judged heal runs of an agent with a model. */
 export function recentUsage(
   db: Database,
+  agent: string,
   model: string,
 ): Promise<Record<'input' | 'output', number | null>[]> {
   return db
     .select({ input: runs.inputTokens, output: runs.outputTokens })
     .from(runs)
-    .where(and(eq(runs.model, model), eq(runs.kind, 'heal'), inArray(runs.verdict, ['HEALED', 'FAILED'])))
+    .where(
+      and(
+        eq(runs.agent, agent),
+        eq(runs.model, model),
+        eq(runs.kind, 'heal'),
+        inArray(runs.verdict, ['HEALED', 'FAILED']),
+      ),
+    )
     .orderBy(desc(runs.seq))
     .limit(RUNS_BEHIND_AN_ESTIMATE);
 }

@@ -15,7 +15,7 @@ import {
 } from '#db/spending.ts';
 import { findSuite } from '#db/suites.ts';
 import type { LedgerPort, Settlement } from '#inference/ledger.ts';
-import { costOf, costOfRequest, NO_TOKENS, totalTokens } from '#inference/usage.ts';
+import { costOfRequest, NO_TOKENS, totalTokens } from '#inference/usage.ts';
 import { capsOn, fullCap, isFree } from './caps.ts';
 
 /** The run whose requests are held. A code run, which lasts only as long as its request, names none. */
@@ -38,10 +38,10 @@ export async function priced(env: Env, model: Model): Promise<Model> {
 }
 
 /** The most that a request can take. Its input may be billed at any rate, writing to a cache included. */
-export function mostOf({ price }: Model, { inputTokens: input, outputTokens: output }: RequestSize): Amount {
+export function mostOf(model: Model, { inputTokens: input, outputTokens: output }: RequestSize): Amount {
   const costs = Object.keys(NO_TOKENS)
     .filter((rate) => rate !== 'output')
-    .map((rate) => costOf({ ...NO_TOKENS, [rate]: input, output }, price) ?? 0);
+    .map((rate) => costOfRequest(model, { tokens: { ...NO_TOKENS, [rate]: input, output } }) ?? 0);
   return { usd: Math.max(...costs), tokens: input + output };
 }
 

@@ -1,10 +1,12 @@
 import * as z from 'zod';
 import { VERDICTS } from '#core/receipt/verdict.ts';
+import { differencesOf, settingsSchema, type Difference } from './differences.ts';
+import { pairedDifference } from './statistics.ts';
 import { gridOf } from './tally.ts';
+import type { Pair } from './types.ts';
 
 /** As much of a report as a comparison reads. */
-export const comparableSchema = z.object({
-  contenders: z.array(z.object({ label: z.string(), model: z.string().nullable() })),
+export const comparableSchema = settingsSchema.extend({
   scenarios: z.array(z.object({ name: z.string(), digest: z.string().nullable() })),
   trials: z.array(
     z.object({
@@ -32,7 +34,14 @@ export interface Change {
 
 export interface Comparison {
   /** Each pair of contenders, over the scenarios that both were judged on. `label` is the later one's. */
-  pairs: { contender: string; label: string; scenarios: number; before: Side; after: Side }[];
+  pairs: (Pick<Pair, 'scenarios' | 'difference' | 'interval'> & {
+    contender: string;
+    label: string;
+    before: Side;
+    after: Side;
+  })[];
+  /** What else changed between the two suites, and may explain a regression. */
+  differences: Difference[];
   regressions: Change[];
   improvements: Change[];
   unchanged: number;
@@ -52,6 +61,8 @@ function totalOf(sides: Side[]): Side {
     runs: 0,
   });
 }
+
+const shift = ({ before, after }: Change): number => after.healed / after.runs - before.healed / before.runs;
 
 function onlyIn(which: string, names: string[], others: string[]): Comparison['unmatched'] {
   const known = new Set(others);
@@ -75,6 +86,7 @@ export function compareSuites(earlier: Comparable, later: Comparable): Compariso
   const oldRows = new Map(earlier.scenarios.map(({ name, digest }, row) => [name, { row, digest }]));
   const pairs: Comparison['pairs'] = [];
   const changes: Change[] = [];
+  const columns: [number, number][] = [];
 
   later.contenders.forEach(({ label }, column) => {
     const oldColumn = single ? 0 : earlier.contenders.findIndex((other) => other.label === label);
@@ -92,14 +104,15 @@ export function compareSuites(earlier: Comparable, later: Comparable): Compariso
       return [];
     });
     const total = (side: 'before' | 'after'): Side => totalOf(own.map((change) => change[side]));
-    pairs.push({ contender, label, scenarios: own.length, before: total('before'), after: total('after') });
+    const sides = { before: total('before'), after: total('after') };
+    pairs.push({ contender, label, scenarios: own.length, ...sides, ...pairedDifference(own.map(shift)) });
+    columns.push([oldColumn, column]);
     changes.push(...own);
   });
 
-  const shift = ({ before, after }: Change): number =>
-    after.healed / after.runs - before.healed / before.runs;
   return {
     pairs,
+    differences: differencesOf(earlier, later, columns),
     regressions: changes.filter((change) => shift(change) < 0).sort((a, b) => shift(a) - shift(b)),
     improvements: changes.filter((change) => shift(change) > 0).sort((a, b) => shift(b) - shift(a)),
     unchanged: changes.filter((change) => shift(change) === 0).length,

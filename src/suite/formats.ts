@@ -1,22 +1,31 @@
 import { XMLBuilder } from 'fast-xml-parser';
-import { csvRows } from '#core/text/csv.ts';
+import { csvRows, type CsvCell } from '#core/text/csv.ts';
 import { inert } from '#core/text/describe.ts';
-import type { SuiteReport } from './report.ts';
-import { countsOf } from './tally.ts';
-import type { Trial } from './types.ts';
+import { countsOf, withKnownCost } from './tally.ts';
+import type { Result, SuiteReport, Trial } from './types.ts';
 
-/** One row per run. */
+/** One row per run. Those that a retry replaced have rows too, so that the costs add up to the report's. */
 export function reportCsv({ scenarios, contenders, trials }: SuiteReport): string {
+  function rowOf(trial: Trial, result: Result | null, runId: string | null, retries: number): CsvCell[] {
+    const { name, model, label, priced = false } = contenders[trial.contender] ?? {};
+    const usage = result && withKnownCost(result.usage, { priced });
+    return [
+      ...[scenarios[trial.scenario]?.name, name, model, trial.repeat, trial.seed],
+      ...[result?.verdict, result?.reason, result?.attempts],
+      ...[usage?.inputTokens, usage?.outputTokens, usage?.costUsd, result?.ms],
+      ...[retries, runId, result?.message],
+      ...[label, retries < trial.retried.length, usage && (usage.unreported?.requests ?? 0)],
+    ];
+  }
   return csvRows([
     [
       ...['scenario', 'agent', 'model', 'repeat', 'seed', 'verdict', 'reason', 'attempts'],
       ...['input_tokens', 'output_tokens', 'cost_usd', 'ms', 'retries', 'run', 'message'],
+      ...['contender', 'replaced', 'unreported_requests'],
     ],
-    ...trials.map(({ scenario, contender, repeat, seed, result, retried, runId }) => [
-      ...[scenarios[scenario]?.name, contenders[contender]?.name, contenders[contender]?.model, repeat, seed],
-      ...[result?.verdict, result?.reason, result?.attempts],
-      ...[result?.usage.inputTokens, result?.usage.outputTokens, result?.usage.costUsd, result?.ms],
-      ...[retried.length, runId, result?.message],
+    ...trials.flatMap((trial) => [
+      ...trial.retried.map((result, retries) => rowOf(trial, result, result.runId, retries)),
+      rowOf(trial, trial.result, trial.runId, trial.retried.length),
     ]),
   ]);
 }

@@ -1,7 +1,7 @@
 import { showRate } from '#core/text/figures.ts';
 import { plural } from '#core/text/describe.ts';
 import type { Comparison } from './compare.ts';
-import type { SuiteReport } from './report.ts';
+import type { SuiteReport } from './types.ts';
 
 export interface GateOptions {
   minHealRate?: number;
@@ -36,8 +36,13 @@ export function judge(report: SuiteReport, comparison: Comparison | null, option
         `The earlier report shares no judged scenario with ${label}, so nothing was compared for it.`,
       );
   }
-  if (comparison && comparison.regressions.length > maxRegressions)
-    failures.push(`${plural(comparison.regressions.length, 'regression')} against the earlier report.`);
+  if (comparison && comparison.regressions.length > maxRegressions) {
+    const settings = comparison.differences.map(({ setting }) => setting).join(', ');
+    const caveat = settings && `, whose settings differ (${settings})`;
+    failures.push(
+      `${plural(comparison.regressions.length, 'regression')} against the earlier report${caveat}.`,
+    );
+  }
 
   const outcome = errors.length > 0 ? 'error' : failures.length > 0 ? 'failed' : 'ok';
   return { outcome, reasons: [...errors, ...failures] };

@@ -1,12 +1,13 @@
 import * as z from 'zod';
 import { LIMITS } from '#core/limits.ts';
+import { contenderChoiceSchema } from '#core/api/contenders.ts';
 import { runOptionsSchema, runRequestSchema } from '#core/api/runs.ts';
 
-const contenders = z
-  .array(runOptionsSchema.pick({ agent: true, model: true }))
-  .min(1)
-  .max(LIMITS.suiteContenders)
-  .default([{}]);
+export const contendersSchema = z
+  .array(contenderChoiceSchema, { error: 'must be a list of contenders' })
+  .min(1, 'must list a contender')
+  .max(LIMITS.suiteContenders);
+const contenders = contendersSchema.default([{}]);
 const repeat = z.int().min(1).max(LIMITS.suiteRepeats).default(1);
 const scenarios = z.array(runRequestSchema.shape.scenario).max(LIMITS.suiteScenarios);
 
@@ -19,8 +20,12 @@ export const suiteRequestSchema = runOptionsSchema
     repeat,
     concurrency: z.int().min(1).max(LIMITS.queue).optional(),
     maxCostUsd: z.number().positive().optional(),
-    /** Skips every build, so that all contenders meet the same faults. */
-    start: z.literal('reference').optional(),
+    start: z
+      .enum(['reference', 'build'])
+      .optional()
+      .describe(
+        'By default a scenario starts from its reference if it has one. `reference` requires one, and `build` leaves the start to each scenario',
+      ),
     /** A draft takes more scenarios, and waits to be started. */
     draft: z.boolean().default(false),
   });

@@ -1,4 +1,5 @@
-import { mean, sum } from 'simple-statistics';
+import { mean, sum, variance } from 'simple-statistics';
+import type { Pair, PassRates } from './types.ts';
 
 /** One scenario's judged runs: those that ended HEALED or FAILED. */
 export interface Sample {
@@ -38,21 +39,27 @@ export function healRate(all: Sample[]): { rate: number; interval: [number, numb
   return { rate, interval: wilson(rate, effectiveRuns(samples, total, rate)) };
 }
 
+/**
+ * The mean of one shift in heal rate per scenario, with its 95% interval. A scenario counts once however
+ * often it was repeated. Two scenarios are added for the interval, one won outright by each side, so that
+ * a few which agree prove nothing: with one run a scenario, this is Bonett and Price's interval.
+ */
+export function pairedDifference(shifts: number[]): Pick<Pair, 'difference' | 'interval'> {
+  if (shifts.length === 0) return { difference: null, interval: null };
+  const padded = [...shifts, 1, -1];
+  const [centre, half] = [mean(padded), Z_95 * Math.sqrt(variance(padded) / padded.length)];
+  return {
+    // Thirds that cancel must come to 0, and not to a rounding error with a sign.
+    difference: Math.round(mean(shifts) * 1e12) / 1e12 || 0,
+    interval: [Math.max(-1, centre - half), Math.min(1, centre + half)],
+  };
+}
+
 /** The chance that k runs drawn without replacement all come from a group of `group`. */
 function allFrom(group: number, runs: number, k: number): number {
   let chance = 1;
   for (let drawn = 0; drawn < k; drawn++) chance *= Math.max(0, group - drawn) / (runs - drawn);
   return chance;
-}
-
-export interface PassRates {
-  k: number;
-  /** pass@k: at least one of k runs heals. */
-  any: number;
-  /** pass^k: all k runs heal. */
-  all: number;
-  /** Those with at least k judged runs, which are all that the two can be estimated on. */
-  scenarios: number;
 }
 
 export function passRates(all: Sample[], k: number): PassRates | null {

@@ -1,6 +1,6 @@
 import { chunksOf } from '#core/chunks.ts';
 import { canonicalJson, sha256 } from '#core/receipt/signing.ts';
-import type { Entry } from './plan.ts';
+import type { Entry, PrivatePlan } from './plan.ts';
 import type { SuiteEvent, SuitePlan, SuiteScenario, SuiteStatus, Trial } from './types.ts';
 
 export interface SuiteState {
@@ -22,13 +22,18 @@ export class SuiteStore {
     this.#storage = storage;
   }
 
-  create(state: SuiteState): void {
+  create(state: SuiteState, privatePlan: PrivatePlan): void {
     this.#storage.sql.exec(`
       CREATE TABLE scenarios (position INTEGER PRIMARY KEY, name TEXT UNIQUE NOT NULL, version INTEGER, digest TEXT NOT NULL);
       CREATE TABLE entries (position INTEGER, part INTEGER, json TEXT NOT NULL, PRIMARY KEY (position, part));
       CREATE TABLE trials (position INTEGER PRIMARY KEY, json TEXT NOT NULL);
     `);
     this.saveState(state);
+    this.#storage.kv.put('privatePlan', privatePlan);
+  }
+
+  privatePlan(): PrivatePlan | undefined {
+    return this.#storage.kv.get<PrivatePlan>('privatePlan');
   }
 
   state(): SuiteState | null {

@@ -1,9 +1,10 @@
+import { sumUsage } from '#core/agent/usage.ts';
 import { logError } from '#core/log.ts';
 import { randomId } from '#core/random.ts';
 import { databaseOf } from '#db/client.ts';
 import { deleteSuite, recordSuite } from '#db/suites.ts';
 import type { SuiteState, SuiteStore } from './store.ts';
-import { countsOf, endedOf, usageOf } from './tally.ts';
+import { countsOf, endedOf, standingsOf, usageOf } from './tally.ts';
 import { resultOf, startTrial, trialsOf, unrun } from './trial.ts';
 import type { Progress, Result, SuiteEvent, SuiteRecord, Trial } from './types.ts';
 
@@ -60,7 +61,7 @@ export class SuiteDrive {
 
   /** Lists the suite as it stands, and takes up whatever was interrupted. Runs read their cap from the list. */
   async resume(): Promise<void> {
-    await this.#list();
+    await this.list();
     this.#trials.forEach(({ runId, result }, position) => {
       if (runId && !result && !this.#following.has(position)) this.#follow(position);
     });
@@ -105,17 +106,39 @@ export class SuiteDrive {
   }
 
   progress(): Progress {
-    const { status, plan } = this.state;
+    const { status } = this.state;
     const counts = countsOf(this.#trials);
     const { since, ended } = this.#pace;
+    const { costUsd, unreported } = sumUsage(
+      standingsOf(this.state.plan.contenders, this.#trials).map(({ usage }) => usage),
+    );
     const left = counts.total - endedOf(counts);
     return {
       status,
       ...counts,
       running: this.#following.size,
-      costUsd: plan.contenders.every(({ priced }) => priced) ? usageOf(this.#trials).costUsd : null,
+      costUsd,
+      unreportedRequests: unreported?.requests ?? 0,
       remainingMs: left === 0 ? 0 : ended === 0 ? null : Math.round((left * (Date.now() - since)) / ended),
     };
+  }
+
+  list(): Promise<void> {
+    const write = this.#listing.then(() => {
+      const progress = this.progress();
+      const { maxCostUsd } = this.state.plan;
+      const status = endedOf(progress) === progress.total ? 'ended' : 'running';
+      const scores = standingsOf(this.state.plan.contenders, this.#trials).map(
+        ({ healed, failed, usage }) => ({
+          healed,
+          failed,
+          unreportedRequests: usage.unreported?.requests ?? 0,
+        }),
+      );
+      return recordSuite(databaseOf(this.#env), this.state.id, { ...progress, status, maxCostUsd, scores });
+    });
+    this.#listing = write.catch(() => {});
+    return write;
   }
 
   record(): SuiteRecord {
@@ -184,7 +207,7 @@ export class SuiteDrive {
 
   async #run(trial: Trial): Promise<Result> {
     const runId = trial.runId as string;
-    const refused = await startTrial(this.#env, this.state, this.#store.entry(trial.scenario), trial);
+    const refused = await startTrial(this.#env, this.state, this.#store, trial);
     if (refused) return refused;
     // A cancellation that came while the run was being started found nothing to cancel.
     if (this.state.stopped === 'cancelled') await this.#env.RUN.getByName(runId).cancel();
@@ -198,24 +221,13 @@ export class SuiteDrive {
   async #finish(): Promise<void> {
     const ended = this.#ended;
     try {
-      await this.#list();
+      await this.list();
       if (this.state.status !== 'running' || ended !== this.#ended) return;
       this.#note('ended', countsOf(this.#trials).errors, { status: 'ended' });
       ended.resolve(undefined);
     } catch (error) {
       this.#interrupted(error);
     }
-  }
-
-  #list(): Promise<void> {
-    const write = this.#listing.then(() => {
-      const progress = this.progress();
-      const { maxCostUsd } = this.state.plan;
-      const status = endedOf(progress) === progress.total ? 'ended' : 'running';
-      return recordSuite(databaseOf(this.#env), this.state.id, { ...progress, status, maxCostUsd });
-    });
-    this.#listing = write.catch(() => {});
-    return write;
   }
 
   #update(position: number, change: Partial<Trial>): void {

@@ -2,7 +2,7 @@ import { DurableObject } from 'cloudflare:workers';
 import { Refusal } from '#core/errors.ts';
 import { refuseProblems } from '#core/validate.ts';
 import { inferenceOf } from '#runs/platform.ts';
-import { checkCap, checkSize, planTrial, type Entry } from './plan.ts';
+import { checkCap, checkSize, planTrial, type Entry, type PrivatePlan } from './plan.ts';
 import { SuiteStore, type SuiteState } from './store.ts';
 import { SuiteDrive } from './suite-drive.ts';
 import type { Progress } from './types.ts';
@@ -21,8 +21,14 @@ export class SuiteObject extends DurableObject<Env> {
   #drive = this.#load();
 
   /** A draft that is never started removes itself. */
-  async create(identity: Pick<SuiteState, 'id' | 'ownerId' | 'plan'>): Promise<void> {
-    this.#store.create({ ...identity, createdAt: Date.now(), status: 'draft', stopped: null, history: [] });
+  async create(
+    identity: Pick<SuiteState, 'id' | 'ownerId' | 'plan'>,
+    privatePlan: PrivatePlan,
+  ): Promise<void> {
+    this.#store.create(
+      { ...identity, createdAt: Date.now(), status: 'draft', stopped: null, history: [] },
+      privatePlan,
+    );
     this.#drive = this.#load();
     await this.ctx.storage.setAlarm(Date.now() + DRAFT_LIFE_MS);
   }
@@ -32,13 +38,16 @@ export class SuiteObject extends DurableObject<Env> {
     return this.#attempt(async ({ state }) => {
       const entries = JSON.parse(json) as Entry[];
       const inference = await inferenceOf(this.env);
+      const privatePlan = this.#store.privatePlan();
       const problems = new Map<string, string>();
       for (const entry of entries) {
         for (const contender of state.plan.contenders.keys()) {
-          await planTrial(inference, state.plan, entry, { contender, seed: 0 }).catch((error) => {
-            if (!(error instanceof Refusal)) throw error;
-            problems.set(entry.scenario.name, error.message);
-          });
+          await planTrial(inference, state.plan, privatePlan, entry, { contender, seed: 0 }).catch(
+            (error) => {
+              if (!(error instanceof Refusal)) throw error;
+              problems.set(entry.scenario.name, error.message);
+            },
+          );
         }
       }
       if (state.status !== 'draft')
@@ -116,6 +125,11 @@ export class SuiteObject extends DurableObject<Env> {
   async progress(): Promise<Progress | null> {
     await Promise.race([this.#drive?.ended(), scheduler.wait(PROGRESS_WAIT_MS)]);
     return this.#drive?.progress() ?? null;
+  }
+
+  /** Writes the suite's row in the list again. */
+  async list(): Promise<void> {
+    await this.#drive?.list();
   }
 
   async record(): Promise<string | null> {

@@ -1,11 +1,11 @@
 import { plural } from '#core/text/describe.ts';
 import type { Comparison, Side } from './compare.ts';
-import type { SuiteReport } from './report.ts';
 import { gridOf } from './tally.ts';
-import type { Trial } from './types.ts';
-import { scoreTable, showCell, showEvent } from './wording.ts';
+import type { Pair, SuiteReport, Trial } from './types.ts';
+import { caveatsOf, scoreTable, showCell, showDifference, showEvent, showShift } from './wording.ts';
 
 const MOST_CAUSES = 5;
+const MOST_NAMES = 10;
 
 function table(rows: string[][]): string[] {
   const widths = (rows[0] ?? []).map((_, column) => Math.max(...rows.map((row) => row[column]?.length ?? 0)));
@@ -32,10 +32,25 @@ function errorLines({ trials, scenarios }: SuiteReport): string[] {
     });
 }
 
-function comparisonLines({ regressions, improvements, unchanged, unmatched }: Comparison): string[] {
+function pairLines({ a, b, aBetterOn, bBetterOn, summary }: Pair): string[] {
+  const wins = (label: string, names: string[]): string[] => {
+    const more = names.length > MOST_NAMES ? ` and ${names.length - MOST_NAMES} more` : '';
+    return names.length > 0
+      ? [`  "${label}" did better on ${names.slice(0, MOST_NAMES).join(', ')}${more}`]
+      : [];
+  };
+  return [summary, ...wins(a, aBetterOn), ...wins(b, bBetterOn)];
+}
+
+function comparisonLines(comparison: Comparison): string[] {
+  const { pairs, differences, regressions, improvements, unchanged, unmatched } = comparison;
   const show = ({ healed, runs }: Side): string => `${healed}/${runs}`;
   return [
     `Against the earlier report: ${plural(regressions.length, 'regression')}, ${plural(improvements.length, 'improvement')}, ${unchanged} unchanged`,
+    ...differences.map((difference) => `  settings differ: ${showDifference(difference)}`),
+    ...pairs
+      .filter(({ scenarios }) => scenarios > 0)
+      .map((pair) => `  heal rate of ${pair.contender}: ${showShift(pair)}`),
     ...regressions.map(
       ({ scenario, contender, before, after, edited }) =>
         `  regressed: ${scenario}, ${show(before)} to ${show(after)} (${contender}${edited ? '; the scenario was edited' : ''})`,
@@ -51,7 +66,9 @@ export function reportText(report: SuiteReport, comparison: Comparison | null): 
   return [
     table([['Scenario', ...report.contenders.map(({ label }) => label)], ...grid]),
     table([head, ...rows]),
+    report.pairs.flatMap(pairLines),
     [
+      ...caveatsOf(report),
       ...report.history.filter(({ type }) => type !== 'started' && type !== 'ended').map(showEvent),
       ...errorLines(report),
     ],

@@ -1,3 +1,4 @@
+import { sum } from 'simple-statistics';
 import { NO_USAGE } from '#core/agent/usage.ts';
 import { clip } from '#core/text/describe.ts';
 import { Refusal } from '#core/errors.ts';
@@ -9,8 +10,8 @@ import { findRun, readDocument } from '#db/runs.ts';
 import { inferenceOf } from '#runs/platform.ts';
 import { runEnded } from '#runs/reach.ts';
 import { startRun } from '#runs/start.ts';
-import { planTrial, type Entry } from './plan.ts';
-import type { SuiteState } from './store.ts';
+import { planTrial } from './plan.ts';
+import type { SuiteState, SuiteStore } from './store.ts';
 import type { Result, SuitePlan, SuiteScenario, Trial } from './types.ts';
 
 const MESSAGE_CHARS = 300;
@@ -43,12 +44,18 @@ export function unrun(reason: Reason, message: string): Result {
 export async function startTrial(
   env: Env,
   suite: SuiteState,
-  entry: Entry,
+  store: SuiteStore,
   trial: Trial,
 ): Promise<Result | null> {
   const id = trial.runId as string;
   try {
-    const spec = await planTrial(await inferenceOf(env), suite.plan, entry, trial);
+    const spec = await planTrial(
+      await inferenceOf(env),
+      suite.plan,
+      store.privatePlan(),
+      store.entry(trial.scenario),
+      trial,
+    );
     await startRun(env, spec, { id, ownerId: suite.ownerId, suiteId: suite.id });
     return null;
   } catch (error) {
@@ -63,7 +70,18 @@ export async function resultOf(env: Env, runId: string): Promise<Result> {
   await runEnded(env, runId);
   const json = await readDocument(databaseOf(env), runId, 'receipt');
   if (json === null) return unrun('cancelled', 'The run was deleted before the suite had read its verdict.');
-  const { verdict, reason, message, attempts, usage, createdAt, endedAt } = JSON.parse(json) as HealReceipt;
-  const ms = Date.parse(endedAt) - Date.parse(createdAt);
-  return { verdict, reason, message: clip(message, MESSAGE_CHARS), attempts: attempts.length, usage, ms };
+  const { verdict, reason, message, attempts, usage, rules, phases, createdAt, endedAt } = JSON.parse(
+    json,
+  ) as HealReceipt;
+  // Its phases leave out a wait in the queue, which says nothing of the contender.
+  const ms = sum(phases.map(({ ms }) => ms)) || Date.parse(endedAt) - Date.parse(createdAt);
+  return {
+    verdict,
+    reason,
+    message: clip(message, MESSAGE_CHARS),
+    attempts: attempts.length,
+    usage,
+    ms,
+    rules,
+  };
 }

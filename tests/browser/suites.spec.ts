@@ -49,7 +49,7 @@ test('an operator imports scenarios, runs two models, retries, shares and compar
     // Enter leads into the list, and starts nothing.
     await page.keyboard.press('Enter');
     await expect(page.getByRole('checkbox', { name: 'wordcount' })).toBeFocused();
-    await press(button('Add a model'));
+    await press(button('Add a contender'));
     await page.keyboard.insertText(PRICED.model);
     await enter(page.getByLabel('Name', { exact: true }), '<b>Nightly</b>');
     await enter(page.getByLabel('Repeats'), '2');

@@ -64,7 +64,7 @@ test("every operation's real request and reply fit their schemas", async () => {
   async function call(method: string, address: string, body?: unknown) {
     const path = address
       .replace(/\?.*/, '')
-      .replace(/\{.*\}/, address.startsWith('/api/scenarios') ? '{name}' : '{id}');
+      .replace(/\{.*\}/, /^\/api\/(scenarios|admin\/contenders)/.test(address) ? '{name}' : '{id}');
     const { requestBody, responses } = document.paths[path][method.toLowerCase()];
     if (typeof body === 'object')
       expect(problems(requestBody, body), `the body of ${method} ${path}`).toBe(null);
@@ -108,6 +108,9 @@ test("every operation's real request and reply fit their schemas", async () => {
   await call('POST', `/api/runs/{${task.id}}/cancel`);
   await call('GET', `/api/runs/{${task.id}}/input`);
 
+  for (const name of ['kept', 'gone'])
+    await call('PUT', `/api/admin/contenders/{${name}}`, { agent: 'baseline' });
+  await call('DELETE', '/api/admin/contenders/{gone}');
   await call('POST', '/api/suites/estimate', { scenarios: 1, contenders: [{ model: scripted }] });
   const { id } = await call('POST', '/api/suites', { draft: true, contenders: [{}, { model: scripted }] });
   const suite = `/api/suites/{${id}}`;

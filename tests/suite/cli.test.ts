@@ -31,6 +31,10 @@ beforeAll(async () => {
     'bad/a.json': named('a'),
     'bad/b.yaml': 'name: b\nprompt: x\nfixtures: 3\n',
     'empty/README.md': '',
+    'rivals/a.json': named('a'),
+    'rivals/contenders.yaml': `\ufeff- label: terse\r\n  systemPrompt: |\r\n    Be terse.\r\n- model: quitter\r\n`,
+    'typo.yaml': '- model: good\n- modle: good\n',
+    'map.json': { model: 'good' },
   });
   const accepted = await suite('scenarios --json');
   writeFileSync(join(cwd, 'accepted.json'), accepted.stdout);
@@ -58,6 +62,23 @@ test('it prints a table, writes every format, and exits 1 if any model is under 
     { scenario: 'b' },
     {},
   ]);
+});
+
+test('contenders come from a file, which may lie among the scenarios, and from those saved', async () => {
+  await app.json('PUT', '/api/admin/contenders/bar', { agent: 'baseline' });
+  const { code, stdout, stderr } = await suite(
+    'rivals --contenders rivals/contenders.yaml --contender bar --json',
+  );
+  expect(JSON.parse(stdout).contenders).toMatchObject([
+    { label: 'bar', name: 'baseline', healed: 1 },
+    { label: 'terse', healed: 1 },
+    { label: 'pi, openai-compatible/quitter', failed: 1 },
+  ]);
+  expect(stderr).toContain('The data cannot tell "bar" and "terse" apart: they are level on 1 scenario');
+  expect(code).toBe(0);
+  const env = { MOLT_URL: app.url, MOLT_TOKEN: ADMIN_TOKEN };
+  const single = await molt(['run', 'rivals/a.json', '--contender', 'bar', '--json'], { cwd, env });
+  expect(JSON.parse(single.stdout).agent).toMatchObject({ name: 'baseline', label: 'bar' });
 });
 
 test('a regression exits 1, and a report with nothing in common exits 2', async () => {
@@ -99,6 +120,9 @@ test.each([
   ['scenarios --min-heal-rate 80', {}, /from 0 to 1/],
   ['scenarios --against scenarios/a.json', {}, /not a suite's report/],
   ['scenarios --csv other', {}, /name a file to write/],
+  ['scenarios --contenders typo.yaml', {}, /line 2: \[1\]\.modle: is not a known field/],
+  ['scenarios --contenders map.json', {}, /must be a list of contenders/],
+  ['scenarios --contender nobody', {}, /No contender is saved as "nobody"/],
   ['scenarios --agent pi', {}, /needs a model/],
   ['scenarios --against accepted.json', {}, /baseline would run in a model's place/],
   ['scenarios', { CLOUDFLARE_ACCOUNT_ID: 'made-up' }, /baseline would run in a model's place/],

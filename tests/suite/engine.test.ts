@@ -1,10 +1,13 @@
+import Papa from 'papaparse';
 import { afterAll, beforeAll, beforeEach, expect, test } from 'vitest';
 import { LIMITS } from '#core/limits.ts';
+import { sha256 } from '#core/receipt/signing.ts';
 import { followSuite, startSuite } from '#suite/client.ts';
-import type { SuiteReport } from '#suite/report.ts';
+import type { SuiteReport } from '#suite/types.ts';
 import type { SuiteRequest } from '#suite/request.ts';
 import { invited } from '../support/people.ts';
 import { ADMIN_TOKEN, serve, type Molt } from '../support/molt.ts';
+import { DOUBLE, DOUBLE_FILE } from '../support/scenarios.ts';
 import { model, named, PRICED, startModels } from './models.ts';
 
 let models: Awaited<ReturnType<typeof startModels>>;
@@ -31,10 +34,10 @@ beforeEach(() => {
   models.requests.length = 0;
 });
 
-test('every model meets the same seeds and faults, and is scored apart', async () => {
-  const scenarios = [{ ...named('a'), fault: 'any' }];
+test('by default every contender meets the same seeds and faults, and is scored apart', async () => {
+  const scenarios = [{ ...named('a'), fault: 'any', start: 'build' }];
   const contenders = [model('good'), model('quitter')];
-  const result = await run({ scenarios, contenders, repeat: 2, start: 'reference' });
+  const result = await run({ scenarios, contenders, repeat: 2 });
   expect(result).toMatchObject({ status: 'ended', total: 4, healed: 2, failed: 2, errors: 0, costUsd: null });
   expect(result.contenders).toMatchObject([
     { healRate: 1, meanAttempts: 1, overfitRate: 0, usage: { inputTokens: 400, outputTokens: 80 } },
@@ -48,11 +51,19 @@ test('every model meets the same seeds and faults, and is scored apart', async (
     sources.faulted,
   ]);
   expect([quitter, quitterAgain]).toEqual([good, goodAgain]);
+  expect(receipts).toMatchObject(
+    receipts.map(() => ({ conversation: 'fresh', scenario: { start: 'reference' } })),
+  );
+  expect(result.pairs).toMatchObject([{ difference: 1, better: null, aBetterOn: ['a'] }]);
   expect(good![0]).not.toBe(goodAgain![0]);
   expect((await app.json('GET', '/api/suites')).suites[0]).toMatchObject({
     id: result.id,
     status: 'ended',
     healed: 2,
+    scores: [
+      { healed: 2, failed: 0 },
+      { healed: 0, failed: 2 },
+    ],
   });
 
   const estimate = await app.json('POST', '/api/suites/estimate', { scenarios: 10, repeat: 3, contenders });
@@ -61,6 +72,71 @@ test('every model meets the same seeds and faults, and is scored apart', async (
     costUsd: null,
     contenders: [{ tokens: 30 * 240, pastRuns: 2 }, {}],
   });
+});
+
+test('a scenario is built when it has no reference, or when the suite asks for builds', async () => {
+  const built = { ...named('built'), fault: 'any', start: 'build' };
+  const scenarios = [built, { ...built, name: 'bare', reference: undefined }];
+  const starts = async (suite: SuiteRequest) => {
+    const { trials } = await run({ scenarios, ...suite });
+    const receipts = await Promise.all(trials.map(({ runId }) => app.json('GET', `/receipts/${runId}.json`)));
+    return receipts.map(({ scenario, conversation }) => `${scenario.start} ${conversation}`);
+  };
+  expect(await starts({})).toEqual(['reference fresh', 'build fresh']);
+  expect(await starts({ start: 'build', conversation: 'kept' })).toEqual(['build kept', 'build kept']);
+  await expect(start({ scenarios, start: 'reference' })).rejects.toThrow(/bare: It has no reference/);
+});
+
+test('two prompts on one model are two contenders, and a shared report holds only their digests', async () => {
+  const contenders = ['Be terse.', 'Be thorough.'].map((systemPrompt, index) => ({
+    label: `p${index}`,
+    systemPrompt,
+  }));
+  const { id, pairs } = await run({ scenarios: [named('a')], contenders, concurrency: 1 });
+  expect(pairs).toMatchObject([{ a: 'p0', b: 'p1', difference: 0 }]);
+  expect(models.requests.map(({ body }) => /Be \w+\./.exec(body.messages[0]!.content)?.[0])).toEqual([
+    ...['Be terse.', 'Be terse.', 'Be thorough.', 'Be thorough.'],
+  ]);
+  await app.json('PUT', `/api/suites/${id}/share`);
+  const shared = await (await fetch(`${app.url}/suites/${id}.json`)).text();
+  expect(shared).not.toContain('Be terse');
+  expect(JSON.parse(shared).contenders[0].promptDigest).toBe(sha256('Be terse.'));
+});
+
+test('admins save contenders, and members run them without ever seeing a command', async () => {
+  const member = await invited(app, 'picker');
+  const agentCommand = `KEY=made-up-secret; echo '${DOUBLE.trim()}' > ${DOUBLE_FILE}`;
+  const path = '/api/admin/contenders/our agent';
+  expect(await member.status('PUT', path, { agentCommand })).toBe(403);
+  expect((await app.api('PUT', path, { agent: 'command' })).status).toBe(400);
+  await app.json('PUT', path, { agent: 'command', agentCommand });
+  const offered = await member.json('GET', '/api/contenders');
+  expect(offered.contenders).toEqual([
+    { name: 'our agent', agent: 'command', commandDigest: sha256(agentCommand) },
+  ]);
+
+  const saved = { saved: 'our agent' };
+  const receipt = await member.json('POST', '/api/runs?wait=1', { scenario: named('a'), ...saved });
+  expect(receipt).toMatchObject({ verdict: 'HEALED', agent: { name: 'command', label: 'our agent' } });
+  expect(await member.status('POST', '/api/runs', { scenario: named('a'), ...saved, model: 'other' })).toBe(
+    400,
+  );
+
+  const { id } = await member.json('POST', '/api/suites', {
+    scenarios: [named('a')],
+    contenders: [saved],
+    draft: true,
+  });
+  await app.json('DELETE', path);
+  await member.json('POST', `/api/suites/${id}/start`);
+  expect((await ended(id)).contenders).toMatchObject([{ label: 'our agent', healed: 1 }]);
+  await expect(start({ scenarios: [named('a')], contenders: [saved] })).rejects.toThrow(
+    /No contender is saved/,
+  );
+
+  const pages = [`/api/suites/${id}`, `/api/suites/${id}?format=csv`, `/suites/${id}`, '/api/admin/audit'];
+  for (const page of [...pages, `/receipts/${receipt.id}.json`, `/api/runs/${receipt.id}/input`])
+    expect(await (await app.api('GET', page)).text(), page).not.toContain('made-up-secret');
 });
 
 test('a retry runs only the ERROR runs, and the report keeps them', async () => {
@@ -82,6 +158,28 @@ test('a retry runs only the ERROR runs, and the report keeps them', async () => 
   ]);
   expect(second.history.map(({ type }) => type)).toEqual(['started', 'ended', 'retried', 'ended']);
   expect((await app.api('POST', `/api/suites/${first.id}/retry`)).status).toBe(409);
+});
+
+test("the CSV has a row for a run that a retry replaced, so its costs add up to the report's", async () => {
+  const { down } = models.control;
+  models.control.before = ({ body }) => body.messages.at(-1)?.role === 'tool' && down.add(body.model);
+  const scenarios = [{ ...named('a'), fault: 'any', start: 'build' }];
+  const first = await run({ scenarios, contenders: [PRICED], start: 'build' });
+  expect(first).toMatchObject({ errors: 1, costUsd: expect.toSatisfy((usd: number) => usd > 0) });
+  models.control.before = () => down.clear();
+  await app.json('POST', `/api/suites/${first.id}/retry`);
+  const { costUsd } = await ended(first.id);
+  const csv = await (await app.api('GET', `/api/suites/${first.id}?format=csv`)).text();
+  const { data } = Papa.parse<{ cost_usd: number }>(csv, {
+    header: true,
+    skipEmptyLines: true,
+    dynamicTyping: true,
+  });
+  expect(data).toMatchObject([
+    { verdict: 'ERROR', replaced: true },
+    { verdict: 'HEALED', replaced: false },
+  ]);
+  expect(data[0]!.cost_usd + data[1]!.cost_usd).toBeCloseTo(costUsd!, 9);
 });
 
 test('no more runs go at once than asked, and cancelling ends them and starts no other', async () => {

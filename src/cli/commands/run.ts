@@ -37,7 +37,12 @@ function saveCopy(receipt: Receipt): string[] {
 
 export async function run(
   given: string,
-  { json, data, ...options }: RunOptions & DataOption & { json?: boolean },
+  {
+    json,
+    data,
+    contender: saved,
+    ...options
+  }: RunOptions & DataOption & { json?: boolean; contender?: string },
 ): Promise<void> {
   const scenario = scenarioFrom(given);
   options.systemPrompt &&= readTextFile(options.systemPrompt);
@@ -45,9 +50,9 @@ export async function run(
   await withServer({ data }, async (server) => {
     await reviewSettings(
       server,
-      !options.model && AGENTS[options.agent ?? 'pi'].model === 'required' && !options.agentCommand,
+      !saved && !options.model && AGENTS[options.agent ?? 'pi'].model === 'required' && !options.agentCommand,
     );
-    const id = await startHeal(server, { scenario, ...options });
+    const id = await startHeal(server, { scenario, saved, ...options });
     const printer = new RunPrinter(server, json);
     const receipt = (await printer.follow(id)) as HealReceipt;
 

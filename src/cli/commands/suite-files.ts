@@ -1,9 +1,13 @@
 import { dirname, join } from 'node:path';
 import { request, type Connection } from '#client/http.ts';
 import { eachAtOnce } from '#core/at-once.ts';
+import type { ContenderChoice } from '#core/api/contenders.ts';
 import { Refusal } from '#core/errors.ts';
+import { checkEncoding, readYaml } from '#core/scenario/yaml-source.ts';
+import { validate } from '#core/validate.ts';
 import { comparableSchema, type Comparable } from '#suite/compare.ts';
-import type { SuiteReport } from '#suite/report.ts';
+import { contendersSchema } from '#suite/request.ts';
+import type { SuiteReport } from '#suite/types.ts';
 import { isFolder, jsonText, makeFolder, readTextFile, writeTextFile } from '../files.ts';
 
 export interface Outputs {
@@ -23,6 +27,13 @@ export function readEarlierReport(path: string): Comparable {
       `${path} is not a suite's report. Give --against the output of --json, or the report.json of --out.`,
     );
   }
+}
+
+export function readContenders(path: string): ContenderChoice[] {
+  const text = readTextFile(path);
+  checkEncoding(text, path);
+  const { data, lineOf } = readYaml(text, path);
+  return validate(path, contendersSchema, data, lineOf);
 }
 
 /** Finds out before any money is spent whether the results have somewhere to go. */

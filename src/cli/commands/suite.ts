@@ -1,24 +1,29 @@
 import { basename, resolve } from 'node:path';
 import { request } from '#client/http.ts';
-import type { AgentName } from '#core/agent/registry.ts';
+import { AGENTS, type AgentName } from '#core/agent/registry.ts';
+import type { ContenderChoice } from '#core/api/contenders.ts';
 import { inert, plural } from '#core/text/describe.ts';
 import { Refusal } from '#core/errors.ts';
 import { followSuite, startSuite } from '#suite/client.ts';
 import { compareSuites, type Comparable } from '#suite/compare.ts';
-import type { Estimate } from '#suite/estimate.ts';
 import { judge, type GateOptions } from '#suite/gate.ts';
-import type { SuiteReport } from '#suite/report.ts';
 import type { SuiteRequest } from '#suite/request.ts';
 import { endedOf } from '#suite/tally.ts';
 import { reportText } from '#suite/text.ts';
-import type { Progress } from '#suite/types.ts';
+import type { Estimate, Progress, SuiteReport } from '#suite/types.ts';
 import { showEstimate, showProgress } from '#suite/wording.ts';
 import { pointTo, reviewSettings, withServer, type Server } from '../connect.ts';
 import type { DataOption } from '../environment.ts';
 import { cancelOnInterrupt } from '../interrupt.ts';
 import { EXIT, printJson, warn } from '../output.ts';
 import { readScenarios } from '../scenario-files.ts';
-import { prepareOutputs, readEarlierReport, writeOutputs, type Outputs } from './suite-files.ts';
+import {
+  prepareOutputs,
+  readContenders,
+  readEarlierReport,
+  writeOutputs,
+  type Outputs,
+} from './suite-files.ts';
 
 type Settings = Pick<
   SuiteRequest,
@@ -28,6 +33,8 @@ type Settings = Pick<
 interface Options extends Settings, GateOptions, Outputs, DataOption {
   agent?: AgentName[];
   model?: string[];
+  contender?: string[];
+  contenders?: string;
   maxCost?: number | 'none';
   against?: string;
   estimate?: boolean;
@@ -39,11 +46,17 @@ const MODEL_SETTING =
   /^(CODEMODE_(PROVIDER|MODEL)|(ANTHROPIC|OPENAI|CLOUDFLARE)_API_KEY|CLOUDFLARE_ACCOUNT_ID|OPENAI_BASE_URL)$/;
 const LOG_EVERY_MS = 10_000;
 
-function contendersOf({ agent = [], model = [] }: Options): SuiteRequest['contenders'] {
+/** Every --agent with every --model. An agent that takes no model runs once, beside them. */
+function contendersOf(options: Options): ContenderChoice[] {
+  const { agent: agents = [], model: models = [], contender: names = [], contenders: file } = options;
+  const takesModel = (agent: AgentName): boolean =>
+    models.length > 0 && !['none', 'own'].includes(AGENTS[agent].model);
+  const paired = agents.some(takesModel) ? [...new Set(agents.filter(takesModel))] : [undefined];
   const contenders = [
-    ...(agent.includes('baseline') ? [{ agent: 'baseline' as const }] : []),
-    ...(agent.includes('pi') && model.length === 0 ? [{ agent: 'pi' as const }] : []),
-    ...model.map((model) => ({ model })),
+    ...[...new Set(agents)].filter((agent) => !takesModel(agent)).map((agent) => ({ agent })),
+    ...paired.flatMap((agent) => models.map((model) => ({ agent, model }))),
+    ...names.map((saved) => ({ saved })),
+    ...(file === undefined ? [] : readContenders(file)),
   ];
   return contenders.length > 0 ? contenders : [{}];
 }
@@ -98,9 +111,12 @@ async function begin(
   const { contenders = [], repeat, scenarios = [] } = suite;
   const status = await reviewSettings(
     server,
-    contenders.some(({ agent, model }) => agent !== 'baseline' && !model),
+    contenders.some(({ agent, model, saved }) => agent !== 'baseline' && !model && !saved),
   );
-  if (!options.agent && !options.model && status.agent?.name === 'baseline')
+  const unnamed = contenders.some(
+    ({ agent, model, saved, agentCommand }) => !(agent ?? model ?? saved ?? agentCommand),
+  );
+  if (unnamed && status.agent?.name === 'baseline')
     checkBaselineIsMeant(server, status.notices, options, earlier);
 
   const size = { scenarios: scenarios.length, contenders, repeat };
@@ -135,7 +151,10 @@ function requestOf(paths: string[], options: Options): SuiteRequest {
         .slice(0, 200),
     contenders: contendersOf(options),
     maxCostUsd: maxCost === 'none' ? undefined : maxCost,
-    scenarios: readScenarios(paths),
+    scenarios: readScenarios(
+      paths,
+      [options.contenders, options.against].flatMap((file) => file ?? []),
+    ),
   };
 }
 

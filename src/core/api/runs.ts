@@ -4,6 +4,7 @@ import { CONVERSATIONS, type AgentInfo } from '../agent/agent.ts';
 import type { RunKind } from '../receipt/receipt.ts';
 import type { SettingName } from '../settings/settings.ts';
 import { REASONS, VERDICTS, type Reason, type Verdict } from '../receipt/verdict.ts';
+import { contenderChoiceSchema } from './contenders.ts';
 
 /** How to run a scenario. */
 export const runOptionsSchema = contenderSchema.extend({
@@ -17,6 +18,7 @@ export const runOptionsSchema = contenderSchema.extend({
 export type RunOptions = z.infer<typeof runOptionsSchema>;
 
 export const runRequestSchema = runOptionsSchema.extend({
+  saved: contenderChoiceSchema.shape.saved,
   scenario: z.union([z.string(), z.looseObject({})], {
     error: 'must be a scenario, or the name of a saved one',
   }),

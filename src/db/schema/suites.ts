@@ -19,7 +19,7 @@ export const suites = sqliteTable('suites', {
   errors: integer().notNull().default(0),
   costUsd: real('cost_usd'),
   /** In the order of `contenders`. Null until the suite's Durable Object has listed them. */
-  scores: text({ mode: 'json' }).$type<{ healed: number; failed: number }[]>(),
+  scores: text({ mode: 'json' }).$type<{ healed: number; failed: number; unreportedRequests: number }[]>(),
   /** The cap, and the usage of runs ended or under way. They are here so that one statement can check every cap. */
   maxCostUsd: real('max_cost_usd'),
   spentUsd: real('spent_usd').notNull().default(0),

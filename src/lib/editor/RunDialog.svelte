@@ -1,8 +1,8 @@
 <script lang="ts">
   import type { Snippet } from 'svelte';
-  import type { Contender } from '#core/agent/contender.ts';
+  import type { ContenderChoice } from '#core/api/contenders.ts';
   import type { RunRequest } from '#core/api/runs.ts';
-  import ContenderFields from '#lib/components/ContenderFields.svelte';
+  import ContenderPicker from '#lib/components/ContenderPicker.svelte';
   import Dialog from '#lib/components/Dialog.svelte';
   import Problem from '#lib/components/Problem.svelte';
   import { Action } from '#lib/page/action.svelte.ts';
@@ -17,7 +17,7 @@
   let { open = $bindable(), title, scenario, children }: Props = $props();
 
   const id = $props.id();
-  let contender = $state<Contender>({});
+  let contender = $state<ContenderChoice>({});
   let seed = $state<number | null>(null);
   const action = new Action();
 
@@ -32,7 +32,7 @@
 <Dialog bind:open {title}>
   {@render children?.()}
   <form {id} class="space-y-3" {onsubmit}>
-    <ContenderFields bind:contender />
+    <ContenderPicker bind:contender />
     <label class="field w-40">
       Seed <input class="input" type="number" min="0" placeholder="random" bind:value={seed} />
     </label>

@@ -1,16 +1,17 @@
 import { env } from 'cloudflare:workers';
+import { sum } from 'simple-statistics';
 import { mayManage } from '#auth/access.ts';
 import { notReadable, type Caller } from '#auth/gate.ts';
 import { Refusal } from '#core/errors.ts';
 import { randomId } from '#core/random.ts';
 import type { RunRequest } from '#core/api/runs.ts';
 import { databaseOf } from '#db/client.ts';
-import { findSuite, insertSuite, runIdsOf, type SuiteRow } from '#db/suites.ts';
+import { findSuite, insertSuite, listSuites, runIdsOf, type SuiteRow } from '#db/suites.ts';
 import { checkSize, planSuite, type Entry } from '#suite/plan.ts';
-import { reportOf, type SuiteReport } from '#suite/report.ts';
+import { reportOf } from '#suite/report.ts';
 import type { ParsedSuiteRequest } from '#suite/request.ts';
 import type { Refused } from '#suite/suite-object.ts';
-import type { Result, SuiteRecord } from '#suite/types.ts';
+import type { Result, SuiteRecord, SuiteReport, SuiteSummary } from '#suite/types.ts';
 import { resolveScenario } from './scenarios.ts';
 
 interface Asking {
@@ -19,6 +20,29 @@ interface Asking {
 }
 
 export const noSuchSuite = (): Refusal => new Refusal('There is no such suite.', 404);
+
+function summaryOf(row: SuiteRow): SuiteSummary {
+  const { id, name, status, contenders, total, healed, failed, errors, costUsd } = row;
+  const scores = row.scores ?? [];
+  return {
+    ...{ id, name, status, contenders, total, healed, failed, errors, costUsd },
+    scores: scores.map(({ healed, failed }) => ({ healed, failed })),
+    unreportedRequests: sum(scores.map(({ unreportedRequests }) => unreportedRequests)),
+    shared: row.sharing !== 'private',
+    createdAt: new Date(row.createdAt).toISOString(),
+  };
+}
+
+/** A suite that was listed before rows held scores is asked for them, once. */
+export async function suitePage(cursor?: string): Promise<{ suites: SuiteSummary[]; next: string | null }> {
+  let page = await listSuites(databaseOf(env), cursor);
+  const unscored = page.suites.filter(({ scores }) => scores === null);
+  if (unscored.length > 0) {
+    await Promise.all(unscored.map(({ id }) => env.SUITE.getByName(id).list()));
+    page = await listSuites(databaseOf(env), cursor);
+  }
+  return { ...page, suites: page.suites.map(summaryOf) };
+}
 
 export async function readableSuite(id: string, caller: Caller | null): Promise<SuiteRow> {
   const suite = await findSuite(databaseOf(env), id);
@@ -84,10 +108,10 @@ export async function addScenarios(id: string, scenarios: RunRequest['scenario']
 /** A suite that is refused leaves nothing behind. */
 export async function createSuite(request: ParsedSuiteRequest, ownerId: string | null): Promise<string> {
   checkSize(request.scenarios.length, request.contenders.length, request.repeat);
-  const plan = await planSuite(env, request);
+  const [plan, privatePlan] = await planSuite(env, request);
   const id = randomId();
   const suite = env.SUITE.getByName(id);
-  await suite.create({ id, ownerId, plan });
+  await suite.create({ id, ownerId, plan }, privatePlan);
   try {
     const contenders = plan.contenders.map(({ label }) => label);
     const row = { id, name: plan.name, ownerId, contenders, createdAt: Date.now(), status: 'draft' } as const;

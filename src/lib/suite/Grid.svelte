@@ -3,9 +3,8 @@
   import { REASONS } from '#core/receipt/verdict.ts';
   import Dialog from '#lib/components/Dialog.svelte';
   import VerdictBadge from '#lib/components/VerdictBadge.svelte';
-  import type { SuiteReport } from '#suite/report.ts';
   import { countsOf, gridOf } from '#suite/tally.ts';
-  import type { Result, Trial } from '#suite/types.ts';
+  import type { Result, SuiteReport, Trial } from '#suite/types.ts';
   import { showCell } from '#suite/wording.ts';
 
   let { report }: { report: SuiteReport } = $props();

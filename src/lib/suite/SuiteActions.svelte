@@ -1,14 +1,14 @@
 <script lang="ts">
   import { refreshAll } from '$app/navigation';
   import { plural } from '#core/text/describe.ts';
-  import { showUsd } from '#core/text/figures.ts';
+  import { showSpent } from '#core/text/figures.ts';
   import ActionButton from '#lib/components/ActionButton.svelte';
   import Dialog from '#lib/components/Dialog.svelte';
   import Problem from '#lib/components/Problem.svelte';
   import { Action } from '#lib/page/action.svelte.ts';
   import { call } from '#lib/page/api.ts';
   import { withQuery } from '#lib/page/links.ts';
-  import type { SuiteReport } from '#suite/report.ts';
+  import type { SuiteReport } from '#suite/types.ts';
 
   let { report }: { report: SuiteReport } = $props();
 
@@ -61,7 +61,8 @@
         bind:value={cap}
       />
       <span class="hint">
-        It covers the whole suite, which has spent {showUsd(report.costUsd)}. Leave it empty for no cap.
+        It covers the whole suite, which has spent {showSpent(report.costUsd, report.unreportedRequests > 0)}.
+        Leave it empty for no cap.
       </span>
     </label>
   </form>

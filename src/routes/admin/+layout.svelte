@@ -7,6 +7,7 @@
     '/admin/queue': 'Queue',
     '/admin/members': 'Members',
     '/admin/providers': 'Providers',
+    '/admin/contenders': 'Contenders',
     '/admin/limits': 'Limits',
     '/admin/demo': 'Demo',
     '/admin/stores': 'Stores',

@@ -1,6 +1,6 @@
 <script lang="ts">
   import { plural } from '#core/text/describe.ts';
-  import { showRate, showUsd } from '#core/text/figures.ts';
+  import { showRate, showSpent } from '#core/text/figures.ts';
   import PageHeading from '#lib/components/PageHeading.svelte';
   import Pager from '#lib/components/Pager.svelte';
   import { showTime } from '#lib/page/format.ts';
@@ -14,7 +14,7 @@
 </script>
 
 <PageHeading title="Suites">
-  Many scenarios against several models: which heals best, and at what cost.
+  Many scenarios against several contenders: which heals best, and at what cost.
   {#snippet actions()}<a class="button" href="/import">Import</a>
     {#if data.suites.length > 1}<a class="button" href="/suites/compare">Compare</a>{/if}
     <a class="button button-primary" href="/suites/new">New suite</a>{/snippet}
@@ -22,23 +22,29 @@
 
 <ul class="panel divide-line divide-y">
   {#each data.suites as suite (suite.id)}
-    {const judged = $derived(suite.healed + suite.failed)}
-    <li class="flex flex-wrap items-center justify-between gap-x-6 gap-y-1 px-4 py-3 text-sm">
+    <li class="grid gap-x-6 gap-y-1 px-4 py-3 text-sm sm:grid-cols-2">
       <div class="min-w-0 wrap-anywhere">
         <a class="link font-medium" href="/suites/{suite.id}">{suite.name}</a>
         {#if suite.status === 'running'}<span class="tag">
             running, {endedOf(suite)} of {suite.total}
           </span>{/if}
         {#if suite.shared}<span class="tag">shared</span>{/if}
-        <p class="hint mt-0.5">{showTime(suite.createdAt)} · {suite.contenders.join(' · ')}</p>
+        <p class="hint mt-0.5">
+          {showTime(suite.createdAt)} · {plural(suite.total, 'run')} · cost
+          {showSpent(suite.costUsd, suite.unreportedRequests > 0)}
+          {#if suite.errors > 0}<span class="text-warn">· {suite.errors} ERROR</span>{/if}
+        </p>
       </div>
-      <div class="tabular-nums sm:text-right">
-        <span class="font-medium">
-          {judged > 0 ? `${showRate(suite.healed / judged)} healed` : 'No verdict'}
-        </span>
-        {#if suite.errors > 0}<span class="text-warn">· {suite.errors} ERROR</span>{/if}
-        <p class="hint mt-0.5">{plural(suite.total, 'run')} · cost {showUsd(suite.costUsd)}</p>
-      </div>
+      <dl class="space-y-0.5">
+        {#each suite.scores as { healed, failed }, index (index)}
+          <div class="flex justify-between gap-4">
+            <dt class="text-muted min-w-0 wrap-anywhere">{suite.contenders[index]}</dt>
+            <dd class="font-medium whitespace-nowrap tabular-nums">
+              {healed + failed > 0 ? `${showRate(healed / (healed + failed))} healed` : 'No verdict'}
+            </dd>
+          </div>
+        {/each}
+      </dl>
     </li>
   {:else}
     <li class="empty">

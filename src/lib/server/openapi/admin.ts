@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { statementSchema } from '#code/capabilities.ts';
 import { entriesSchema, keyQuerySchema, prefixQuerySchema, tableQuerySchema } from '#code/stores.ts';
+import { contenderSchema } from '#core/agent/contender.ts';
 import { dashboardQuerySchema } from '#core/api/dashboard.ts';
 import { capsSchema, demoSchema } from '#core/api/preferences.ts';
 import { onboardingSchema } from '#tasks/onboarding.ts';
@@ -23,6 +24,10 @@ export const SERVER: Operations = {
     replies: { 200: reply.status },
   },
   'GET /api/models': { summary: 'List the models that runs can use', replies: { 200: reply.models } },
+  'GET /api/contenders': {
+    summary: 'List the saved contenders, without their commands',
+    replies: { 200: reply.offeredContenders },
+  },
 };
 
 export const ACCOUNT: Operations = {
@@ -75,6 +80,16 @@ export const ADMIN: Operations = {
     body: schemas.connectionTestSchema,
     replies: { 200: reply.connectionTest },
   },
+  'GET /api/admin/contenders': {
+    summary: 'List the saved contenders, whole',
+    replies: { 200: reply.savedContenders },
+  },
+  'PUT /api/admin/contenders/[name]': {
+    summary: 'Save a contender under this name',
+    body: contenderSchema,
+    replies: { 200: reply.savedContender },
+  },
+  'DELETE /api/admin/contenders/[name]': { summary: 'Delete a saved contender', replies: { 200: reply.ok } },
   'GET /api/admin/prices': { summary: "List models' prices", replies: { 200: reply.prices } },
   'PUT /api/admin/prices': {
     summary: "Set a model's price. Null goes back to the catalogue's",

@@ -1,6 +1,7 @@
 import { env } from 'cloudflare:workers';
 import { runFilterSchema, runRequestSchema } from '#core/api/runs.ts';
 import { databaseOf } from '#db/client.ts';
+import { chosenContender } from '#db/contenders.ts';
 import { searchRuns } from '#db/runs.ts';
 import { planRun } from '#heal/plan.ts';
 import { startedResponse } from '#lib/server/receipts.ts';
@@ -16,8 +17,9 @@ export const GET: RequestHandler = endpoint(async ({ url }) =>
 );
 
 export const POST: RequestHandler = endpoint(async ({ request, url, locals }) => {
-  const { scenario: given, ...options } = await readJson(request, runRequestSchema);
+  const { scenario: given, seed, conversation, ...choice } = await readJson(request, runRequestSchema);
   const { scenario, version } = await resolveScenario(given);
+  const options = { ...(await chosenContender(databaseOf(env), choice)), seed, conversation };
   const spec = await planRun(await inferenceOf(env), scenario, options, version);
   const id = await startRun(env, spec, { ownerId: locals.caller?.id ?? null });
   return startedResponse(id, url);

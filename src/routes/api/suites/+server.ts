@@ -1,14 +1,11 @@
-import { env } from 'cloudflare:workers';
-import { databaseOf } from '#db/client.ts';
-import { listSuites } from '#db/suites.ts';
 import { endpoint } from '#lib/server/refuse.ts';
 import { readJson, readQuery } from '#lib/server/request.ts';
-import { createSuite } from '#lib/server/suites.ts';
+import { createSuite, suitePage } from '#lib/server/suites.ts';
 import { suiteFilterSchema, suiteRequestSchema } from '#suite/request.ts';
 import type { RequestHandler } from './$types';
 
 export const GET: RequestHandler = endpoint(async ({ url }) =>
-  Response.json(await listSuites(databaseOf(env), readQuery(url, suiteFilterSchema).cursor)),
+  Response.json(await suitePage(readQuery(url, suiteFilterSchema).cursor)),
 );
 
 export const POST: RequestHandler = endpoint(async ({ request, locals }) => {

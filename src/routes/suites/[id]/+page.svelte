@@ -6,12 +6,13 @@
   import { showTime } from '#lib/page/format.ts';
   import { galleryLink } from '#lib/page/links.ts';
   import { poll } from '#lib/page/poll.svelte.ts';
-  import CostPlot from '#lib/suite/CostPlot.svelte';
   import Grid from '#lib/suite/Grid.svelte';
+  import Pairs from '#lib/suite/Pairs.svelte';
+  import RatePlots from '#lib/suite/RatePlots.svelte';
   import Scores from '#lib/suite/Scores.svelte';
   import ShareSuite from '#lib/suite/ShareSuite.svelte';
   import SuiteActions from '#lib/suite/SuiteActions.svelte';
-  import type { SuiteReport } from '#suite/report.ts';
+  import type { SuiteReport } from '#suite/types.ts';
   import { showEvent, showProgress } from '#suite/wording.ts';
   import type { PageProps } from './$types';
 
@@ -25,10 +26,10 @@
   const facts = $derived(
     [
       showTime(report.createdAt),
-      `${plural(report.scenarios.length, 'scenario')} × ${plural(report.contenders.length, 'agent')} × ${plural(report.repeat, 'repeat')}`,
+      `${plural(report.scenarios.length, 'scenario')} × ${plural(report.contenders.length, 'contender')} × ${plural(report.repeat, 'repeat')}`,
       `seed ${report.seed}`,
       `conversation ${report.conversation}`,
-      report.start && 'from the reference',
+      report.start ? 'from the reference' : 'each contender builds',
       report.maxCostUsd && `cap ${showUsd(report.maxCostUsd)}`,
     ].filter(Boolean),
   );
@@ -77,11 +78,12 @@
 </section>
 
 <Scores {report} />
+{#if report.pairs.length > 0}<Pairs {report} />{/if}
 
 <div class="grid grid-cols-1 items-start gap-6 lg:grid-cols-[3fr_2fr]">
   <Grid {report} />
   <div class="space-y-6">
-    {#if report.contenders.length > 1}<CostPlot {report} />{/if}
+    {#if report.contenders.length > 1}<RatePlots {report} />{/if}
     <section class="panel">
       <h2 class="panel-heading">History</h2>
       <ol class="space-y-1 p-4 text-sm">

@@ -1,15 +1,12 @@
-import { env } from 'cloudflare:workers';
-import { databaseOf } from '#db/client.ts';
-import { listSuites } from '#db/suites.ts';
 import { orErrorPage } from '#lib/server/refuse.ts';
-import { readableSuite, readReport } from '#lib/server/suites.ts';
+import { readableSuite, readReport, suitePage } from '#lib/server/suites.ts';
 import { compareSuites } from '#suite/compare.ts';
 import type { PageServerLoad } from './$types';
 
 export const load: PageServerLoad = (event) =>
   orErrorPage(event, async () => {
     const { caller } = event.locals;
-    const { suites } = await listSuites(databaseOf(env));
+    const { suites } = await suitePage();
     const laterId = event.url.searchParams.get('later') ?? suites[0]?.id;
     const earlierId =
       event.url.searchParams.get('earlier') ?? suites[suites.findIndex(({ id }) => id === laterId) + 1]?.id;

@@ -5,6 +5,7 @@
   import { showTime } from '#lib/page/format.ts';
   import Table from '#lib/suite/Table.svelte';
   import type { Change, Side } from '#suite/compare.ts';
+  import { showDifference, showShift } from '#suite/wording.ts';
   import type { PageProps } from './$types';
 
   let { data }: PageProps = $props();
@@ -23,7 +24,7 @@
     {#if list.length > 0}
       <Table
         label="Table of {noun}s"
-        head={['Scenario', 'Earlier', 'Later', 'Agent']}
+        head={['Scenario', 'Earlier', 'Later', 'Contender']}
         rows={list.map(({ scenario, edited, contender, before, after }) => [
           edited ? `${scenario} (edited since)` : scenario,
           show(before),
@@ -59,22 +60,31 @@
 </form>
 
 {#if data.comparison}
-  {const { pairs, regressions, improvements, unchanged, unmatched } = $derived(data.comparison)}
+  {const { pairs, differences, regressions, improvements, unchanged, unmatched } = $derived(data.comparison)}
+  {#if differences.length > 0}
+    <section class="notice" aria-label="Settings that differ">
+      These suites' settings differ, which may be the cause of what changed:
+      <ul class="list-inside list-disc wrap-anywhere">
+        {#each differences as difference, index (index)}<li>{showDifference(difference)}</li>{/each}
+      </ul>
+    </section>
+  {/if}
   <section class="panel">
     <h2 class="panel-heading">
       Healed, on the scenarios that both ran <span class="tag whitespace-nowrap">{unchanged} unchanged</span>
     </h2>
     <Table
       label="Table of totals"
-      head={['Agent', 'Scenarios', 'Earlier', 'Later']}
-      rows={pairs.map(({ contender, scenarios, before, after }) => [
+      head={['Contender', 'Scenarios', 'Earlier', 'Later', 'Change']}
+      rows={pairs.map(({ contender, scenarios, before, after, ...shift }) => [
         contender,
         String(scenarios),
         show(before),
         show(after),
+        showShift(shift),
       ])}
     />
-    {#if pairs.length === 0}<p class="empty">These suites have no agent and model in common.</p>{/if}
+    {#if pairs.length === 0}<p class="empty">These suites have no contender in common.</p>{/if}
   </section>
   {@render changes('regression', regressions, 'text-bad')}
   {@render changes('improvement', improvements, 'text-good')}

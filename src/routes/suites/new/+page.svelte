@@ -4,8 +4,8 @@
   import { plural } from '#core/text/describe.ts';
   import { showUsd } from '#core/text/figures.ts';
   import { LIMITS } from '#core/limits.ts';
-  import type { RunOptions } from '#core/api/runs.ts';
-  import AgentPicker from '#lib/components/AgentPicker.svelte';
+  import type { ContenderChoice } from '#core/api/contenders.ts';
+  import ContenderPicker from '#lib/components/ContenderPicker.svelte';
   import PageHeading from '#lib/components/PageHeading.svelte';
   import Problem from '#lib/components/Problem.svelte';
   import { Action } from '#lib/page/action.svelte.ts';
@@ -13,7 +13,7 @@
   import { focusIn } from '#lib/page/keyboard.ts';
   import ScenarioChooser from '#lib/suite/ScenarioChooser.svelte';
   import { startSuite } from '#suite/client.ts';
-  import type { Estimate } from '#suite/estimate.ts';
+  import type { Estimate } from '#suite/types.ts';
   import { showEstimate } from '#suite/wording.ts';
   import type { PageProps } from './$types';
 
@@ -25,14 +25,16 @@
     const named = page.url.searchParams.get('scenarios')?.split(',');
     return data.scenarios.map(({ name }) => name).filter((name) => named?.includes(name) ?? true);
   });
-  let contenders = $state<Pick<RunOptions, 'agent' | 'model'>[]>([{}]);
+  /** An edit replaces a contender, so each sits in a row that lasts. */
+  let rows = $state<{ contender: ContenderChoice }[]>([{ contender: {} }]);
+  const contenders = $derived(rows.map(({ contender }) => contender));
   let name = $state('');
   let repeat = $state<number | null>(1);
   let seed = $state<number | null>(1);
   let concurrency = $state<number | null>(null);
   let maxCostUsd = $state<number | null>(null);
-  let fresh = $state(false);
-  let fromReference = $state(false);
+  let fresh = $state(true);
+  let fromReference = $state(true);
   let estimate = $state<Estimate | string | null>(null);
   const action = new Action();
   let agents: HTMLElement;
@@ -60,14 +62,14 @@
       concurrency: concurrency ?? undefined,
       maxCostUsd: maxCostUsd ?? undefined,
       conversation: fresh ? 'fresh' : 'kept',
-      start: fromReference ? 'reference' : undefined,
+      start: fromReference ? undefined : 'build',
     });
     await goto(`/suites/${id}`);
   }
 </script>
 
 <PageHeading title="New suite">
-  Every chosen scenario is run by every agent, and the report compares them.
+  Every chosen scenario is run by every contender, and the report compares them.
   {#snippet actions()}<a class="button" href="/import">Import scenarios</a>{/snippet}
 </PageHeading>
 
@@ -78,18 +80,20 @@
   <ScenarioChooser scenarios={data.scenarios} bind:chosen />
   <div class="space-y-4">
     <section class="panel">
-      <h2 class="panel-heading">Agents and models</h2>
+      <h2 class="panel-heading">Contenders</h2>
       <div class="space-y-3 p-4" bind:this={agents}>
-        {#each contenders as contender, index (contender)}
-          <div class="flex items-end gap-3" role="group" aria-label="Agent {index + 1}">
-            <div class="min-w-0 flex-1">
-              <AgentPicker bind:agent={contender.agent} bind:model={contender.model} />
-            </div>
-            {#if contenders.length > 1}
+        {#each rows as row, index (row)}
+          <div
+            class="border-line flex items-start gap-3 border-b pb-3"
+            role="group"
+            aria-label="Contender {index + 1}"
+          >
+            <div class="min-w-0 flex-1"><ContenderPicker bind:contender={row.contender} /></div>
+            {#if rows.length > 1}
               <button
                 type="button"
-                class="button"
-                onclick={() => (contenders.splice(index, 1), focusIn(agents, ':scope > button'))}
+                class="button button-small"
+                onclick={() => (rows.splice(index, 1), focusIn(agents, ':scope > button'))}
               >
                 Remove
               </button>
@@ -101,11 +105,11 @@
           class="button"
           disabled={contenders.length >= LIMITS.suiteContenders}
           onclick={() => (
-            contenders.push({ agent: 'pi' }),
+            rows.push({ contender: { agent: 'pi' } }),
             focusIn(agents, '[role=group]:last-of-type input')
           )}
         >
-          Add a model
+          Add a contender
         </button>
       </div>
     </section>
@@ -164,7 +168,7 @@
           <input type="checkbox" class="mt-0.5 shrink-0" bind:checked={fromReference} />
           <span>
             Start from the reference <span class="hint block">
-              Skips every build, so that all models meet the same faults.
+              Skips the build wherever there is a reference, so that all contenders meet the same faults.
             </span>
           </span>
         </label>
