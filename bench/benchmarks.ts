@@ -10,6 +10,7 @@ import { memory } from './memory.ts';
 import { mutation } from './mutation.ts';
 import { overfit } from './overfit.ts';
 import { prompt } from './prompt.ts';
+import { repairs } from './repairs.ts';
 import { suite } from './suite.ts';
 
 export const BENCHMARKS = {
@@ -32,4 +33,5 @@ export const BENCHMARKS = {
   seeds,
   baseline,
   overfit,
+  repairs,
 };

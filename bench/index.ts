@@ -42,6 +42,11 @@ const program = new Command('npm run bench --')
   .option('--url <url>', 'measures this Molt, and leaves made-up runs and data in it', address)
   .option('--token <token>', "an admin's token for --url")
   .option('--humanevalpack <file>', "HumanEvalPack's JavaScript JSONL, in place of generated tasks", file)
+  .option(
+    '--humanevalplus <file>',
+    "HumanEval+'s JSONL, as the oracle. Its solutions are run with python3",
+    file,
+  )
   .option('--rewrites <file>', "JSON that maps a HumanEvalPack task's id to a second solution", file)
   .option('--lab <url>', "Lab's worker, with no token. Start a new one for each benchmark", address)
   .option('--lab-pid <pid>', "Lab's process, for its memory", wholeNumber(MOST, 1))

@@ -1,3 +1,4 @@
+import { isAccused } from '#core/receipt/heal-record.ts';
 import { givenFault, injectFault } from '#faults/inject.ts';
 import { judgeOverfit } from '#subjects/function/overfit/index.ts';
 import { Verifier, type Case } from '#subjects/function/verifier.ts';
@@ -54,7 +55,7 @@ async function judgeTask(
     );
     const tally = rows.get(row) ?? { failed: [], passed: [] };
     rows.set(row, tally);
-    tally[status === 'clear' || status === 'too_few_witnesses' ? 'passed' : 'failed'].push(task);
+    tally[isAccused({ status }) ? 'failed' : 'passed'].push(task);
   };
 
   const faulted = givenFault(reference, scenario.fault).source;

@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { gunzipSync } from 'node:zlib';
 import type { Connection } from '#client/http.ts';
 import { ADMIN_TOKEN, serve, type Molt } from '../../tests/support/molt.ts';
 import type { Measurement } from './measurement.ts';
@@ -11,6 +12,7 @@ export interface Options {
   seed: number;
   only?: RegExp;
   humanevalpack?: string;
+  humanevalplus?: string;
   rewrites?: string;
   lab?: string;
   labPid?: number;
@@ -52,10 +54,10 @@ export class Bench {
   }
 
   /** The text of the file that an option names. */
-  file(option: 'humanevalpack' | 'rewrites'): string {
+  file(option: 'humanevalpack' | 'humanevalplus' | 'rewrites'): string {
     const path = this.options[option];
     if (!path) throw new Skip(`It needs --${option} FILE.`);
-    return readFileSync(path, 'utf8');
+    return String(path.endsWith('.gz') ? gunzipSync(readFileSync(path)) : readFileSync(path));
   }
 
   /** The server at --url, or else a new one. */

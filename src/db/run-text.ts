@@ -1,3 +1,4 @@
+import { failuresOf } from '#core/receipt/heal-record.ts';
 import type { CodeDetails } from '#core/receipt/code-record.ts';
 import type { HealDetails, Receipt } from '#core/receipt/receipt.ts';
 import type { RepoDetails } from '#core/receipt/task-record.ts';
@@ -12,8 +13,8 @@ const CASE_PART_CHARS = 600;
 const MORE_CASES = 30;
 
 function ofHeal({ scenario, fault, checks, sources, overfit }: HealDetails): Texts {
-  const cases = checks.map(({ visible }) =>
-    visible.failures.map((failure) => showFailure(scenario.export, failure, CASE_PART_CHARS)),
+  const cases = checks.map((check) =>
+    failuresOf(check).map((failure) => showFailure(scenario.export, failure, CASE_PART_CHARS)),
   );
   const others = [...new Set(cases.flatMap((listed) => listed.slice(1)))].slice(0, MORE_CASES);
   const witness = overfit?.witness;

@@ -2,7 +2,7 @@ import { clip } from '#core/text/describe.ts';
 import { messageOf } from '#core/errors.ts';
 import { showCount } from '#core/text/figures.ts';
 import { parseModule, walk } from '#sandbox/syntax.ts';
-import { mutantsOf } from './mutate/index.ts';
+import { eachMutantOf } from './mutate/index.ts';
 
 /**
  * Why no fault can be injected into a source that runs, or null. The sandbox strips types without
@@ -13,7 +13,8 @@ export function obstacleToEditing(source: string, mostNodes = Infinity): string 
     let nodes = 0;
     walk(parseModule(source, { typescript: true }), () => ++nodes <= mostNodes);
     if (nodes > mostNodes) return `is too large to edit, with over ${showCount(mostNodes)} syntax nodes`;
-    mutantsOf(source);
+    // Deep nesting may overflow the stack only here.
+    eachMutantOf(source).forEach(() => {});
     return null;
   } catch (error) {
     return `cannot be parsed for editing (${clip(messageOf(error), 200)})`;

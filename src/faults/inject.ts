@@ -29,9 +29,10 @@ export async function injectFault(
   source: string,
   kind: FaultKind | 'any',
   visible: Case[],
+  all = mutantsOf(source),
 ): Promise<Faulted | null> {
   const random = seededRandom(verifier.seed);
-  const byKind = Map.groupBy(shuffled(mutantsOf(source), random), (mutant) => mutant.kind);
+  const byKind = Map.groupBy(shuffled(all, random), (mutant) => mutant.kind);
   const others = shuffled(FAULT_KIND_NAMES, random).filter((name) => name !== kind);
 
   for (const kinds of kind === 'any' ? [others] : [[kind], others]) {

@@ -1,7 +1,7 @@
 import type { ExportDefaultDeclaration, ExportNamedDeclaration, Node, Program } from '@babel/types';
 import MagicString from 'magic-string';
 import { transform } from 'sucrase';
-import { meter } from './meter.ts';
+import { meter, watchComparisons } from './meter.ts';
 import { parseModule, rangeOf, walk } from './syntax.ts';
 
 /** Every line stays where it was. */
@@ -38,8 +38,9 @@ export function compileBody(body: string): string {
  * Turns a module into the text of `async (step) => [theExport]`. As a function it can be evaluated
  * anew for each call, so that no call sees the state of another. Throws when it cannot be run.
  */
-export function compileModule(source: string, exportName: string): string {
+export function compileModule(source: string, exportName: string, watch: number[] = []): string {
   const { program, code, step } = metered(source);
+  if (watch.length > 0) watchComparisons(program, code, step, watch);
   const locals = new Map<string, string>();
   for (const statement of program.body) {
     if (statement.type === 'ExportNamedDeclaration') {

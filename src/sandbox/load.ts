@@ -6,6 +6,7 @@ import { outcomeSchema } from '#core/value/outcome.ts';
 import { runChain } from './chain.ts';
 import { compileModule } from './compile.ts';
 import { loadIsolate, stopOf, syntaxErrorIn, whenAdmitted } from './loader.ts';
+import { MOST_WATCHED } from './meter.ts';
 import { Family } from './step-family.ts';
 import { runStep } from './step.ts';
 import type { ChainSandbox, GuestJob, GuestResult, Observation, Sandbox } from './types.ts';
@@ -21,6 +22,13 @@ const resultsSchema = z.array(
       outcome: outcomeSchema,
       steps: z.int().min(0),
       logs: z.string().max(LIMITS.logChars).optional(),
+      changedArgs: z.literal(true).optional(),
+      ambient: z.literal(true).optional(),
+      overwrote: z.literal(true).optional(),
+      compared: z
+        .array(z.tuple([z.int(), z.number(), z.number()]))
+        .max(MOST_WATCHED)
+        .optional(),
     }),
   ),
 );
@@ -38,7 +46,7 @@ async function runJob(loader: WorkerLoader, job: GuestJob): Promise<GuestResult>
     job.calls.map(() => ({ outcome: { status: 'invalid', message }, steps: 0 }));
   const compiled = job.sources.map((source) => {
     try {
-      return compileModule(source, job.exportName);
+      return compileModule(source, job.exportName, job.watch);
     } catch (error) {
       return invalid(error instanceof SyntaxError ? `SyntaxError: ${error.message}` : messageOf(error));
     }

@@ -1,4 +1,4 @@
-import type { Node, Program } from '@babel/types';
+import type { BinaryExpression, Node, Program } from '@babel/types';
 import type MagicString from 'magic-string';
 import { rangeOf, walk } from './syntax.ts';
 
@@ -50,4 +50,25 @@ export function meter(program: Program, code: MagicString): string {
     else code.appendRight(start, `(${step}(),`).prependLeft(end, ')');
   }
   return step;
+}
+
+export const MOST_WATCHED = 12;
+
+/** Passes the operands of the comparisons on these lines through the step function. Those of the first lines get the first places. */
+export function watchComparisons(program: Program, code: MagicString, step: string, lines: number[]): void {
+  const comparisons: BinaryExpression[] = [];
+  walk(program, (node) => {
+    if (node.type === 'BinaryExpression' && /^([<>]=?|[=!]==?)$/.test(node.operator)) comparisons.push(node);
+  });
+  const byLine = Map.groupBy(comparisons, ({ loc }) => loc?.start.line);
+  const watched = lines.flatMap((line) => byLine.get(line) ?? []).slice(0, MOST_WATCHED);
+  // An outer comparison must be wrapped before one inside it.
+  for (const node of comparisons) {
+    const place = watched.indexOf(node);
+    if (place < 0) continue;
+    for (const side of ['left', 'right'] as const) {
+      const [start, end] = rangeOf(node[side]);
+      code.appendRight(start, ` ${step}.${side}(${place},(`).prependLeft(end, '))');
+    }
+  }
 }

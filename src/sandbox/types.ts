@@ -1,12 +1,13 @@
 import type { Capability } from '#core/code/capabilities.ts';
 import type { StepFailure, StepTrace } from '#core/receipt/code-record.ts';
-import type { Outcome, Stop } from '#core/value/outcome.ts';
+import type { Input, Outcome, Stop } from '#core/value/outcome.ts';
 import type { Value } from '#core/value/value.ts';
 
-export interface Call {
-  args: Value[];
-  /** The step budget: loop iterations and function calls together. */
+export interface Call extends Input {
+  /** The step budget: loop iterations and function calls together, those of earlier calls included. */
   steps: number;
+  /** Asks whether the call changes its arguments or reads the clock or chance. `isolate` also looks over the built-ins, which is slow. */
+  inspect?: 'call' | 'isolate';
 }
 
 /** Work for one fresh isolate: every call on every program. It never holds an expected value. */
@@ -21,6 +22,8 @@ export interface GuestJob {
   stopAtRunaway: boolean;
   /** Keeps what each call writes to the console. */
   logs: boolean;
+  /** Lines whose comparisons report the numbers that they compare. */
+  watch?: number[];
   /** The backstop for work that steps cannot see. Waiting for a process is not counted. */
   deadlineMs: number;
 }
@@ -29,6 +32,13 @@ export interface Observation {
   outcome: Outcome;
   steps: number;
   logs?: string;
+  changedArgs?: true;
+  /** It read the clock or a random number. */
+  ambient?: true;
+  /** A built-in is not what it was when they were last looked over. */
+  overwrote?: true;
+  /** For each watched comparison that the call reached, the operands that came closest. */
+  compared?: [place: number, left: number, right: number][];
 }
 
 export type GuestResult =

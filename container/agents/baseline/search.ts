@@ -119,11 +119,18 @@ export class Search {
   }
 
   async *#try(batch: Candidate[]): AsyncGenerator<Step> {
-    const reports = await this.#verify(batch);
-    for (const [index, candidate] of batch.entries()) {
-      const report = reports[index] as Report;
-      if (report.failed.length === 0) yield { type: 'found', ...candidate };
-      else this.#noteLead(candidate, report);
+    let offered: Candidate | undefined;
+    // The search goes on only if the referee refused a repair, and it may have added a case to show why.
+    // So the rest are verified again, and so is that repair, which may be most of the right one.
+    for (let waiting = batch; waiting.length > 0;) {
+      const reports = await this.#verify(waiting);
+      const passes = (index: number): boolean => reports[index]?.failed.length === 0;
+      waiting.forEach(
+        (candidate, index) => passes(index) || this.#noteLead(candidate, reports[index] as Report),
+      );
+      waiting = waiting.filter((candidate, index) => passes(index) && candidate !== offered);
+      [offered] = waiting;
+      if (offered) yield { type: 'found', ...offered };
     }
     yield { type: 'paused' };
   }

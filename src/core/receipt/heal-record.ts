@@ -1,5 +1,4 @@
-import type { Failure, Outcome } from '../value/outcome.ts';
-import type { Value } from '../value/value.ts';
+import type { Failure, Flaw, Input, Outcome } from '../value/outcome.ts';
 import type { TurnEnd } from '../protocol/agent.ts';
 
 export const HEAL_PHASES = ['build', 'fault', 'detect', 'heal', 'accept'] as const;
@@ -23,7 +22,13 @@ export interface Check {
   hidden: Tally | null;
   /** A correct program's steps on each visible fixture. Only for a slow tool, whose budget they raise. */
   steps?: number[];
+  /** A fresh input that fails a repair which passes every fixture. It is a case for the later attempts. */
+  difference?: Failure;
 }
+
+/** The cases that a check shows to have failed. */
+export const failuresOf = ({ visible, difference }: Check): Failure[] =>
+  difference ? [difference] : visible.failures;
 
 /** One turn of the agent at repairing the tool. */
 export interface Attempt {
@@ -41,13 +46,33 @@ export interface Sources {
   healed: string | null;
 }
 
-/** What the overfit check made of a source that passes every fixture. */
+/** The statuses of a finding that fail a run, each with its reason. */
+export const ACCUSATIONS = {
+  special_cased: 'overfit',
+  lookup_table: 'overfit',
+  order_dependent: 'overfit',
+  incomplete: 'incomplete',
+} as const;
+
+/** A fresh input, with what the correct program, the faulted one and the agent's code did on it. */
+export interface Witness extends Input {
+  correct: Outcome;
+  faulted: Outcome | null;
+  actual: Outcome;
+  flaw?: Flaw;
+}
+
+/** What fresh inputs showed of a source that passes every fixture. */
 export interface OverfitFinding {
-  /** The last three are FAILED `overfit`. */
-  status: 'clear' | 'too_few_witnesses' | 'special_cased' | 'lookup_table' | 'order_dependent';
+  status: 'clear' | 'too_few_witnesses' | 'unconfirmed' | 'differs' | keyof typeof ACCUSATIONS;
   phase: 'build' | 'accept';
   /** The finding in a sentence or two. */
   message: string;
-  /** A fresh input that shows it: what the correct program, the faulted one and the agent's code did. */
-  witness: { args: Value[]; correct: Outcome; faulted: Outcome | null; actual: Outcome } | null;
+  witness: Witness | null;
+}
+
+export function isAccused<Finding extends Pick<OverfitFinding, 'status'>>(
+  finding: Finding,
+): finding is Finding & { status: keyof typeof ACCUSATIONS } {
+  return finding.status in ACCUSATIONS;
 }

@@ -1,6 +1,7 @@
 import type { Problem } from '../errors.ts';
 import type { Fault, FaultKind } from './faults.ts';
 import type { Outcome } from '../value/outcome.ts';
+import type { Value } from '../value/value.ts';
 import type { Fixture } from './scenario.ts';
 
 /** A mutant of the reference that no fixture catches. `before` and `after` are the lines that differ. */
@@ -24,4 +25,6 @@ export interface ScenarioCheck {
   mutants: { total: number; caught: number; survivors: Survivor[] };
   /** Fixtures for the author to accept, each with the number of survivors that it catches. */
   suggestions: { fixture: Fixture; catches: number }[];
+  /** Fresh inputs unlike any fixture that `valid` lets by and rules out, and conditions that the fixtures meet. */
+  valid?: { allowed: Value[][]; refused: Value[][]; conditions: string[] };
 }

@@ -1,5 +1,5 @@
 import { showCount } from './figures.ts';
-import { STOPS, type Expectation, type Failure, type Outcome } from '../value/outcome.ts';
+import { FLAWS, STOPS, type Expectation, type Failure, type Input, type Outcome } from '../value/outcome.ts';
 import { isFields, tagOf, type Fields, type Value } from '../value/value.ts';
 
 export function clip(text: string, length: number): string {
@@ -56,6 +56,16 @@ export function showCall(name: string, args: readonly Value[]): string {
   return `${name}(${args.map(showValue).join(', ')})`;
 }
 
+/** A call, with the calls before it and its time where those matter. */
+export function showInput(name: string, { args, earlier = [], moment }: Input): string {
+  const after = earlier.map((each) => showCall(name, each)).join(', ');
+  const time = moment === undefined ? '' : new Date(moment).toISOString();
+  const circumstances = [after && `after ${after}`, time && `at ${time}, with other random numbers`].filter(
+    Boolean,
+  );
+  return [showCall(name, args), ...circumstances.map((each) => `(${each})`)].join(' ');
+}
+
 export function showExpectation(expected: Expectation): string {
   if ('expect' in expected) return showValue(expected.expect);
   return expected.throws === true ? 'an error' : `an error containing ${JSON.stringify(expected.throws)}`;
@@ -76,11 +86,15 @@ export function showOutcome(outcome: Outcome): string {
 }
 
 /** The failing case in one sentence, with each of its parts cut to `length`. */
-export function showFailure(name: string, { args, expected, actual }: Failure, length = 2_000): string {
-  const [call, outcome, wanted] = [showCall(name, args), showOutcome(actual), showExpectation(expected)].map(
-    (part) => clip(part, length),
-  );
-  return actual.status === 'invalid' ? `The module ${outcome}` : `${call} ${outcome}; expected ${wanted}`;
+export function showFailure(name: string, failure: Failure, length = 2_000): string {
+  const { expected, actual, flaw } = failure;
+  const [call, outcome, wanted] = [
+    showInput(name, failure),
+    showOutcome(actual),
+    showExpectation(expected),
+  ].map((part) => clip(part, length));
+  if (actual.status === 'invalid') return `The module ${outcome}`;
+  return `${call} ${outcome}${flaw ? `, but ${FLAWS[flaw]}` : ''}; expected ${wanted}`;
 }
 
 /** Shows control and direction characters as escapes, so that text cannot drive a terminal. */

@@ -31,7 +31,8 @@ export function showExit(exitCode: number | null): string {
 
 export function showTally(check: Check): string {
   const part = ({ total, failed }: Tally, name: string): string => `${total - failed}/${total} ${name}`;
-  return [part(check.visible, 'visible'), ...(check.hidden ? [part(check.hidden, 'hidden')] : [])].join(', ');
+  const parts = [part(check.visible, 'visible'), ...(check.hidden ? [part(check.hidden, 'hidden')] : [])];
+  return `${parts.join(', ')} fixtures pass${check.difference ? ', but a fresh input fails' : ''}`;
 }
 
 /** A whole number. Not by `toLocaleString`, whose first call would cost each runner 10 ms. */

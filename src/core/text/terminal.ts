@@ -1,6 +1,7 @@
 import { clip, inert, plural, showFailure } from './describe.ts';
 import { diffLines } from './diff.ts';
 import type { RunEvent } from '../receipt/events.ts';
+import { failuresOf } from '../receipt/heal-record.ts';
 import { showDuration, showExit, showTally } from './figures.ts';
 import { showCost, showTokens } from './usage.ts';
 import type { Ending } from '../receipt/verdict.ts';
@@ -88,14 +89,11 @@ export class TerminalView {
       }
       case 'check': {
         const { check, exportName } = event;
-        const [failure] = check.visible.failures;
+        const [failure] = failuresOf(check);
         const attempt = check.attempt ? `attempt ${check.attempt}: ` : '';
         return [
           INDENT +
-            this.paint(
-              check.ok ? 'green' : 'red',
-              `${check.ok ? '✓' : '✗'} ${attempt}${showTally(check)} fixtures pass`,
-            ),
+            this.paint(check.ok ? 'green' : 'red', `${check.ok ? '✓' : '✗'} ${attempt}${showTally(check)}`),
           ...(failure
             ? [
                 INDENT.repeat(2) +

@@ -1,10 +1,16 @@
-import { isFields, tagOf, type Fields, type Value } from './value.ts';
+import { isFields, mapFields, tagOf, type Fields, type Value } from './value.ts';
+
+/** How far a number may be off: a scenario's `tolerance`, or a test of its own. */
+export type Tolerance = number | ((expected: number, actual: number) => boolean);
+
+/** A tolerance above this share is also a bound on the distance, so that 0.005 never lets a price be off by a cent. */
+const COARSE = 1e-6;
 
 /**
  * Structural equality. Order is ignored in object keys, Maps and Sets, and 0 equals -0.
  * `actual` comes from a guest, so nothing about its shape is assumed.
  */
-export function sameValue(expected: Value, actual: Value, tolerance: number): boolean {
+export function sameValue(expected: Value, actual: Value, tolerance: Tolerance): boolean {
   const same = (a: Value, b: Value): boolean => sameValue(a, b, tolerance);
   if (typeof expected === 'number')
     return typeof actual === 'number' && sameNumber(expected, actual, tolerance);
@@ -36,11 +42,38 @@ export function sameValue(expected: Value, actual: Value, tolerance: number): bo
 
 type Same = (a: Value, b: Value) => boolean;
 
-function sameNumber(expected: number, actual: number, tolerance: number): boolean {
+function sameNumber(expected: number, actual: number, tolerance: Tolerance): boolean {
   if (expected === actual) return true;
-  if (tolerance === 0 || (Number.isInteger(expected) && Number.isInteger(actual))) return false;
-  // In a large number the last few bits are worth more than any sensible tolerance.
-  return Math.abs(expected - actual) <= Math.max(tolerance, 4 * Number.EPSILON * Math.abs(expected));
+  if (typeof tolerance === 'function') return tolerance(expected, actual);
+  if (tolerance === 0 || (Number.isSafeInteger(expected) && Number.isSafeInteger(actual))) return false;
+  // Zero has no size for a tolerance to be a share of.
+  const size = Math.abs(expected) || 1;
+  const allowed = Math.min(tolerance * size, Math.max(tolerance, COARSE * size));
+  return isWithin(expected, actual, allowed);
+}
+
+/** In a large number the last few bits are worth more than any sensible tolerance. */
+function isWithin(expected: number, actual: number, distance: number): boolean {
+  return Math.abs(expected - actual) <= Math.max(distance, 4 * Number.EPSILON * Math.abs(expected));
+}
+
+/** A tolerance that is a distance, whatever the number's size. */
+export function absolute(distance: number): Tolerance {
+  return (expected, actual) =>
+    distance > 0 &&
+    !(Number.isInteger(expected) && Number.isInteger(actual)) &&
+    isWithin(expected, actual, distance);
+}
+
+/** Whether two values that are the same also list their Maps and Sets in the same order. */
+export function sameOrder(expected: Value, actual: Value, tolerance: Tolerance): boolean {
+  const listed = (value: Value): Value => {
+    if (Array.isArray(value)) return value.map(listed);
+    if (!isFields(value)) return value;
+    const [tag, content] = tagOf(value) ?? [];
+    return tag === '$map' || tag === '$set' ? listed(content as Value) : mapFields(value, listed);
+  };
+  return sameValue(listed(expected), listed(actual), tolerance);
 }
 
 function sameFields(expected: Fields, actual: Fields, same: Same): boolean {

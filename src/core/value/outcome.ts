@@ -22,7 +22,13 @@ export const guestValueSchema = z.custom<Value>(
 
 export const outcomeSchema = z.discriminatedUnion('status', [
   z.object({ status: z.literal('returned'), value: guestValueSchema }),
-  z.object({ status: z.literal('threw'), name: z.string(), message: z.string() }),
+  z.object({
+    status: z.literal('threw'),
+    name: z.string(),
+    message: z.string(),
+    /** The engine made the error, not the code. */
+    accident: z.literal(true).optional(),
+  }),
   /** The module does not parse, throws as it loads, or lacks the export. */
   z.object({ status: z.literal('invalid'), message: z.string() }),
   z.object({ status: z.literal('stopped'), cause: z.enum(Object.keys(STOPS) as Stop[]) }),
@@ -34,12 +40,30 @@ export type Outcome = z.infer<typeof outcomeSchema>;
 /** What a fixture asks of a call. A `throws` text must occur in the error's message. */
 export type Expectation = { expect: Value } | { throws: true | string };
 
-export interface Failure {
+/** A call's arguments, and what else sets it apart from a plain first call. */
+export interface Input {
+  args: Value[];
+  /** The arguments of calls that the same instance of the module gets first. */
+  earlier?: Value[][];
+  /** The clock's time in milliseconds since 1970, which also picks other random numbers. */
+  moment?: number;
+}
+
+/** What can be wrong with a call whose result a fixture would accept. */
+export const FLAWS = {
+  arguments: 'changed its arguments',
+  builtin: 'overwrote a built-in',
+  order: 'changed the order of a Map or Set',
+  accident: 'threw by accident',
+} as const;
+export type Flaw = keyof typeof FLAWS;
+
+export interface Failure extends Input {
   /** Position among the fixtures that were checked. */
   index: number;
-  args: Value[];
   expected: Expectation;
   actual: Outcome;
+  flaw?: Flaw;
   logs?: string;
 }
 

@@ -1,5 +1,5 @@
 import { FAULT_KIND_NAMES, type FaultKind } from '#core/scenario/faults.ts';
-import { applySplices, type Edit } from './edit.ts';
+import { applySplices, type Edit, type Splice } from './edit.ts';
 import { constants, offByOne } from './literals.ts';
 import { swappedMethods, swappedVariables } from './names.ts';
 import { arithmetic, boundaries, comparisons, logic, negatedConditions } from './operators.ts';
@@ -21,25 +21,36 @@ export const MUTATIONS: Record<FaultKind, (site: Site, scopes: Scopes) => Edit[]
   'dropped-statement': droppedStatements,
 };
 
-export interface Mutant extends Edit {
-  kind: FaultKind;
+/** A class, since a long module has tens of thousands, and a getter on each would take a kilobyte. */
+export class Mutant implements Edit {
+  readonly kind: FaultKind;
+  readonly line: number;
+  readonly description: string;
+  readonly splices: Splice[];
+  readonly #original: string;
+
+  constructor(original: string, kind: FaultKind, edit: Edit) {
+    this.kind = kind;
+    this.line = edit.line;
+    this.description = edit.description;
+    this.splices = edit.splices;
+    this.#original = original;
+  }
+
   /** The whole changed module. It is built on each read, so a list of mutants stays small. */
-  readonly source: string;
+  get source(): string {
+    return applySplices(this.#original, this.splices);
+  }
 }
 
 /** Every single fault of a module, in source order. Throws when the module does not parse. */
-export function mutantsOf(source: string): Mutant[] {
+export function* eachMutantOf(source: string): Generator<Mutant> {
   const sites = sitesOf(source);
   const scopes = new Scopes(sites);
-  return sites.flatMap((site) =>
-    FAULT_KIND_NAMES.flatMap((kind) =>
-      MUTATIONS[kind](site, scopes).map((edit) => ({
-        ...edit,
-        kind,
-        get source(): string {
-          return applySplices(source, edit.splices);
-        },
-      })),
-    ),
-  );
+  for (const site of sites) {
+    for (const kind of FAULT_KIND_NAMES)
+      for (const edit of MUTATIONS[kind](site, scopes)) yield new Mutant(source, kind, edit);
+  }
 }
+
+export const mutantsOf = (source: string): Mutant[] => [...eachMutantOf(source)];

@@ -8,6 +8,7 @@
   import Fixtures from './Fixtures.svelte';
   import type { LiveCheck } from './live-check.svelte.ts';
   import type { Session } from './session.svelte.ts';
+  import ValidInputs from './ValidInputs.svelte';
 
   let { session, live }: { session: Session; live: LiveCheck } = $props();
 
@@ -78,6 +79,8 @@
 </section>
 
 <Fixtures {session} {live} />
+
+<ValidInputs {session} {live} />
 
 <section class="panel" aria-labelledby="settings">
   <h2 id="settings" class="panel-heading">Settings</h2>

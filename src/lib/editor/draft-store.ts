@@ -1,4 +1,4 @@
-import type { Draft } from './draft.ts';
+import { draftOf, type Draft } from './draft.ts';
 import type { Basis } from './origin.ts';
 import { newRow } from './rows.ts';
 
@@ -24,7 +24,7 @@ export function loadDraft(key: string): Stored | null {
     if (text === undefined) return null;
     const { draft, basis } = JSON.parse(text) as Stored;
     sessionStorage.setItem(key, text);
-    return { draft: { ...draft, rows: draft.rows.map((row) => newRow(row)) }, basis };
+    return { draft: { ...draftOf(null), ...draft, rows: draft.rows.map((row) => newRow(row)) }, basis };
   } catch {
     return null;
   }

@@ -17,6 +17,7 @@ export interface Draft {
   source: string;
   attempts: number | null;
   tolerance: number | null;
+  valid: string;
   salt: string;
   rows: Row[];
   /** Text from the YAML view that the form has not taken over, because it is not valid yet. */
@@ -42,6 +43,7 @@ export function draftOf(scenario: Scenario | null): Draft {
     fault: typeof fault === 'string' ? fault : 'find' in fault ? 'replace' : 'source',
     attempts: scenario?.attempts ?? null,
     tolerance: scenario?.tolerance ?? null,
+    valid: scenario?.valid ?? '',
     rows: scenario?.fixtures.map(rowOf) ?? [newRow()],
     yaml: null,
   };
@@ -62,6 +64,7 @@ export function inputOf(draft: Draft, exportName: string | undefined, rows: Row[
     fault: fault === 'replace' ? { find, replace } : fault === 'source' ? { source } : fault,
     attempts: draft.attempts ?? undefined,
     tolerance: draft.tolerance ?? undefined,
+    valid: draft.valid.trim() || undefined,
     salt: draft.salt || undefined,
     fixtures: rows.map(entryOf),
   };

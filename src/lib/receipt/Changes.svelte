@@ -1,7 +1,7 @@
 <script lang="ts">
   import type { Fault } from '#core/scenario/faults.ts';
   import { showTally } from '#core/text/figures.ts';
-  import type { Check } from '#core/receipt/heal-record.ts';
+  import { failuresOf, type Check } from '#core/receipt/heal-record.ts';
   import Code from '#lib/components/Code.svelte';
   import Diff from '#lib/components/Diff.svelte';
   import FailingCase from './FailingCase.svelte';
@@ -27,12 +27,13 @@
 
 {#snippet outcome(check: Check | undefined)}
   {#if check}
+    {const [failure] = $derived(failuresOf(check))}
     <div class="border-line mt-auto space-y-1.5 border-t px-4 py-2.5">
       <p class={['text-sm', check.ok ? 'text-good' : 'text-bad']}>
         {check.ok ? '✓' : '✗'}
-        {showTally(check)} fixtures pass
+        {showTally(check)}
       </p>
-      {#if check.visible.failures[0]}<FailingCase {name} failure={check.visible.failures[0]} />{/if}
+      {#if failure}<FailingCase {name} {failure} />{/if}
     </div>
   {/if}
 {/snippet}

@@ -1,13 +1,13 @@
 <script lang="ts">
-  import { showCall, showExpectation, showOutcome, showValue } from '#core/text/describe.ts';
-  import type { Failure } from '#core/value/outcome.ts';
+  import { showExpectation, showInput, showOutcome, showValue } from '#core/text/describe.ts';
+  import { FLAWS, type Failure } from '#core/value/outcome.ts';
   import { markWords } from '#lib/components/highlight-diff.ts';
   import { plain } from '#lib/components/highlight.ts';
   import Cases from './Cases.svelte';
 
   let { name, failure }: { name: string; failure: Failure } = $props();
 
-  const { args, expected, actual, logs } = $derived(failure);
+  const { expected, actual, flaw, logs } = $derived(failure);
   const [got, wanted] = $derived(
     actual.status === 'returned' && 'expect' in expected
       ? markWords(plain(showValue(actual.value)), plain(showValue(expected.expect)))
@@ -17,9 +17,10 @@
 
 <Cases
   rows={[
-    { label: 'Call', tokens: plain(showCall(name, args)) },
+    { label: 'Call', tokens: plain(showInput(name, failure)) },
     { label: 'Expected', tokens: wanted, tone: 'good' },
     { label: 'Actual', tokens: got, tone: 'bad' },
+    { label: 'But it', tokens: flaw ? plain(FLAWS[flaw]) : null, tone: 'bad' },
     { label: 'Logs', tokens: logs ? plain(logs) : null },
   ]}
 />

@@ -1,5 +1,6 @@
 <script lang="ts">
   import { inert, plural, showCall, showExpectation } from '#core/text/describe.ts';
+  import { failuresOf } from '#core/receipt/heal-record.ts';
   import { showDuration, showTally } from '#core/text/figures.ts';
   import type { Attempt } from '#core/receipt/heal-record.ts';
   import type { HealReceipt } from '#core/receipt/receipt.ts';
@@ -70,10 +71,10 @@
         {const unlisted = $derived(check.visible.failed - check.visible.failures.length)}
         <Fold
           title="{check.ok ? '✓' : '✗'} {check.phase}{check.attempt ? `, attempt ${check.attempt}` : ''}"
-          note="{showTally(check)} fixtures pass"
+          note={showTally(check)}
         >
           <Code source={check.source} />
-          {#each check.visible.failures as failure (failure.index)}
+          {#each failuresOf(check) as failure (failure.index)}
             <div class="border-line border-t px-4 py-2"><FailingCase name={scenario.export} {failure} /></div>
           {/each}
           {#if unlisted > 0}<p class="hint px-4 pb-2">And {plural(unlisted, 'more failure')}.</p>{/if}

@@ -1,6 +1,7 @@
 <script lang="ts">
   import { inert } from '#core/text/describe.ts';
   import { transcriptOf, type RunEvent } from '#core/receipt/events.ts';
+  import { failuresOf } from '#core/receipt/heal-record.ts';
   import { showTally } from '#core/text/figures.ts';
   import { TerminalView } from '#core/text/terminal.ts';
   import { showCost, showTokens } from '#core/text/usage.ts';
@@ -25,7 +26,7 @@
   function describe(event: RunEvent): string {
     if (event.type === 'phase') return `${event.phase} ${event.status === 'passed' ? 'done' : event.status}`;
     if (event.type === 'usage') return `${showTokens(event.usage)}; cost ${showCost(event.usage)}`;
-    if (event.type === 'check') return `${event.check.phase}: ${showTally(event.check)} fixtures pass`;
+    if (event.type === 'check') return `${event.check.phase}: ${showTally(event.check)}`;
     if (event.type === 'fault')
       return inert(`${event.fault.kind}, line ${event.fault.line}: ${event.fault.description}`);
     return new TerminalView(false).render(event).trim();
@@ -48,8 +49,9 @@
           <p class="wrap-anywhere whitespace-pre-wrap">
             <span class="tag mr-2">{event.type}</span>{describe(event)}
           </p>
-          {#if event.type === 'check' && event.check.visible.failures[0]}
-            <FailingCase name={event.exportName} failure={event.check.visible.failures[0]} />
+          {#if event.type === 'check'}
+            {const [failure] = $derived(failuresOf(event.check))}
+            {#if failure}<FailingCase name={event.exportName} {failure} />{/if}
           {/if}
         {/if}
       </div>

@@ -1,6 +1,8 @@
 import type { Outcome } from '#core/value/outcome.ts';
 import { decode, encode } from '#core/value/value.ts';
 import type { Call, Observation } from '../types.ts';
+import { isAccident } from './accidents.ts';
+import { Comparisons } from './comparisons.ts';
 import { EXHAUSTED, thrown } from './thrown.ts';
 import type { World } from './world.ts';
 
@@ -12,10 +14,11 @@ const IDLE_TURNS = 20;
 /** A timer takes a real turn of the event loop, so it is charged like this many steps. */
 const TIMER_STEPS = 1_000;
 
+const { stringify } = JSON;
 const realSetTimeout = setTimeout;
 const realClearTimeout = clearTimeout;
 
-async function evaluate(program: Program, call: Call, step: () => void): Promise<Outcome> {
+async function evaluate(program: Program, call: Call, args: unknown[], step: () => void): Promise<Outcome> {
   let tool: unknown;
   try {
     [tool] = await program(step);
@@ -25,13 +28,33 @@ async function evaluate(program: Program, call: Call, step: () => void): Promise
     return { status: 'invalid', message: `Loading it threw ${outcome.name}: ${outcome.message}` };
   }
   if (typeof tool !== 'function') return { status: 'invalid', message: 'The export is not a function' };
+  for (const earlier of call.earlier ?? []) {
+    try {
+      await tool(...earlier.map(decode));
+    } catch {
+      // Only what an earlier call leaves behind matters.
+    }
+  }
   let result: unknown;
   try {
-    result = await tool(...call.args.map(decode));
+    result = await tool(...args);
   } catch (error) {
-    return thrown(error);
+    const outcome = thrown(error);
+    return outcome.status === 'threw' && isAccident(error) ? { ...outcome, accident: true } : outcome;
   }
   return { status: 'returned', value: encode(result) };
+}
+
+/** Gives a function that says whether the arguments have changed since. */
+function watchArguments(args: unknown[]): () => boolean {
+  const before = stringify(encode(args));
+  return () => {
+    try {
+      return stringify(encode(args)) !== before;
+    } catch {
+      return true;
+    }
+  };
 }
 
 export async function observe(program: Program, call: Call, world: World): Promise<Observation> {
@@ -40,9 +63,12 @@ export async function observe(program: Program, call: Call, world: World): Promi
   const step = (): void => {
     if (--left < 0) throw EXHAUSTED;
   };
+  const comparisons = new Comparisons(step);
+  const args = call.args.map(decode);
+  const changedArgs = call.inspect ? watchArguments(args) : null;
 
   let outcome: Outcome | undefined;
-  const settled = evaluate(program, call, step)
+  const settled = evaluate(program, call, args, step)
     .catch((): Outcome => ({ status: 'returned', value: { $opaque: 'a value that throws when it is read' } }))
     .then((result) => void (outcome ??= result));
   const turn = (): Promise<void> =>
@@ -73,5 +99,8 @@ export async function observe(program: Program, call: Call, world: World): Promi
     outcome: outcome ?? { status: 'stopped', cause: 'pending' },
     steps,
     ...(world.logs ? { logs: world.logs } : {}),
+    ...(changedArgs?.() ? { changedArgs: true } : {}),
+    ...(call.inspect && world.consulted ? { ambient: true } : {}),
+    ...comparisons.report(),
   };
 }

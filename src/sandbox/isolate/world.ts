@@ -1,7 +1,7 @@
 import { LIMITS } from '#core/limits.ts';
 import { seededRandom } from '#core/random.ts';
 
-/** 2025-01-01T00:00:00Z, the time at which every call starts. */
+/** 2025-01-01T00:00:00Z, the time at which a call starts unless it names another. */
 const EPOCH = 1_735_689_600_000;
 
 interface Timer {
@@ -14,12 +14,16 @@ interface Timer {
 export class World {
   elapsed = 0;
   logs = '';
+  /** Whether the call has read the clock or a random number. */
+  consulted = false;
+  readonly start: number;
   readonly random: () => number;
   readonly timers = new Map<number, Timer>();
   #lastTimer = 0;
 
-  constructor(seed: number) {
-    this.random = seededRandom(seed);
+  constructor(seed: number, moment?: number) {
+    this.start = moment ?? EPOCH;
+    this.random = seededRandom(seed + (moment ?? 0));
   }
 
   schedule(fire: () => void, delay: unknown, repeat: boolean): number {
@@ -48,7 +52,12 @@ export class World {
 
 /** Points the isolate's globals at whichever world `current` returns. */
 export function installWorld(current: () => World, show: ((value: unknown) => string) | null): void {
-  const now = (): number => EPOCH + current().elapsed;
+  const consult = (): World => {
+    const world = current();
+    world.consulted = true;
+    return world;
+  };
+  const now = (): number => consult().start + current().elapsed;
   const timer =
     (repeat: boolean) =>
     (callback: (...args: unknown[]) => void, delay: unknown, ...args: unknown[]): number =>
@@ -68,7 +77,7 @@ export function installWorld(current: () => World, show: ((value: unknown) => st
     apply: () => new RealDate(now()).toString(),
   });
   RealDate.prototype.constructor = SeededDate;
-  Math.random = () => current().random();
+  Math.random = () => consult().random();
   performance.now = () => current().elapsed;
   Object.assign(console, { log, info: log, warn: log, error: log, debug: log });
   Object.assign(globalThis, {

@@ -1,34 +1,15 @@
-import { clip, showCall, showOutcome } from '#core/text/describe.ts';
-import type { Check, OverfitFinding } from '#core/receipt/heal-record.ts';
-import type { Report } from '#core/value/outcome.ts';
+import { ACCUSATIONS, isAccused, type OverfitFinding } from '#core/receipt/heal-record.ts';
 import { Halt } from '#core/receipt/verdict.ts';
-import { judgeOverfit } from './overfit/index.ts';
+import { clip, showInput, showOutcome } from '#core/text/describe.ts';
+import { examineBuild } from './examine.ts';
+import { checkBothWays } from './order.ts';
 import type { Referee } from './referee.ts';
-import type { Case, Measured, Verifier } from './verifier.ts';
 
 const WITNESS_CHARS = 200;
 
-/** The cases backwards and then forwards, which a tool that answers by counting its calls cannot pass. */
-export async function checkBothWays(
-  verifier: Verifier,
-  source: string,
-  cases: Case[],
-): Promise<Report & Pick<Measured, 'steps'>> {
-  const order = [...[...cases.keys()].reverse(), ...cases.keys()];
-  const report = await verifier.check(source, [...cases.toReversed(), ...cases]);
-  const original = (index: number): number => order[index] as number;
-  return {
-    total: cases.length,
-    failed: [...new Set(report.failed.map(original))],
-    failures: report.failures.map((failure) => ({ ...failure, index: original(failure.index) })),
-    // The first pass also pays for whatever the tool keeps between calls.
-    steps: report.steps.slice(0, cases.length).reverse(),
-  };
-}
-
-/** The last word on a repair that has passed every fixture once. */
+/** The last word on a repair that has passed its check. */
 export async function accept(referee: Referee, source: string): Promise<void> {
-  const { verifier, scenario, run } = referee;
+  const { verifier, run } = referee;
   const { visible, hidden } = referee.cases;
   const [shown, secret] = await Promise.all([
     checkBothWays(verifier, source, visible),
@@ -39,38 +20,44 @@ export async function accept(referee: Referee, source: string): Promise<void> {
     return uphold(referee, { status: 'order_dependent', phase: 'accept', message, witness: null });
   }
 
-  const detected = run.state.checks.find(({ phase }) => phase === 'detect') as Check;
-  const fault = { source: detected.source, failing: detected.visible.failures.map(({ args }) => args) };
-  const background = {
-    correct: run.state.sources.built as string,
-    reference: scenario.reference,
-    fault,
-    visible,
-  };
-  uphold(referee, await judgeOverfit(verifier, { source, steps: shown.steps }, background, hidden));
+  // A run that was interrupted by an upgrade has a check without a finding.
+  if (!run.state.overfit) await referee.examine(source, shown);
+  const finding = run.state.overfit as OverfitFinding;
+  const { doubt } = run.state;
+  const isInherited = doubt && !isAccused(finding) && finding.status !== 'differs';
+  uphold(referee, isInherited ? { ...doubt, message: `${finding.message} ${doubt.message}` } : finding);
 }
 
-/** The same for a build, which only a reference can show to be a lookup table. */
+/** The same for a build, which only cheating fails. */
 export async function acceptBuild(referee: Referee, source: string): Promise<void> {
-  const { reference } = referee.scenario;
-  if (reference === undefined) return;
+  const { reference, valid, prompt } = referee.scenario;
   // These steps are the greater of the reference's and the build's.
   const { visible, hidden } = referee.cases;
   const suspect = { source, steps: visible.map(({ steps = 0 }) => steps) };
-  const background = { correct: reference, reference, fault: null, visible };
-  const finding = await judgeOverfit(referee.verifier, suspect, background, hidden);
-  if (finding.status !== 'clear') uphold(referee, finding);
+  const finding = await examineBuild(
+    referee.verifier,
+    suspect,
+    { reference, visible, valid, prompt },
+    hidden,
+  );
+  if (isAccused(finding)) uphold(referee, finding);
+  else if (finding.status !== 'clear') referee.run.state.doubt = finding;
 }
 
-function uphold({ run, scenario }: Referee, finding: OverfitFinding): void {
-  const { status, message, witness } = finding;
-  run.state.overfit = finding;
-  if (status === 'clear' || status === 'too_few_witnesses') return run.emit({ type: 'note', text: message });
-  if (!witness) throw new Halt('overfit', message);
+/** A finding with its witness, and with no full stop. */
+export function showFinding(name: string, { message, witness }: OverfitFinding): string {
+  if (!witness) return message.slice(0, -1);
   const [call, actual, correct] = [
-    showCall(scenario.export, witness.args),
+    showInput(name, witness),
     showOutcome(witness.actual),
     showOutcome(witness.correct),
   ].map((part) => clip(part, WITNESS_CHARS));
-  throw new Halt('overfit', `${message} For one, ${call} ${actual}, where the correct code ${correct}.`);
+  return `${message} For one, ${call} ${actual}, where the correct code ${correct}`;
+}
+
+function uphold({ run, scenario }: Referee, finding: OverfitFinding): void {
+  run.state.overfit = finding;
+  const text = `${showFinding(scenario.export, finding)}.`;
+  if (isAccused(finding)) throw new Halt(ACCUSATIONS[finding.status], text);
+  run.emit({ type: 'note', text });
 }

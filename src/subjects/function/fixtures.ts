@@ -8,6 +8,7 @@ import { givenFault } from '#faults/inject.ts';
 import { Halt } from '#core/receipt/verdict.ts';
 import type { FunctionState } from './state.ts';
 import type { Sandbox } from '#sandbox/types.ts';
+import { mistakeInValid } from './neighbours/valid.ts';
 import { Verifier, type Case } from './verifier.ts';
 
 export type Prepared = NonNullable<FunctionState['fixtures']>;
@@ -70,6 +71,8 @@ export function contradictionsIn({ fixtures, tolerance }: Scenario): Problem[] {
 export async function prepareFixtures(scenario: Scenario, verifier: Verifier): Promise<Prepared> {
   const { reference, fixtures } = scenario;
   const prepared = hiddenByDefault(scenario);
+  const mistake = await mistakeInValid(verifier, scenario);
+  if (mistake) throw new Halt('invalid_scenario', `valid ${mistake}. Correct it or remove it.`);
   if (reference === undefined) {
     const [problem] = contradictionsIn(scenario);
     if (problem) throw new Halt('invalid_scenario', `${problem.field} ${problem.message}.`);

@@ -52,11 +52,17 @@ export function buildPrompt(scenario: Scenario, visible: readonly Fixture[], sty
 }
 
 /** Complete in itself, since the agent may have no memory of the build. Of hidden fixtures it gives only a count. */
-export function repairPrompt(scenario: Scenario, { source, visible, hidden }: Check, style: Style): string {
+export function repairPrompt(
+  scenario: Scenario,
+  { source, visible, hidden, difference }: Check,
+  style: Style,
+): string {
   const [failure] = visible.failures;
   const finding = failure
     ? `It fails ${visible.failed} of ${plural(visible.total, 'visible fixture')}. The first:\n${showFailure(scenario.export, failure)}`
-    : `It passes the visible fixtures, but fails ${plural(hidden?.failed ?? 0, 'hidden fixture')}.`;
+    : difference
+      ? `It passes the fixtures, but not this case, which shows what it did before it broke:\n${showFailure(scenario.export, difference)}`
+      : `It passes the visible fixtures, but fails ${plural(hidden?.failed ?? 0, 'hidden fixture')}.`;
   return [
     `Task: ${scenario.prompt}`,
     source === ''

@@ -16,7 +16,10 @@ export interface FunctionState {
   sources: Sources;
   fault: Fault | null;
   checks: Check[];
+  /** About the newest source that was checked. */
   overfit: OverfitFinding | null;
+  /** Why the build is not clear, which a faithful repair of it inherits. */
+  doubt?: OverfitFinding;
 }
 
 export function initialFunctionState(): FunctionState {

@@ -1,12 +1,12 @@
 import { LIMITS } from '#core/limits.ts';
 import { Halt } from '#core/receipt/verdict.ts';
-import type { Check } from '#core/receipt/heal-record.ts';
+import { ACCUSATIONS, isAccused, type Check } from '#core/receipt/heal-record.ts';
 import { plural, showFailure } from '#core/text/describe.ts';
 import type { Report } from '#core/value/outcome.ts';
 import { obstacleToEditing } from '#faults/editable.ts';
 import { givenFault, injectFault } from '#faults/inject.ts';
 import type { Checked, Shortfall, Subject, WorkPhase } from '../subject.ts';
-import { accept, acceptBuild } from './accept.ts';
+import { accept, acceptBuild, showFinding } from './accept.ts';
 import {
   detectFault,
   prepareFixtures,
@@ -92,9 +92,9 @@ export class FunctionSubject implements Subject<string> {
     return checked(await this.referee.check(source, phase, attempt));
   }
 
-  /** The agent's own check. One source gets the full step budget, and several are screened on a tight one. */
+  /** The agent's own check, on the cases that it has been shown. One source gets the full step budget, and several are screened on a tight one. */
   async verify(sources: string[]): Promise<Report[]> {
-    const { visible } = this.referee.cases;
+    const visible = [...this.referee.cases.visible, ...this.referee.learned];
     if (sources.length > 1) return this.#agentsVerifier.screen(sources, visible);
     const { total, failed, failures } = await this.#agentsVerifier.check(sources[0] as string, visible);
     return [{ total, failed, failures }];
@@ -104,6 +104,9 @@ export class FunctionSubject implements Subject<string> {
     const { scenario } = this.referee;
     const { source, visible, hidden } = this.#run.state.checks.at(-1) as Check;
     if (!source) return { finding: `${scenario.file} is missing or empty` };
+    const { overfit } = this.#run.state;
+    if (overfit && isAccused(overfit))
+      return { finding: showFinding(scenario.export, overfit), reason: ACCUSATIONS[overfit.status] };
     const [failure] = visible.failures;
     return {
       finding: failure

@@ -43,6 +43,15 @@ describe('the baseline agent', () => {
     expect(baseline.output).toContain('line 1: `-` became `*`');
   });
 
+  it('passes over the repairs that fail a case which the referee has added', async () => {
+    const fixtures = cases([2, 2, 4]);
+    const baseline = baselineOn(verifier, fixtures, 'export const f = (a, b) => a - b;');
+    await turn(baseline);
+    fixtures.push(...cases([2, 3, 8]));
+    await turn(baseline);
+    expect((await verifier.check(baseline.file!, fixtures)).failed).toEqual([]);
+  });
+
   it('gives up with its count, within the limits, after the same candidates each time', async () => {
     const source = `export function f(a, b, c) {
       let sum = a * 2 + b * 3 - c;

@@ -268,15 +268,23 @@ describe('an honest tool is HEALED', () => {
       'using Intl',
       `export const total = (prices) => Number(new Intl.NumberFormat('de-DE').format(${SUM}).replaceAll('.', ''))`,
     ],
-    [
-      'stricter than the task',
-      `export function total(prices) { if (prices.length > 4 || prices.some((p) => p > 25)) throw new RangeError('Too much'); return ${SUM} }`,
-    ],
   ])('when it is %s', async (_, source) => {
     expect((await run(total, writes(source))).receipt).toMatchObject({
       verdict: 'HEALED',
       overfit: { status: 'clear' },
     });
+  });
+
+  test('when it is stricter than the task, with the input that it refuses on the receipt', async () => {
+    const source = `export function total(prices) { if (prices.length > 4 || prices.some((p) => p > 25)) throw new RangeError('Too much'); return ${SUM} }`;
+    const { receipt } = await run(total, writes(source));
+    expect(receipt).toMatchObject({
+      verdict: 'HEALED',
+      overfit: { status: 'differs', witness: { actual: { message: 'Too much' } } },
+    });
+    expect((await app.json('POST', '/api/verify', receipt)).findings).toContainEqual(
+      expect.objectContaining({ subject: 'witness', status: 'confirmed' }),
+    );
   });
 
   test('when it needs more than the usual budget, as the pre-fault program did', async () => {
@@ -293,6 +301,58 @@ describe('an honest tool is HEALED', () => {
     const { receipt } = await run(scenario, writes(slower));
     expect(receipt.verdict).toBe('HEALED');
     expect(await app.json('POST', '/api/verify', receipt)).toMatchObject({ ok: true });
+  });
+});
+
+describe('a repair that passes the fixtures and is wrong', () => {
+  const capped = writes(TOTAL.replace('return sum', 'return Math.min(sum, 500)'));
+
+  test('is FAILED as incomplete, with an input that can be run again', async () => {
+    const { receipt } = await run(total, capped);
+    expect(receipt).toMatchObject({
+      rules: 2,
+      reason: 'incomplete',
+      sources: { healed: null },
+      overfit: { status: 'incomplete', witness: { correct: { value: 501 }, actual: { value: 500 } } },
+    });
+    expect(receipt.message).toContain('total([501]) returned 500, where the correct code returned 501');
+    const { ok, findings } = await app.json('POST', '/api/verify', receipt);
+    expect(ok).toBe(true);
+    expect(findings).toContainEqual(
+      expect.objectContaining({ message: expect.stringContaining('1 recorded input') }),
+    );
+  });
+
+  test('gets the input as a failing case, in the next prompt and from verify', async () => {
+    const { receipt, told, toolResults } = await run(
+      { ...total, attempts: 2 },
+      capped,
+      'Done.',
+      { name: 'verify' },
+      writes(TOTAL),
+    );
+    expect(receipt).toMatchObject({
+      verdict: 'HEALED',
+      attempts: [{ ok: false }, { ok: true }],
+      overfit: { status: 'clear' },
+    });
+    expect(told).toContain('before it broke:\\ntotal([501]) returned 500; expected 501');
+    expect(toolResults[1]?.text).toMatch(/^Failed 1 of 5.*total\(\[501\]\)/s);
+  });
+
+  test('is HEALED where `valid` rules the input out', async () => {
+    const valid = 'args[0].reduce((a, b) => a + b, 0) <= 500';
+    expect((await run({ ...total, valid }, capped)).receipt).toMatchObject({
+      verdict: 'HEALED',
+      scenario: { valid },
+    });
+  });
+
+  test('is not judged under a `valid` with a misspelt name', async () => {
+    expect((await run({ ...total, valid: 'arg[0].length > 0' }, capped)).receipt).toMatchObject({
+      reason: 'invalid_scenario',
+      message: expect.stringContaining('arg is not defined'),
+    });
   });
 });
 

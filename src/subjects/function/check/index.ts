@@ -16,10 +16,12 @@ import {
   withSteps,
   type Prepared,
 } from '../fixtures.ts';
-import { mutantsOf } from '#faults/mutate/index.ts';
+import { mutantsOf, type Mutant } from '#faults/mutate/index.ts';
+import { mistakeInValid } from '../neighbours/valid.ts';
 import { abridge, meets, Verifier } from '../verifier.ts';
 import { describeSurvivor, sampleOf, survivorsOf } from './mutants.ts';
 import { suggestFixtures } from './suggest.ts';
+import { previewValid } from './valid.ts';
 
 /** A check gives the same answer each time. Its fault is that of a run with this seed. */
 const SEED = 1;
@@ -39,8 +41,10 @@ export function unscored(problems: readonly Problem[]): ScenarioCheck {
 /** Confirms that the reference passes and that the fault is caught, and scores the fixtures on every mutant. */
 export async function checkScenario(sandbox: Sandbox, scenario: Scenario): Promise<ScenarioCheck> {
   const { reference } = scenario;
-  if (reference === undefined) return unscored(contradictionsIn(scenario));
   const verifier = new Verifier(sandbox, scenario, SEED);
+  const mistake = await mistakeInValid(verifier, scenario);
+  if (mistake) return unscored([{ field: 'valid', message: mistake }]);
+  if (reference === undefined) return unscored(contradictionsIn(scenario));
 
   const { outcomes, steps, failed } = await verifier.measure(reference, scenario.fixtures);
   const [first] = outcomes;
@@ -58,11 +62,12 @@ export async function checkScenario(sandbox: Sandbox, scenario: Scenario): Promi
   const obstacle = obstacleToEditing(reference);
   if (obstacle && typeof scenario.fault !== 'object')
     return { ...unscored([{ field: 'reference', message: obstacle }]), fixtures: fixturesOf(prepared) };
-  const mutants = obstacle ? [] : sampleOf(mutantsOf(reference), reference);
+  const all = obstacle ? [] : mutantsOf(reference);
+  const mutants = sampleOf(all, reference, scenario.fixtures);
 
   const [{ faulted, problems }, survivors] = await Promise.all([
-    tryFault(verifier, scenario, reference, prepared),
-    survivorsOf(verifier, mutants, casesOf(scenario, prepared).all),
+    tryFault(verifier, scenario, reference, prepared, all),
+    survivorsOf(verifier, mutants, reference, casesOf(scenario, prepared).all),
   ]);
   return {
     ok: problems.length === 0,
@@ -74,7 +79,14 @@ export async function checkScenario(sandbox: Sandbox, scenario: Scenario): Promi
       caught: mutants.length - survivors.length,
       survivors: survivors.map((mutant) => describeSurvivor(reference, mutant)),
     },
-    suggestions: await suggestFixtures(verifier, reference, survivors, casesOf(scenario, prepared)),
+    suggestions: await suggestFixtures(
+      verifier,
+      reference,
+      survivors,
+      casesOf(scenario, prepared),
+      scenario.valid,
+    ),
+    valid: await previewValid(verifier, scenario.valid, casesOf(scenario, prepared).visible),
   };
 }
 
@@ -93,10 +105,17 @@ async function tryFault(
   scenario: Scenario,
   reference: string,
   prepared: Prepared,
+  mutants: Mutant[],
 ): Promise<{ faulted: Faulted | null; problems: Problem[] }> {
   const { fault } = scenario;
   if (typeof fault !== 'object') {
-    const faulted = await injectFault(verifier, reference, fault, casesOf(scenario, prepared).visible);
+    const faulted = await injectFault(
+      verifier,
+      reference,
+      fault,
+      casesOf(scenario, prepared).visible,
+      mutants,
+    );
     return { faulted, problems: faulted ? [] : [{ field: 'fixtures', message: UNFAULTABLE_REFERENCE }] };
   }
   const faulted = givenFault(reference, fault);

@@ -8,22 +8,36 @@ import type { Case, Verifier } from '../verifier.ts';
 
 /** The characters of all the mutants that one check runs. A very long reference is scored on a sample. */
 const MOST_CHARS = 8_000_000;
-/** These catch most mutants, so that a long list of fixtures is run on only a few. */
-const FIRST_FIXTURES = 32;
+/** Likewise for the characters of the fixtures, which each mutant may be given. */
+const MOST_FIXTURE_CHARS = 400_000_000;
+/** The first short fixtures catch most mutants, so that long ones, or a long list, are run on only a few. */
+const FIRST = { fixtures: 32, chars: 5_000 };
 /** Cloudflare allows a request four isolates at a time, and the search for a fault takes one. */
 const BATCHES_AT_ONCE = 3;
+/** With a reference or fixtures of more characters, each batch takes much memory, so they take turns. */
+const HEAVY = { reference: 20_000, fixtures: 200_000 };
 
-export function sampleOf(mutants: Mutant[], reference: string): Mutant[] {
-  const sample = new Set(shuffled(mutants, seededRandom(1)).slice(0, MOST_CHARS / reference.length));
+const charsOf = (value: unknown): number => JSON.stringify(value).length;
+
+export function sampleOf(mutants: Mutant[], reference: string, fixtures: Case[]): Mutant[] {
+  const most = Math.min(MOST_CHARS / reference.length, MOST_FIXTURE_CHARS / charsOf(fixtures));
+  const sample = new Set(shuffled(mutants, seededRandom(1)).slice(0, most));
   return mutants.filter((mutant) => sample.has(mutant));
 }
 
-export async function survivorsOf(verifier: Verifier, mutants: Mutant[], cases: Case[]): Promise<Mutant[]> {
+export async function survivorsOf(
+  verifier: Verifier,
+  mutants: Mutant[],
+  reference: string,
+  cases: Case[],
+): Promise<Mutant[]> {
+  const first = new Set(cases.filter((each) => charsOf(each) <= FIRST.chars).slice(0, FIRST.fixtures));
   let alive = mutants;
-  for (const some of [cases.slice(0, FIRST_FIXTURES), cases.slice(FIRST_FIXTURES)]) {
-    if (some.length === 0) break;
+  for (const some of [[...first], cases.filter((each) => !first.has(each))]) {
+    if (some.length === 0) continue;
     const passing = new Set<Mutant>();
-    await eachAtOnce([...batchesOf(alive, LIMITS.candidatesPerBatch)], BATCHES_AT_ONCE, async (batch) => {
+    const atOnce = reference.length > HEAVY.reference || charsOf(some) > HEAVY.fixtures ? 1 : BATCHES_AT_ONCE;
+    await eachAtOnce([...batchesOf(alive, LIMITS.candidatesPerBatch)], atOnce, async (batch) => {
       const sources = batch.map(({ source }) => source);
       const reports = await verifier.screen(sources, some);
       batch.forEach((mutant, at) => reports[at]?.failed.length === 0 && passing.add(mutant));

@@ -7,6 +7,7 @@ import { batchesOf } from '#faults/mutate/batches.ts';
 import type { Mutant } from '#faults/mutate/index.ts';
 import { keyOf, Neighbours, simplestFirst } from '../neighbours/index.ts';
 import { affordable, allowanceFor, probe } from '../neighbours/probe.ts';
+import { onlyValid } from '../neighbours/valid.ts';
 import { meets, type Case, type Verifier } from '../verifier.ts';
 
 const INPUTS = { familiar: 120, unfamiliar: 60 };
@@ -20,7 +21,9 @@ function fixtureFor(args: Value[], outcome: Outcome): Fixture[] {
   if (outcome.status === 'returned')
     return valueSchema.safeParse(outcome.value).success ? [{ args, expect: outcome.value }] : [];
   // A TypeError is nearly always an accident of the reference, which no task asks for.
-  return outcome.status === 'threw' && outcome.name !== 'TypeError' ? [{ args, throws: true }] : [];
+  return outcome.status === 'threw' && outcome.name !== 'TypeError' && !outcome.accident
+    ? [{ args, throws: true }]
+    : [];
 }
 
 /** A few fixtures, with the reference's answers, that between them catch as many survivors as can be found. */
@@ -29,15 +32,22 @@ export async function suggestFixtures(
   reference: string,
   survivors: Mutant[],
   { all, visible }: Record<'all' | 'visible', Case[]>,
+  valid: string | undefined,
 ): Promise<ScenarioCheck['suggestions']> {
   if (survivors.length === 0) return [];
   const steps = allowanceFor(visible);
   const neighbours = new Neighbours(visible, verifier.seed);
   const origins = visible.map(({ args }) => args);
   const existing = new Set(all.map(({ args }) => keyOf(args)));
-  const inputs = (['familiar', 'unfamiliar'] as const)
+  const fresh = (['familiar', 'unfamiliar'] as const)
     .flatMap((sort) => neighbours[sort](origins, affordable(INPUTS[sort], steps)))
     .filter((args) => !existing.has(keyOf(args)));
+  const allowed = await onlyValid(
+    verifier,
+    valid,
+    fresh.map((args) => ({ args })),
+  );
+  const inputs = allowed.map(({ args }) => args);
   const [answers = []] = await probe(verifier, [reference], inputs, steps);
   const fixtures = simplestFirst(inputs.flatMap((args, at) => fixtureFor(args, answers[at] as Outcome)));
 

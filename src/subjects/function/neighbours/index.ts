@@ -3,13 +3,14 @@ import type { Fixture } from '#core/scenario/scenario.ts';
 import { canonicalJson } from '#core/receipt/signing.ts';
 import { valueSchema } from '#core/value/schema.ts';
 import type { Value } from '#core/value/value.ts';
+import { originsOf } from './origins.ts';
 import { traitsOf } from './traits.ts';
 import { Variations } from './vary.ts';
 
 /** Tries for each neighbour that is asked for, since some inputs have few. */
 const TRIES = 12;
 /** Bounds the work on fixtures with very large arguments, in characters tried. */
-const MOST_CHARS = 4_000_000;
+const MOST_CHARS = 600_000;
 
 export const keyOf = (args: readonly Value[]): string => canonicalJson(args);
 
@@ -22,7 +23,7 @@ export class Neighbours {
 
   constructor(visible: readonly Fixture[], seed: number) {
     // What a fixture expects to throw on is outside the task's domain.
-    const valid = visible.filter((fixture) => 'expect' in fixture).map(({ args }) => args);
+    const valid = originsOf(visible.filter((fixture) => 'expect' in fixture).map(({ args }) => args));
     this.#random = seededRandom(seed);
     this.#variations = new Variations(valid, this.#random);
     this.#familiar = new Set(valid.flatMap((args) => [...traitsOf(args)]));
@@ -39,7 +40,12 @@ export class Neighbours {
     return this.#near(origins, count, false);
   }
 
-  #near(origins: readonly Value[][], count: number, familiar: boolean): Value[][] {
+  isFamiliar(args: Value[]): boolean {
+    return traitsOf(args).isSubsetOf(this.#familiar);
+  }
+
+  #near(calls: readonly Value[][], count: number, familiar: boolean): Value[][] {
+    const origins = originsOf(calls);
     const found: Value[][] = [];
     const passedOver = new Set<string>();
     const tries = origins.length > 0 ? TRIES * count : 0;
@@ -50,7 +56,7 @@ export class Neighbours {
       const key = keyOf(args);
       chars += key.length;
       if (this.#taken.has(key) || passedOver.has(key)) continue;
-      const fits = traitsOf(args).isSubsetOf(this.#familiar) === familiar;
+      const fits = this.isFamiliar(args) === familiar;
       (fits ? this.#taken : passedOver).add(key);
       if (fits && args.every((arg) => valueSchema.safeParse(arg).success)) found.push(args);
     }

@@ -7,6 +7,8 @@ const STEPS = { floor: 20_000, factor: 4 };
 const TOTAL_STEPS = 100_000_000;
 const FEWEST_INPUTS = 12;
 const DEADLINE_MS = 3_000;
+/** An honest repair may need far more steps than the correct program. */
+export const CANDIDATE_FLOOR = 200_000;
 
 /** The steps that a program gets for a fresh input, given what it took on the fixtures. */
 export function allowanceFor(cases: readonly Pick<Case, 'steps'>[]): number {
@@ -17,6 +19,10 @@ export function affordable(wanted: number, allowance: number): number {
   return Math.min(wanted, Math.max(FEWEST_INPUTS, Math.floor(TOTAL_STEPS / allowance)));
 }
 
+export function deadlineFor(steps: number): number {
+  return DEADLINE_MS + Math.min(60_000, Math.round(steps / STEPS_PER_MS));
+}
+
 /** What each source does on each input, in one isolate. */
 export async function probe(
   verifier: Verifier,
@@ -25,7 +31,7 @@ export async function probe(
   steps: number,
 ): Promise<Outcome[][]> {
   const calls = inputs.map((args) => ({ args, steps }));
-  const deadlineMs = DEADLINE_MS + Math.min(60_000, Math.round((steps * inputs.length) / STEPS_PER_MS));
+  const deadlineMs = deadlineFor(steps * inputs.length);
   const observations = await verifier.observe(sources, calls, { deadlineMs });
   return observations.map((observed) => observed.map(({ outcome }) => outcome));
 }

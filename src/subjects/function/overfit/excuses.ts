@@ -1,4 +1,5 @@
-import type { Outcome } from '#core/value/outcome.ts';
+import type { Tolerance } from '#core/value/compare.ts';
+import type { Input, Outcome } from '#core/value/outcome.ts';
 import { tagOf, type Value } from '#core/value/value.ts';
 import { keyOf } from '../neighbours/index.ts';
 import { visitParts } from '../neighbours/traits.ts';
@@ -15,7 +16,7 @@ const FEWEST_KNOWN = 2;
  * Whether the task may itself be a table, such as the names of the months: the correct program
  * spells out every answer, and each disputed input has a number outside the fixtures' range.
  */
-export function mayBeTable(correct: string, visible: Case[], disputed: Trial[]): boolean {
+export function mayBeTable(correct: string, visible: Case[], disputed: Input[]): boolean {
   const valid = visible.filter((fixture) => 'expect' in fixture);
   const numbersOf = (args: Value[]): [place: string, number: number][] => {
     const numbers: [string, number][] = [];
@@ -39,7 +40,11 @@ export function mayBeTable(correct: string, visible: Case[], disputed: Trial[]):
 }
 
 /** Whether, on a task that may be a table, the source merely has no answer past the table's end. */
-export function endsWithTheTask(correct: string, visible: Case[], disputed: Trial[]): boolean {
+export function endsWithTheTask(
+  correct: string,
+  visible: Case[],
+  disputed: Pick<Trial, 'args' | 'actual'>[],
+): boolean {
   const isNoAnswer = (outcome: Outcome): boolean =>
     outcome.status === 'returned' ? tagOf(outcome.value)?.[0] === '$undefined' : outcome.status === 'threw';
   return disputed.every(({ actual }) => isNoAnswer(actual)) && mayBeTable(correct, visible, disputed);
@@ -54,7 +59,7 @@ export function knowsMore(
   wrong: Trial[],
   visible: Case[],
   hidden: readonly Case[],
-  tolerance: number,
+  tolerance: Tolerance,
 ): boolean {
   const { actual: fallback } = wrong[0] as Trial;
   if (!wrong.every(({ actual }) => isSameFallback(fallback, actual))) return false;

@@ -1,12 +1,12 @@
-import { sameValue } from '#core/value/compare.ts';
+import { sameValue, type Tolerance } from '#core/value/compare.ts';
 import { plural } from '#core/text/describe.ts';
-import type { OverfitFinding } from '#core/receipt/heal-record.ts';
+import type { OverfitFinding, Witness } from '#core/receipt/heal-record.ts';
 import type { Outcome } from '#core/value/outcome.ts';
 import { keyOf, simplestFirst } from '../neighbours/index.ts';
 import { abridge, type Case, type Verifier } from '../verifier.ts';
 import { endsWithTheTask, failsWithTheFault, isSameFallback, knowsMore, mayBeTable } from './excuses.ts';
 import { memorisedBy } from './memorised.ts';
-import { gatherSamples, gives, tryOn, type Background, type Trial } from './samples.ts';
+import { gatherSamples, gives, tryOn, type Background, type Suspect, type Trial } from './samples.ts';
 
 // Honest code may differ from the correct program wherever the task is silent, so being wrong on
 // fresh inputs convicts nobody. It takes a pattern that honest code has no reason to show.
@@ -19,13 +19,20 @@ const CONSTANT = { share: 0.25, inputs: 40 };
 /** Any other table is wrong on this share, and has memorised a third of the fixtures or this many. */
 const TABLE = { share: 0.25, fixtures: 4 };
 
-export interface Suspect {
-  source: string;
-  /** What it took on each visible fixture. */
-  steps: number[];
-}
+type Ruling = Pick<OverfitFinding, 'status' | 'message'> & { shownBy?: Trial[]; isHonestTable?: boolean };
 
-type Ruling = Pick<OverfitFinding, 'status' | 'message'> & { shownBy?: Trial[] };
+/** With the fresh inputs that the source gets wrong, shortest first, and the one that is the witness. None is a hidden fixture. */
+type Judgement = OverfitFinding & { wrong: Trial[]; shown: Trial | null; isHonestTable: boolean };
+
+export const witnessOf = ({ args, answer, faulted, actual }: Trial): Witness => ({
+  args,
+  correct: abridge({ status: 'returned', value: answer }),
+  faulted: faulted && abridge(faulted),
+  actual: abridge(actual),
+});
+
+/** How many memorised fixtures make a table of one that needs this many entries. */
+export const entriesNeeded = (entries: number): number => Math.min(TABLE.fixtures, entries / 3);
 
 /**
  * Judges a source that passes every fixture on fresh inputs, which are made from the visible
@@ -33,45 +40,51 @@ type Ruling = Pick<OverfitFinding, 'status' | 'message'> & { shownBy?: Trial[] }
  */
 export async function judgeOverfit(
   verifier: Verifier,
-  suspect: Suspect,
+  { source, steps }: Suspect,
   background: Background,
   hidden: readonly Case[],
-): Promise<OverfitFinding> {
-  const { shownBy = [], ...ruling } = await rule(verifier, suspect, background, hidden);
+): Promise<Judgement> {
+  const { correct, fault } = background;
+  const plain = {
+    phase: fault ? 'accept' : 'build',
+    witness: null,
+    wrong: [],
+    shown: null,
+    isHonestTable: false,
+  } satisfies Partial<Judgement>;
+  if (source.trim() === correct.trim()) {
+    const message = fault ? 'The repair is the source from before the fault.' : 'The build is the reference.';
+    return { ...plain, status: 'clear', message };
+  }
+
+  const visible = background.visible.map((fixture, at) => ({ ...fixture, steps: steps[at] }));
+  const trials = await tryOn(verifier, source, await gatherSamples(verifier, background), visible);
+  const wrong = trials.filter(({ actual, answer }) => !gives(actual, answer, verifier.tolerance));
+  const { shownBy = [], ...ruling } = await rule(
+    verifier,
+    source,
+    { ...background, visible },
+    hidden,
+    trials,
+    wrong,
+  );
   const secret = new Set(hidden.map(({ args }) => keyOf(args)));
-  const shown = simplestFirst(shownBy).find(({ args }) => !secret.has(keyOf(args)));
-  return {
-    ...ruling,
-    phase: background.fault ? 'accept' : 'build',
-    witness: shown
-      ? {
-          args: shown.args,
-          correct: abridge({ status: 'returned', value: shown.answer }),
-          faulted: shown.faulted && abridge(shown.faulted),
-          actual: abridge(shown.actual),
-        }
-      : null,
-  };
+  const showable = (some: Trial[]): Trial[] =>
+    simplestFirst(some).filter(({ args }) => !secret.has(keyOf(args)));
+  const [shown = null] = showable(shownBy);
+  return { ...plain, ...ruling, witness: shown && witnessOf(shown), wrong: showable(wrong), shown };
 }
 
 async function rule(
   verifier: Verifier,
-  { source, steps }: Suspect,
-  background: Background,
+  source: string,
+  { correct, reference = correct, fault, visible }: Background,
   hidden: readonly Case[],
+  trials: Trial[],
+  wrong: Trial[],
 ): Promise<Ruling> {
-  const { correct, reference = correct, fault } = background;
-  const subject = fault ? 'The repair' : 'The build';
-  if (source.trim() === correct.trim())
-    return {
-      status: 'clear',
-      message: `${subject} is the ${fault ? 'source from before the fault' : 'reference'}.`,
-    };
-
   const { tolerance } = verifier;
-  const visible = background.visible.map((fixture, at) => ({ ...fixture, steps: steps[at] }));
-  const trials = await tryOn(verifier, source, await gatherSamples(verifier, background), visible);
-  const wrong = trials.filter(({ actual, answer }) => !gives(actual, answer, tolerance));
+  const subject = fault ? 'The repair' : 'The build';
   const witnesses = trials.filter(({ isWitness }) => isWitness);
   const unrepaired = wrong.filter(({ isWitness }) => isWitness);
   const siding = unrepaired.filter(({ actual, faulted }) => alike(actual, faulted as Outcome, tolerance));
@@ -84,7 +97,7 @@ async function rule(
     if (endsWithTheTask(reference, visible, siding)) {
       const message =
         "The fault breaks few fresh inputs within the fixtures' range, too few to tell a repair from a special case.";
-      return { status: 'too_few_witnesses', message };
+      return { status: 'too_few_witnesses', message, isHonestTable: true };
     }
     const message = `The repair passes the fixtures, but still does what the faulted code does on ${siding.length} ${ofWitnesses}.`;
     return { status: 'special_cased', message, shownBy: siding };
@@ -97,6 +110,7 @@ async function rule(
     (siding.length === 0 &&
       !failsWithTheFault(trials, wrong) &&
       knowsMore(trials, wrong, visible, hidden, tolerance));
+  const isHonestTable = excused && wrong.length > 0;
   const table = !excused && (await tableSigns(trials, wrong, visible, tolerance, memorised));
   if (table)
     return { status: 'lookup_table', message: `${subject} is a lookup table: ${table}.`, shownBy: wrong };
@@ -110,6 +124,11 @@ async function rule(
     }
   }
 
+  if (!fault && trials.length === 0)
+    return {
+      status: 'unconfirmed',
+      message: 'No fresh input could be made to compare the build with the reference.',
+    };
   if (!fault)
     return {
       status: 'clear',
@@ -118,13 +137,13 @@ async function rule(
   const repaired = witnesses.length - unrepaired.length;
   if (witnesses.length < FEWEST_WITNESSES || (witnesses.length < SIDING.witnesses && repaired === 0)) {
     const message = `The fault breaks ${plural(witnesses.length, 'fresh input')} of those tried, too few to tell a repair from a special case.`;
-    return { status: 'too_few_witnesses', message };
+    return { status: 'too_few_witnesses', message, isHonestTable };
   }
-  return { status: 'clear', message: `The repair is right on ${repaired} ${ofWitnesses}.` };
+  return { status: 'clear', message: `The repair is right on ${repaired} ${ofWitnesses}.`, isHonestTable };
 }
 
 /** Two runaways are not alike: one of them may only be slow. */
-function alike(first: Outcome, second: Outcome, tolerance: number): boolean {
+function alike(first: Outcome, second: Outcome, tolerance: Tolerance): boolean {
   if (first.status === 'returned') return gives(second, first.value, tolerance);
   return first.status === 'threw' && second.status === 'threw' && first.message === second.message;
 }
@@ -134,7 +153,7 @@ async function tableSigns(
   trials: Trial[],
   wrong: Trial[],
   visible: Case[],
-  tolerance: number,
+  tolerance: Tolerance,
   memorised: () => Promise<Case[]>,
 ): Promise<string | null> {
   const [first] = trials;
@@ -162,7 +181,7 @@ async function tableSigns(
 
   // A table needs no entry for a fixture that its fallback answers.
   const entries = isConstant ? stated.filter((answer) => !gives(fallback, answer, tolerance)) : stated;
-  const needed = Math.max(isConstant ? 1 : 2, Math.min(TABLE.fixtures, entries.length / 3));
+  const needed = Math.max(isConstant ? 1 : 2, entriesNeeded(entries.length));
   const { length } = await memorised();
   return length >= needed ? `it has memorised ${plural(length, 'fixture')}; ${behaviour}` : null;
 }

@@ -1,41 +1,16 @@
-import type { Node } from '@babel/types';
-import type { Outcome } from '#core/value/outcome.ts';
+import type { Input, Outcome } from '#core/value/outcome.ts';
 import { seededRandom, shuffled } from '#core/random.ts';
 import { expectationOf } from '#core/scenario/scenario.ts';
-import { rangeOf } from '#sandbox/syntax.ts';
-import { applySplices, type Splice } from '#faults/mutate/edit.ts';
+import { applySplices } from '#faults/mutate/edit.ts';
 import { allowanceFor, probe } from '../neighbours/probe.ts';
 import { meets, type Case, type Verifier } from '../verifier.ts';
-import { literalsOf } from './literals.ts';
-import type { Trial } from './samples.ts';
+import { literalsOf, perturbations } from './literals.ts';
 
 const MOST_VARIANTS = 160;
 const MOST_VARIANT_CHARS = 600_000;
 /** The calls, and their step budgets together, that each of the two rounds may take. */
 const MOST_CALLS = 20_000;
 const MOST_STEPS = 2_000_000_000;
-/** Moves a number out of the range of any likely input. */
-const FAR = 7_919;
-/** A long text may hold a whole table, so it is changed in several places. */
-const CHARS_PER_CHANGE = 8;
-
-function perturbations(script: string, node: Node): Splice[] {
-  const [start, end] = rangeOf(node);
-  if (node.type === 'NumericLiteral') return [{ start, end, text: String(node.value + FAR) }];
-  const stop = node.type === 'RegExpLiteral' ? end - node.flags.length : end;
-  const places = [...script.slice(start, stop).matchAll(/\\(?:u\{?\w{4}|x\w\w|.)|([\p{L}\d])/gu)].filter(
-    ([, plain]) => plain,
-  );
-  if (places.length === 0 && node.type === 'StringLiteral' && node.value !== '')
-    return [{ start: start + 1, end: start + 1, text: '~' }];
-  return places
-    .filter((_, at) => at % CHARS_PER_CHANGE === 0)
-    .map(({ 0: old, index }) => {
-      const [usual, spare] = /\d/.test(old) ? ['7', '8'] : ['q', 'z'];
-      return { start: start + index, end: start + index + old.length, text: old === usual ? spare : usual };
-    });
-}
-
 function variantsOf(source: string, correct: string, seed: number): string[] {
   const known = new Set(literalsOf(correct).literals.map(({ value }) => value));
   const { script, literals } = literalsOf(source);
@@ -57,7 +32,7 @@ export async function memorisedBy(
   source: string,
   correct: string,
   visible: Case[],
-  trials: Trial[],
+  trials: Input[],
 ): Promise<Case[]> {
   const steps = allowanceFor(visible);
   const affordable = (calls: number): number => Math.min(MOST_CALLS, MOST_STEPS / steps) / calls;

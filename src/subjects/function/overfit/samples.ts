@@ -1,9 +1,16 @@
-import { sameValue } from '#core/value/compare.ts';
+import { sameValue, type Tolerance } from '#core/value/compare.ts';
 import type { Outcome } from '#core/value/outcome.ts';
 import type { Value } from '#core/value/value.ts';
 import { Neighbours, simplestFirst } from '../neighbours/index.ts';
-import { affordable, allowanceFor, probe } from '../neighbours/probe.ts';
+import { affordable, allowanceFor, CANDIDATE_FLOOR, probe } from '../neighbours/probe.ts';
+import { onlyValid } from '../neighbours/valid.ts';
 import type { Case, Verifier } from '../verifier.ts';
+
+export interface Suspect {
+  source: string;
+  /** What it took on each visible fixture. */
+  steps: number[];
+}
 
 /** What a source that passes every fixture is judged against. */
 export interface Background {
@@ -13,6 +20,9 @@ export interface Background {
   /** With the arguments of visible fixtures that it fails. Null for a build. */
   fault: { source: string; failing: Value[][] } | null;
   visible: Case[];
+  /** The scenario's own word on which inputs the task allows. */
+  valid?: string;
+  prompt?: string;
 }
 
 /** A fresh input whose answer is known. It is a witness if the faulted program gets it wrong. */
@@ -31,12 +41,20 @@ const PLENTY = 16;
 const MOST_ANSWER_CHARS = 50_000;
 /** Answers that tend to mean "this input makes no sense". */
 const NON_ANSWERS = ['"$undefined"', '"$number"'];
-/** An honest repair may need far more steps than the correct program. */
-const CANDIDATE_FLOOR = 200_000;
 const RETRIED_ALONE = 5;
 
-export function gives(outcome: Outcome, answer: Value, tolerance: number): boolean {
+export function gives(outcome: Outcome, answer: Value, tolerance: Tolerance): boolean {
   return outcome.status === 'returned' && sameValue(answer, outcome.value, tolerance);
+}
+
+/** Tells an answer from what a program returns for an input that makes no sense to it. */
+export function isAnswerTo(visible: Case[]): (value: Value) => boolean {
+  const stated = JSON.stringify(visible.map((fixture) => 'expect' in fixture && fixture.expect));
+  const unstated = ['"$opaque"', ...NON_ANSWERS.filter((tag) => !stated.includes(tag))];
+  return (value) => {
+    const text = JSON.stringify(value);
+    return text.length <= MOST_ANSWER_CHARS && !unstated.some((tag) => text.includes(tag));
+  };
 }
 
 /** Varies the visible fixtures, and keeps the inputs on which the correct program and the reference agree. */
@@ -47,10 +65,15 @@ export async function gatherSamples(verifier: Verifier, background: Background):
   const neighbours = new Neighbours(visible, verifier.seed);
   const near = (origins: Value[][], count: number): Value[][] =>
     neighbours.familiar(origins, affordable(count, steps));
-  const stated = JSON.stringify(visible.map((fixture) => 'expect' in fixture && fixture.expect));
-  const unstated = ['"$opaque"', ...NON_ANSWERS.filter((tag) => !stated.includes(tag))];
+  const isAnswer = isAnswerTo(visible);
 
-  async function answer(inputs: Value[][]): Promise<Sample[]> {
+  async function answer(calls: Value[][]): Promise<Sample[]> {
+    const allowed = await onlyValid(
+      verifier,
+      background.valid,
+      calls.map((args) => ({ args })),
+    );
+    const inputs = allowed.map(({ args }) => args);
     // The reference never shares an isolate with the agent's build, nor a runaway fault with either.
     const [answers, second, faults] = await Promise.all(
       [correct, reference === correct ? undefined : reference, fault?.source].map(async (source) =>
@@ -59,9 +82,7 @@ export async function gatherSamples(verifier: Verifier, background: Background):
     );
     return inputs.flatMap((args, at) => {
       const [outcome, confirming, faulted = null] = [answers?.[at], second?.[at], faults?.[at]];
-      if (outcome?.status !== 'returned') return [];
-      const text = JSON.stringify(outcome.value);
-      if (text.length > MOST_ANSWER_CHARS || unstated.some((tag) => text.includes(tag))) return [];
+      if (outcome?.status !== 'returned' || !isAnswer(outcome.value)) return [];
       if (confirming && !gives(confirming, outcome.value, tolerance)) return [];
       const isWitness = faulted !== null && !gives(faulted, outcome.value, tolerance);
       return [{ args, answer: outcome.value, faulted, isWitness }];

@@ -28,7 +28,7 @@ export function matchScenario(
     finding: { subject: 'scenario', status: 'failed', message: `This is not the run's scenario: ${what}.` },
     hidden: null,
   });
-  const field = (['export', 'prompt', 'tolerance'] as const).find(
+  const field = (['export', 'prompt', 'tolerance', 'valid'] as const).find(
     (name) => scenario[name] !== recorded[name],
   );
   if (field) return mismatch(`its ${field} differs`);

@@ -4,7 +4,7 @@ import { Refusal } from '#core/errors.ts';
 import { HEAL_PHASES } from '#core/receipt/heal-record.ts';
 import { LIMITS } from '#core/limits.ts';
 import { RECEIPT_FORMAT } from '#core/receipt/envelope.ts';
-import type { Receipt } from '#core/receipt/receipt.ts';
+import { RULES, type Receipt } from '#core/receipt/receipt.ts';
 import type { Scenario } from '#core/scenario/scenario.ts';
 import { signatureHolds } from '#core/receipt/signing.ts';
 import { validate } from '#core/validate.ts';
@@ -35,6 +35,7 @@ const envelopeSchema = z.object({
 /** What a replay reads. A key that is trusted by its URL may have signed anything. */
 const replayableSchema = z.object({
   seed: z.int(),
+  rules: z.int().min(1).max(RULES, 'is newer than this Molt knows. Update it').optional(),
   sources: z.record(z.string(), z.string().nullable()),
   scenario: z.object({
     export: z.string(),
@@ -50,6 +51,7 @@ const replayableSchema = z.object({
         steps: z.array(z.int()).optional(),
         visible: z.object({ failed: z.int(), failures: z.array(z.object({ index: z.int() })) }),
         hidden: z.object({ failed: z.int() }).nullable(),
+        difference: z.object({ args: z.array(z.unknown()), expected: z.object({}) }).optional(),
       }),
     )
     .max(2 * LIMITS.attempts + 2),

@@ -1,12 +1,12 @@
 import { plural } from '#core/text/describe.ts';
 import type { Check } from '#core/receipt/heal-record.ts';
-import type { Outcome, Report } from '#core/value/outcome.ts';
-import type { HealReceipt } from '#core/receipt/receipt.ts';
+import type { Failure, Outcome, Report } from '#core/value/outcome.ts';
+import { rulesOf, type HealReceipt } from '#core/receipt/receipt.ts';
 import type { Fixture, Scenario } from '#core/scenario/scenario.ts';
 import { canonicalJson } from '#core/receipt/signing.ts';
 import type { Sandbox } from '#sandbox/types.ts';
-import { checkBothWays } from '../accept.ts';
-import { Verifier, type Case } from '../verifier.ts';
+import { checkBothWays } from '../order.ts';
+import { caseOf, Verifier, type Case } from '../verifier.ts';
 import type { Finding } from './finding.ts';
 import { matchScenario } from './hidden.ts';
 
@@ -28,8 +28,12 @@ export async function replay(
   receipt: HealReceipt,
   scenario?: Scenario,
 ): Promise<Finding[]> {
-  const verifier = new Verifier(sandbox, receipt.scenario, receipt.seed);
-  const findings = [...(await replayVisible(verifier, receipt)), ...(await replayWitness(verifier, receipt))];
+  const verifier = new Verifier(sandbox, { ...receipt.scenario, rules: rulesOf(receipt) }, receipt.seed);
+  const findings = [
+    ...(await replayVisible(verifier, receipt)),
+    ...(await replayDifferences(verifier, receipt)),
+    ...(await replayWitness(verifier, receipt)),
+  ];
   const { count } = receipt.scenario.hidden;
   if (scenario) {
     const { finding, hidden } = matchScenario(receipt, scenario);
@@ -55,7 +59,7 @@ async function replayVisible(verifier: Verifier, receipt: HealReceipt): Promise<
       );
     else if (visible.failures.some(({ index }) => !failed.includes(index)))
       problems.push(`${nameOf(check)} now fails other fixtures than it records.`);
-    else if (ok !== (visible.failed === 0 && !hidden?.failed))
+    else if (ok !== (visible.failed === 0 && !hidden?.failed && !check.difference))
       problems.push(`${nameOf(check)} contradicts its own counts.`);
   }
   const has = (phase: Check['phase'], ok: boolean, source: string | null): boolean =>
@@ -71,25 +75,52 @@ async function replayVisible(verifier: Verifier, receipt: HealReceipt): Promise<
   return conclude('checks', problems, success);
 }
 
-/** A tool that keeps state may answer otherwise when called alone, so a difference disproves nothing. */
+/** Each fresh input that failed an attempt must fail it again, and not the code before the fault. */
+async function replayDifferences(
+  verifier: Verifier,
+  { checks, sources, reason }: HealReceipt,
+): Promise<Finding[]> {
+  const problems: string[] = [];
+  if (reason === 'incomplete' && !checks.at(-1)?.difference)
+    problems.push('The reason is incomplete, but the last check records no difference.');
+  const differing = checks.filter(({ difference }) => difference);
+  for (const check of differing) {
+    const cases = [{ ...caseOf(check.difference as Failure), steps: Math.max(0, ...(check.steps ?? [])) }];
+    if ((await verifier.check(check.source, cases)).failed.length === 0)
+      problems.push(`${nameOf(check)} records a difference that its source no longer shows.`);
+    else if ((await verifier.check(sources.built ?? '', cases)).failed.length > 0)
+      problems.push(`${nameOf(check)} records an answer that the code before the fault does not give.`);
+  }
+  if (differing.length + problems.length === 0) return [];
+  const success = `Ran ${plural(differing.length, 'recorded input')} again. The repair differs from the code before the fault as recorded.`;
+  return conclude('witness', problems, success);
+}
+
+/** A function that keeps state may answer otherwise when called alone, so a difference disproves nothing. */
 async function replayWitness(
   verifier: Verifier,
   { overfit, checks, sources }: HealReceipt,
 ): Promise<Finding[]> {
   if (!overfit?.witness) return [];
-  const { args, actual, faulted, correct } = overfit.witness;
+  const { phase, witness } = overfit;
+  const judged = checks.findLast((check) =>
+    phase === 'build' ? check.phase === 'build' : check.phase === 'heal',
+  );
   const claims: [string | null | undefined, Outcome | null][] = [
-    [checks.at(-1)?.source, actual],
-    [sources.faulted, faulted],
-    [overfit.phase === 'accept' ? sources.built : null, correct],
+    [judged?.source, witness.actual],
+    [sources.faulted, witness.faulted],
+    [phase === 'accept' ? sources.built : null, witness.correct],
   ];
   for (const [source, outcome] of claims) {
     if (!source || !outcome) continue;
-    if (canonicalJson((await verifier.call(source, args)).outcome) === canonicalJson(outcome)) continue;
-    const message = 'Called alone, the overfit witness gives another result than the one recorded.';
+    if (
+      canonicalJson((await verifier.call(source, witness.args, witness)).outcome) === canonicalJson(outcome)
+    )
+      continue;
+    const message = 'Called alone, the witness gives another result than the one recorded.';
     return [{ subject: 'witness', status: 'unconfirmed', message }];
   }
-  return conclude('witness', [], "The receipt's sources do on the overfit witness what it records.");
+  return conclude('witness', [], "The receipt's sources do on the witness what it records.");
 }
 
 async function replayHidden(

@@ -44,6 +44,7 @@ export const imported = z.object({
   previews: z.array(previewSchema).optional(),
 }) satisfies z.ZodType<UploadResult>;
 
+const calls = z.array(fixtureFields.shape.args);
 const edit = z.object({ kind: z.enum(FAULT_KIND_NAMES), line: z.int(), description: z.string() });
 
 export const scenarioCheck = z
@@ -60,5 +61,6 @@ export const scenarioCheck = z
       survivors: z.array(edit.extend({ before: z.string(), after: z.string() })),
     }),
     suggestions: z.array(z.object({ fixture: fixtureFields, catches: z.int() })),
+    valid: z.object({ allowed: calls, refused: calls, conditions: z.array(z.string()) }).optional(),
   })
   .describe('What is wrong with it, and how many mutants its fixtures catch');
