@@ -126,7 +126,7 @@ test("every operation's real request and reply fit their schemas", async () => {
   await call('PUT', `${stores}/kv`, { a: 1 });
   for (const method of ['GET', 'DELETE']) await call(method, `${stores}/kv?key=a`);
   for (const key of ['a', 'b']) await call('PUT', `${stores}/r2?key=${key}`, 'text');
-  await call('DELETE', `${stores}/r2?key=a`);
+  for (const store of ['r2', 'labdo']) await call('DELETE', `${stores}/${store}?key=a`);
   await call('PUT', `${stores}/tables?name=parts`, 'name,price\nbolt,20');
   await call('POST', `${stores}/sql`, { sql: 'SELECT * FROM parts' });
 

@@ -43,13 +43,12 @@
 <svelte:window onkeydown={shortcuts({ Enter: () => form.requestSubmit() })} />
 
 {#snippet line(name: keyof TaskConfig, label: string, placeholder: string, hint = '')}
-  {@const value = given(name)}
   <label class="field content-start">
     {label}
-    {#if value?.includes('\n')}
-      <textarea class="input" {name} {placeholder} {value} rows="3" spellcheck="false"></textarea>
+    {#if given(name)?.includes('\n')}
+      <textarea class="input" {name} {placeholder} value={given(name)} rows="3" spellcheck="false"></textarea>
     {:else}
-      <input class="input" {name} {placeholder} {value} spellcheck="false" />
+      <input class="input" {name} {placeholder} value={given(name)} spellcheck="false" />
     {/if}
     {#if hint}<span class="hint">{hint}</span>{/if}
   </label>
