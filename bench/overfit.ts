@@ -1,5 +1,5 @@
 import { isAccused } from '#core/receipt/heal-record.ts';
-import { givenFault, injectFault } from '#faults/inject.ts';
+import { givenFault, injectFault } from '#subjects/function/inject.ts';
 import { judgeOverfit } from '#subjects/function/overfit/index.ts';
 import { Verifier, type Case } from '#subjects/function/verifier.ts';
 import { GuestPool } from '#local/guests/pool.ts';

@@ -2,7 +2,7 @@ import { Socket, type AddressInfo } from 'node:net';
 import { parseArgs } from 'node:util';
 import { startupSnapshot } from 'node:v8';
 import { loadAgent } from './agents/operations.ts';
-import { serveReferee, type Role } from './runner.ts';
+import { serveReferee, type RunnerRole } from './runner.ts';
 
 // Every runner starts here. Its working folder is the workspace, and a sandbox's environment is its commands'.
 
@@ -51,7 +51,7 @@ async function main(): Promise<void> {
   let connected = false;
   const server = refereeServer((referee) => {
     connected = true;
-    serveReferee(referee, options.role as Role, process.cwd());
+    serveReferee(referee, options.role as RunnerRole, process.cwd());
   });
 
   if (options.fd) {

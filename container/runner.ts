@@ -1,17 +1,17 @@
 import type { WebSocket } from 'ws';
 import { messageOf } from '#core/errors.ts';
-import type { Operation, Operations } from '#core/protocol/checkout.ts';
+import type { Operation, Operations } from '#core/protocol/operations.ts';
 import type { RunnerRequest } from '#core/protocol/runner-lease.ts';
 import type { RefereeMessage } from '#core/protocol/runner.ts';
 import { agentOperations } from './agents/operations.ts';
 import { RefereeLink } from './referee-link.ts';
 
 /** A sandbox's role, or undefined for a light runner. */
-export type Role = RunnerRequest['role'] | undefined;
+export type RunnerRole = RunnerRequest['role'] | undefined;
 
 /** A runner can do only what its role calls for: the publisher, which holds a token, runs no command. */
 async function operationsOf(
-  role: Role,
+  role: RunnerRole,
   link: RefereeLink,
   root: string,
 ): Promise<Partial<Operations<Operation>>> {
@@ -28,7 +28,7 @@ async function operationsOf(
 }
 
 /** Obeys the referee on `socket`, for one run whose workspace is `root`. */
-export function serveReferee(socket: WebSocket, role: Role, root: string): void {
+export function serveReferee(socket: WebSocket, role: RunnerRole, root: string): void {
   const link = new RefereeLink((frame) => socket.send(frame));
   const operations = operationsOf(role, link, root);
 

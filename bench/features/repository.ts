@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import type { RepoReceipt } from '#core/receipt/task-record.ts';
+import type { TaskReceipt } from '#core/receipt/task-record.ts';
 import { bareRepo, branchesOf, git } from '../../tests/tasks/git.ts';
 import { FIX, PROJECT, taskFor } from '../../tests/tasks/tasks.ts';
 import { generateTask } from '../support/tasks.ts';
@@ -21,7 +21,7 @@ function assertPushed(remote: string): void {
   assert.equal(git(remote, 'show', `${branch}:answer.txt`), '42');
 }
 
-function assertPublished({ verdict, message }: RepoReceipt, remote: string): void {
+function assertPublished({ verdict, message }: TaskReceipt, remote: string): void {
   assert.equal(verdict, 'PUBLISHED', message);
   assertPushed(remote);
 }
@@ -41,7 +41,7 @@ export const REPOSITORY_TASK: Feature = {
   },
   cli(cli, sample) {
     const remote = newRemote(sample);
-    const run = cli<RepoReceipt>(['task', 'task.json'], {
+    const run = cli<TaskReceipt>(['task', 'task.json'], {
       'task.json': taskFor(remote, FIX, { verify: VERIFY }),
     });
     return async () => assertPublished(await run(), remote);

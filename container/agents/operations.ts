@@ -3,9 +3,9 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { isProgram } from '#core/agent/registry.ts';
 import type { AgentSetup, Attachment } from '#core/protocol/agent.ts';
-import type { Operations } from '#core/protocol/checkout.ts';
+import type { Operations } from '#core/protocol/operations.ts';
 import { checkoutFiles, sourceIn } from '../files/files.ts';
-import { Workspace } from '../files/workspace.ts';
+import { ConfinedFolder } from '../files/workspace.ts';
 import type { RefereeLink } from '../referee-link.ts';
 import type { AgentShell } from '../shell/agent-shell.ts';
 import type { Agent, AgentModule, AttachedFile } from './agent.ts';
@@ -28,7 +28,7 @@ export function agentOperations(
   root: string,
   inSandbox: boolean,
 ): Operations<'begin' | 'turn' | 'placeFile' | 'readFile'> {
-  const workspace = new Workspace(root);
+  const workspace = new ConfinedFolder(root);
   let agent: Agent;
   let shell: AgentShell | null = null;
 

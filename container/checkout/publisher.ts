@@ -1,7 +1,7 @@
 import { open, stat } from 'node:fs/promises';
 import { messageOf } from '#core/errors.ts';
 import { LIMITS } from '#core/limits.ts';
-import { CHUNK_BYTES, type GitRemote, type Operations } from '#core/protocol/checkout.ts';
+import { CHUNK_BYTES, type GitRemote, type Operations } from '#core/protocol/operations.ts';
 import type { FileChange } from '#core/receipt/task-record.ts';
 import { BUNDLE, git, gitList, PLAIN_DIFF, TooMuchOutput, type GitOptions } from './git.ts';
 

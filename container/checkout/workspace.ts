@@ -1,7 +1,7 @@
 import { appendFile, mkdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { LIMITS } from '#core/limits.ts';
-import type { Operations, Patch } from '#core/protocol/checkout.ts';
+import type { Operations, Patch } from '#core/protocol/operations.ts';
 import { BUNDLE, git, gitBytes, gitList, PLAIN_DIFF, TooMuchOutput } from './git.ts';
 import { shell } from '../shell/processes.ts';
 

@@ -21,7 +21,7 @@ function normalisePath(path: string): string {
 }
 
 /** The agent's folder. Its errors are worded for the model, and never show where on disk it is. */
-export class Workspace {
+export class ConfinedFolder {
   readonly #root: string;
 
   constructor(root: string) {

@@ -1,14 +1,14 @@
 import { appendFile, mkdtemp } from 'node:fs/promises';
 import { homedir, tmpdir } from 'node:os';
 import { delimiter, join } from 'node:path';
-import type { Exit } from '#core/protocol/checkout.ts';
+import type { Exit } from '#core/protocol/operations.ts';
 import { openNest } from './nest.ts';
-import { run, type RunOptions } from './processes.ts';
+import { run, type ProcessOptions } from './processes.ts';
 import { installVerify, type VerifyParts } from './verify-command.ts';
 
 /** Where an agent's commands run: apart from the runner, in its starting folder, with `molt-verify`. */
 export interface AgentShell {
-  run(program: string, args: string[], options: Omit<RunOptions, 'dir'>): Promise<Exit>;
+  run(program: string, args: string[], options: Omit<ProcessOptions, 'dir'>): Promise<Exit>;
   /** Ends all that the agent has started. */
   close(): Promise<void>;
 }

@@ -2,9 +2,9 @@ import { spawn } from 'node:child_process';
 import { constants } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { stripVTControlCharacters } from 'node:util';
-import { NOT_FOUND, OUTPUT_CHARS, type Exit, type Operations } from '#core/protocol/checkout.ts';
+import { NOT_FOUND, OUTPUT_CHARS, type Exit, type Operations } from '#core/protocol/operations.ts';
 
-export interface RunOptions {
+export interface ProcessOptions {
   dir?: string;
   input?: string;
   env?: Record<string, string | undefined>;
@@ -18,7 +18,7 @@ export interface RunOptions {
 const DRAIN_MS = 500;
 
 /** Runs a program to its end or to the signal, which also ends its children. Never rejects. */
-export async function run(program: string, args: string[], options: RunOptions = {}): Promise<Exit> {
+export async function run(program: string, args: string[], options: ProcessOptions = {}): Promise<Exit> {
   const { dir, input = '', env, signal, onStdout, onStderr } = options;
   let output = '';
   const keep = (text: string): void => void (output = (output + text).slice(-OUTPUT_CHARS));
@@ -41,7 +41,7 @@ export async function run(program: string, args: string[], options: RunOptions =
   return { exitCode: timedOut ? null : exitCode, output: stripVTControlCharacters(output).toWellFormed() };
 }
 
-export const shell = (command: string, options: RunOptions): Promise<Exit> =>
+export const shell = (command: string, options: ProcessOptions): Promise<Exit> =>
   run('bash', ['-c', command], options);
 
 export const missingPrograms: Operations<'missingPrograms'>['missingPrograms'] = async ({ names, dir }) => {

@@ -13,7 +13,7 @@ import { EXIT, printJson, warn } from './output.ts';
 
 const program = new Command('molt')
   .description(
-    'An agent writes a tool, the loop breaks it, the agent repairs it, and a referee gives the verdict.',
+    'An agent writes a function, the loop breaks it, the agent repairs it, and a referee gives the verdict.',
   )
   .version(version)
   .showHelpAfterError('Add --help to see the usage.')

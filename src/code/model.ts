@@ -3,13 +3,13 @@ import { NO_USAGE, type Usage } from '#core/agent/usage.ts';
 import { Refusal } from '#core/errors.ts';
 import { Halt } from '#core/receipt/verdict.ts';
 import { tokenBudgetOf } from '#core/settings/token-budget.ts';
-import { Conversation } from '#inference/conversation.ts';
+import { ModelChat } from '#inference/model-chat.ts';
 import { Ledger } from '#inference/ledger.ts';
 import { chooseModel, type Inference } from '#inference/providers.ts';
 import { withoutThinking } from '#core/agent/thinking.ts';
 import { cappedLedger, priced } from '#runs/spending.ts';
 
-export interface Question {
+export interface ModelQuestion {
   system?: string;
   prompt: string;
   /** For the answer. A model that is known to reason gets its usual limit, as reasoning counts too. */
@@ -33,7 +33,7 @@ export class RunModel {
   }
 
   /** Throws a Halt when there is no answer. */
-  ask(question: Question): Promise<string> {
+  ask(question: ModelQuestion): Promise<string> {
     const answer = this.#ask(question);
     this.#work.push(answer);
     return answer;
@@ -47,10 +47,10 @@ export class RunModel {
     return account.ledger.usage();
   }
 
-  async #ask({ system, prompt, maxTokens }: Question): Promise<string> {
+  async #ask({ system, prompt, maxTokens }: ModelQuestion): Promise<string> {
     const { model, ledger } = await (this.#account ??= this.#open());
     const caps: Halt[] = [];
-    const conversation = new Conversation({
+    const conversation = new ModelChat({
       inference: this.#inference,
       model,
       ledger: cappedLedger(this.#env, ledger, (halt) => caps.push(halt)),

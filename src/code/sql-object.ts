@@ -19,7 +19,7 @@ const FIRST_TABLES: Record<string, string> = {
 };
 
 /** The size that a store may reach, and the error for a write that would pass it. */
-export interface Room {
+export interface SizeLimit {
   bytes: number;
   refusal: string;
 }
@@ -36,7 +36,7 @@ export class GuestSql extends DurableObject<object> {
   #mostBytes = 0;
 
   /** Takes a SqlOperation and gives a Performed, both as JSON text. */
-  async perform(name: string, json: string, room?: Room): Promise<string> {
+  async perform(name: string, json: string, room?: SizeLimit): Promise<string> {
     const operation = JSON.parse(json) as SqlOperation;
     const { storage } = this.ctx;
     if (operation.op === 'close') this.ctx.abort('The store was closed');
@@ -48,13 +48,15 @@ export class GuestSql extends DurableObject<object> {
       reply = { value: encodeExactly(this.#apply(operation, room)) };
     } catch (error) {
       reply =
-        error === room ? { error: (error as Room).refusal, reason: 'budget' } : { error: messageOf(error) };
+        error === room
+          ? { error: (error as SizeLimit).refusal, reason: 'budget' }
+          : { error: messageOf(error) };
     }
     const bytes = storage.sql.databaseSize;
     return JSON.stringify({ reply, bytes, undoneBytes: this.#mostBytes - bytes } satisfies Performed);
   }
 
-  #apply(operation: SqlOperation, room?: Room): unknown {
+  #apply(operation: SqlOperation, room?: SizeLimit): unknown {
     const { kv, sql } = this.ctx.storage;
     switch (operation.op) {
       case 'read':
@@ -71,7 +73,7 @@ export class GuestSql extends DurableObject<object> {
   }
 
   /** All of `work` or none. A store that is already past its room may still be changed, if it does not grow. */
-  #change<T>(work: () => T, room?: Room): T {
+  #change<T>(work: () => T, room?: SizeLimit): T {
     const { storage } = this.ctx;
     const before = storage.sql.databaseSize;
     return storage.transactionSync(() => {

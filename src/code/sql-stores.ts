@@ -1,7 +1,7 @@
 import { messageOf } from '#core/errors.ts';
 import { LIMITS } from '#core/limits.ts';
 import type { Value } from '#core/value/value.ts';
-import type { GuestSql, Performed, Room } from './sql-object.ts';
+import type { GuestSql, Performed, SizeLimit } from './sql-object.ts';
 import { LEDGER, OBJECT_PREFIX, type SqlOperation, type SqlParam, type SqlReply } from './sql-protocol.ts';
 
 /** What even an empty store counts for, so that the total bounds their number too. */
@@ -59,7 +59,7 @@ export class SqlStores {
     return reply.value;
   }
 
-  async #ask(name: string, operation: SqlOperation, room?: Room): Promise<Performed> {
+  async #ask(name: string, operation: SqlOperation, room?: SizeLimit): Promise<Performed> {
     const json = await this.#objects.getByName(name).perform(name, JSON.stringify(operation), room);
     const performed = JSON.parse(json) as Performed;
     // Closing ends the object, and so the call.

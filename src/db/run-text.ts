@@ -1,7 +1,7 @@
 import { failuresOf } from '#core/receipt/heal-record.ts';
 import type { CodeDetails } from '#core/receipt/code-record.ts';
 import type { HealDetails, Receipt } from '#core/receipt/receipt.ts';
-import type { RepoDetails } from '#core/receipt/task-record.ts';
+import type { TaskDetails } from '#core/receipt/task-record.ts';
 import { showCall, showFailure, showOutcome } from '#core/text/describe.ts';
 
 type Texts = (string | null | undefined)[];
@@ -38,7 +38,7 @@ function ofCode({ generation, steps, failure, repeats }: CodeDetails): Texts {
   ];
 }
 
-function ofTask({ prompt, repos, commands }: RepoDetails): Texts {
+function ofTask({ prompt, repos, commands }: TaskDetails): Texts {
   const failed = commands.findLast(({ exitCode }) => exitCode !== 0);
   return [prompt, ...repos.flatMap(({ url, diff }) => [url, diff]), failed?.output.slice(-PART_CHARS)];
 }

@@ -1,6 +1,6 @@
 import { agentInfo } from '#agents/contenders.ts';
 import { transcriptOf } from '#core/receipt/events.ts';
-import type { Kind } from '#runs/run.ts';
+import type { KindOfRun } from '#runs/run.ts';
 import { functionRecord } from '#subjects/function/record.ts';
 import { initialFunctionState } from '#subjects/function/state.ts';
 import { FunctionSubject } from '#subjects/function/subject.ts';
@@ -8,7 +8,7 @@ import { FunctionWorkspace } from '#subjects/function/workspace.ts';
 import { healLoop } from './loop.ts';
 import type { HealSpec, HealState } from './state.ts';
 
-export const healKind: Kind<HealSpec, HealState> = {
+export const healKind: KindOfRun<HealSpec, HealState> = {
   initialState: () => ({ ...initialFunctionState(), attempts: [] }),
 
   heading: (spec) => ({ title: spec.scenario.name, agent: agentInfo(spec), seed: spec.seed }),

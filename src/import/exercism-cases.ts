@@ -18,12 +18,12 @@ const caseSchema = z.object({
   input: z.custom<Record<string, unknown>>(isFields, { error: 'must be an object' }),
   expected: z.unknown().refine((value) => value !== undefined, { error: 'is required' }),
 });
-export type Case = z.output<typeof caseSchema>;
+export type ExercismCase = z.output<typeof caseSchema>;
 
 export interface Exercise {
   name: string;
   comments: string[];
-  cases: Case[];
+  cases: ExercismCase[];
   skipped: Imported['skipped'];
 }
 

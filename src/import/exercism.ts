@@ -7,7 +7,7 @@ import { validate } from '#core/validate.ts';
 import { encode, isFields } from '#core/value/value.ts';
 import type { Sandbox } from '#sandbox/types.ts';
 import { Verifier } from '#subjects/function/verifier.ts';
-import { readExercise, type Case, type Exercise } from './exercism-cases.ts';
+import { readExercise, type ExercismCase, type Exercise } from './exercism-cases.ts';
 import type { Imported } from './imported.ts';
 
 export interface ExercismOptions {
@@ -28,7 +28,7 @@ interface Convention {
 const EXAMPLES = 2;
 const NAME_CHARS = 170;
 
-function fixtureOf({ description, expected }: Case, args: unknown[]): Fixture {
+function fixtureOf({ description, expected }: ExercismCase, args: unknown[]): Fixture {
   const base = { name: clip(description, NAME_CHARS), args: args.map((arg) => encode(arg)) };
   const error = isFields(expected) && Object.keys(expected).length === 1 ? expected.error : undefined;
   return typeof error === 'string'
@@ -37,11 +37,11 @@ function fixtureOf({ description, expected }: Case, args: unknown[]): Fixture {
 }
 
 /** First an argument for each input, then all inputs as one object; each with the errors' wording, then without. */
-function conventionsOf(cases: Case[]): Convention[] {
+function conventionsOf(cases: ExercismCase[]): Convention[] {
   // One order for the property, so that the order of a case's keys cannot swap arguments.
   const keys = [...new Set(cases.flatMap(({ input }) => Object.keys(input)))];
   if (keys.length > LIMITS.columns) throw new Refusal(`Its cases have more than ${LIMITS.columns} inputs.`);
-  const spread = ({ input }: Case): unknown[] =>
+  const spread = ({ input }: ExercismCase): unknown[] =>
     keys
       .slice(0, keys.findLastIndex((key) => Object.hasOwn(input, key)) + 1)
       .map((key) => (Object.hasOwn(input, key) ? input[key] : undefined));

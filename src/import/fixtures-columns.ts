@@ -1,7 +1,7 @@
 import { clip } from '#core/text/describe.ts';
 import { Refusal } from '#core/errors.ts';
 import { LIMITS } from '#core/limits.ts';
-import type { FunctionSignature, Tool, ValueType } from '#core/scenario/function-signature.ts';
+import type { FunctionSignature, DeclaredFunction, ValueType } from '#core/scenario/function-signature.ts';
 import { tagOf } from '#core/value/value.ts';
 
 const ROLES = {
@@ -21,7 +21,7 @@ const ROLES = {
   name: ['name', 'label', 'description'],
   note: ['note', 'notes', 'comment', 'comments', 'remark', 'remarks'],
 };
-type Role = keyof typeof ROLES;
+type ColumnRole = keyof typeof ROLES;
 
 const TYPE_NAMES = new Map<string, ValueType>([
   ...(['text', 'number', 'boolean', 'bigint', 'date', 'value'] as const).map((type) => [type, type] as const),
@@ -32,7 +32,7 @@ const TYPE_NAMES = new Map<string, ValueType>([
 export interface Column {
   heading: string;
   /** A number is the position of the argument that the column holds. */
-  role: Role | number;
+  role: ColumnRole | number;
   /** Null when neither the heading, nor the reference, nor the scenario's fixtures tell. */
   type: ValueType | null;
   /** Whether the heading gave the type, as in `zip:text`. */
@@ -61,20 +61,20 @@ function splitHeading(heading: string): { key: string; type: ValueType | undefin
   return { key: keyOf(type ? name : heading), type };
 }
 
-function roleOf(key: string): Role | undefined {
-  return (Object.keys(ROLES) as Role[]).find((role) => ROLES[role].includes(key));
+function roleOf(key: string): ColumnRole | undefined {
+  return (Object.keys(ROLES) as ColumnRole[]).find((role) => ROLES[role].includes(key));
 }
 
-/** Matches headings to what a tool takes and returns. */
+/** Matches headings to what a function takes and returns. */
 export class Headings {
-  readonly #tool: Tool;
+  readonly #declared: DeclaredFunction;
   readonly #note: (text: string) => void;
   readonly #signature: FunctionSignature | null;
   readonly #parameterKeys: string[];
 
-  constructor(tool: Tool, signature: FunctionSignature | null, note: (text: string) => void) {
+  constructor(declared: DeclaredFunction, signature: FunctionSignature | null, note: (text: string) => void) {
     this.#note = note;
-    this.#tool = tool;
+    this.#declared = declared;
     this.#signature = signature;
     this.#parameterKeys = signature?.parameters.map(({ name }) => keyOf(name)) ?? [];
   }
@@ -102,7 +102,7 @@ export class Headings {
     return this.assumed(cells.length) !== null && types.every((type) => type === null || type === 'text');
   }
 
-  /** For rows with no header: the parameters and then the result, if the tool has that many. */
+  /** For rows with no header: the parameters and then the result, if the function has that many. */
   assumed(width: number): string[] | null {
     const names = this.#signature?.parameters.map(({ name }) => name);
     return names && (width === names.length || width === names.length + 1)
@@ -150,7 +150,7 @@ export class Headings {
     const byPosition = given.some(
       (at) => !headings.some((heading) => splitHeading(heading).key === this.#parameterKeys[at]),
     );
-    const counts = (this.#tool.fixtures ?? []).map(({ args }) => args.length);
+    const counts = (this.#declared.fixtures ?? []).map(({ args }) => args.length);
     const fewest = counts.length > 0 ? Math.min(...counts) : 0;
     const parameters =
       this.#signature?.parameters ??
@@ -201,7 +201,7 @@ export class Headings {
     const room = listed ? 0 : !open || parameters?.at(-1)?.rest ? Infinity : open.length;
     if (unknown.length > room) {
       const extra = unknown.map((index) => clip(headings[index] ?? '', 40)).join(', ');
-      const takes = listed ? 'args holds the arguments' : `the tool takes (${names})`;
+      const takes = listed ? 'args holds the arguments' : `the function takes (${names})`;
       throw new Refusal(
         `There is no use for the columns ${extra}: ${takes}. Rename them, remove them, or head them "notes"`,
       );
@@ -224,7 +224,7 @@ export class Headings {
     if (!isArgument && role !== 'expect') return { type: null, nullable: null };
     const declared = isArgument ? this.#signature?.parameters[role] : this.#signature?.returns;
     if (declared?.type) return declared;
-    const examples = (this.#tool.fixtures ?? [])
+    const examples = (this.#declared.fixtures ?? [])
       .filter((fixture) => 'expect' in fixture)
       .map((fixture) => (isArgument ? fixture.args[role] : fixture.expect))
       .filter((example) => example !== undefined);

@@ -14,11 +14,11 @@ const entrySchema = z
   });
 
 /** A fixture that may still lack its expectation. */
-export type Entry = z.output<typeof entrySchema>;
+export type FixtureEntry = z.output<typeof entrySchema>;
 
 /** Gathers a file's fixtures, and all that is wrong with it. */
 export class Reading {
-  readonly entries: { line: number; entry: Entry }[] = [];
+  readonly entries: { line: number; entry: FixtureEntry }[] = [];
   readonly problems: Problem[] = [];
   /** What was assumed. */
   readonly notes: string[] = [];

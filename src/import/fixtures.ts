@@ -1,5 +1,5 @@
 import { problemsOf, Refusal } from '#core/errors.ts';
-import { signatureOf, type Tool } from '#core/scenario/function-signature.ts';
+import { signatureOf, type DeclaredFunction } from '#core/scenario/function-signature.ts';
 import type { Fixture } from '#core/scenario/scenario.ts';
 import { refuseProblems } from '#core/validate.ts';
 import { isFields } from '#core/value/value.ts';
@@ -59,12 +59,16 @@ function readJson(text: string, subject: string, headings: Headings, reading: Re
 }
 
 /** Like `parseFixtures`, but lets through fixtures whose expectation is still to be filled in. */
-export function readFixtures(file: string, tool: Tool, subject = 'The list of fixtures'): Reading {
+export function readFixtures(
+  file: string,
+  declared: DeclaredFunction,
+  subject = 'The list of fixtures',
+): Reading {
   checkEncoding(file, subject);
   const text = file.replace(/^\ufeff/, '').replace(/\r\n?/g, '\n');
-  const signature = signatureOf(tool);
+  const signature = signatureOf(declared);
   const reading = new Reading(signature);
-  const headings = new Headings(tool, signature, (note) => reading.note(note));
+  const headings = new Headings(declared, signature, (note) => reading.note(note));
   try {
     if (JSON_START.test(text) && !TABLE_START.test(text)) readJson(text, subject, headings, reading);
     else if (text.trim() !== '') readTable(text, headings, reading);
@@ -78,15 +82,15 @@ export function readFixtures(file: string, tool: Tool, subject = 'The list of fi
 }
 
 /**
- * Reads CSV, TSV, JSON or JSON Lines, or throws a Refusal with the line of each problem. `tool` may be a
+ * Reads CSV, TSV, JSON or JSON Lines, or throws a Refusal with the line of each problem. `declared` may be a
  * whole scenario: it tells which columns are text. Show the user `notes` and `skipped`.
  */
 export function parseFixtures(
   text: string,
-  tool: Tool = {},
+  declared: DeclaredFunction = {},
   subject = 'The list of fixtures',
 ): Pick<Reading, 'notes' | 'skipped'> & { fixtures: Fixture[] } {
-  const { entries, notes, skipped } = readFixtures(text, tool, subject);
+  const { entries, notes, skipped } = readFixtures(text, declared, subject);
   const problems = entries
     .filter(({ entry }) => entry.expect === undefined && entry.throws === undefined)
     .map(({ line }) => ({ field: '', message: 'needs a value for expect or for throws', line }));

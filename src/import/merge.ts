@@ -2,7 +2,7 @@ import { callKey, choosesHidden, markHidden } from '#core/scenario/hidden.ts';
 import { expectationOf, type Fixture } from '#core/scenario/scenario.ts';
 import { clip, showCall, showExpectation } from '#core/text/describe.ts';
 import { sameValue } from '#core/value/compare.ts';
-import type { Entry } from './fixtures-reading.ts';
+import type { FixtureEntry } from './fixtures-reading.ts';
 import type { Imported } from './imported.ts';
 
 export interface Merged<T> {
@@ -12,9 +12,10 @@ export interface Merged<T> {
   skipped: Imported['skipped'];
 }
 
-const expects = (entry: Entry): entry is Fixture => entry.expect !== undefined || entry.throws !== undefined;
+const expects = (entry: FixtureEntry): entry is Fixture =>
+  entry.expect !== undefined || entry.throws !== undefined;
 
-function whyNotAdded(entry: Entry, twin: Entry): string {
+function whyNotAdded(entry: FixtureEntry, twin: FixtureEntry): string {
   return !expects(entry) || !expects(twin) || sameValue(expectationOf(twin), expectationOf(entry), 0)
     ? 'The scenario has this fixture already.'
     : `It expects ${showExpectation(entry)}, and an earlier fixture expects ${showExpectation(twin)}.`;
@@ -24,7 +25,7 @@ function whyNotAdded(entry: Entry, twin: Entry): string {
  * Appends fixtures. One whose call is there already is listed and not added, and if it is marked hidden,
  * it hides its twin. `hidden` says which of those present are hidden, and they stay so.
  */
-export function mergeFixtures<T extends Entry>(
+export function mergeFixtures<T extends FixtureEntry>(
   name: string,
   present: T[],
   hidden: boolean[],

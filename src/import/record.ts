@@ -1,13 +1,13 @@
 import { clip, showCall, showExpectation, showOutcome } from '#core/text/describe.ts';
 import { Refusal } from '#core/errors.ts';
-import type { Tool } from '#core/scenario/function-signature.ts';
+import type { DeclaredFunction } from '#core/scenario/function-signature.ts';
 import type { Expectation, Outcome } from '#core/value/outcome.ts';
 import { expectationOf, type Fixture } from '#core/scenario/scenario.ts';
 import { valueSchema } from '#core/value/schema.ts';
 import type { Value } from '#core/value/value.ts';
 import type { Sandbox } from '#sandbox/types.ts';
 import { meets, Verifier } from '#subjects/function/verifier.ts';
-import type { Entry } from './fixtures-reading.ts';
+import type { FixtureEntry } from './fixtures-reading.ts';
 import type { Imported } from './imported.ts';
 
 export interface Recording {
@@ -16,7 +16,7 @@ export interface Recording {
 }
 
 /** A function of the user's, as a module. */
-export type OwnTool = Required<Pick<Tool, 'reference' | 'export'>>;
+export type OwnFunction = Required<Pick<DeclaredFunction, 'reference' | 'export'>>;
 
 const TOLERANCE = 1e-9;
 const STEPS = { given: 100_000_000, guessed: 1_000_000 };
@@ -31,23 +31,23 @@ function expectationFrom(outcome: Outcome): Expectation | null {
 /** Runs each example in the sandbox. One without an expectation gets what the function did; one with it is checked. */
 export async function recordFixtures(
   sandbox: Sandbox,
-  tool: OwnTool,
-  examples: Entry[],
+  declared: OwnFunction,
+  examples: FixtureEntry[],
   steps = STEPS.given,
 ): Promise<Recording> {
   const calls = examples.map(({ args }) => ({ args, steps }));
   // Runs have seeds of their own, so a result that changes with the seed would fail them.
   const [first = [], second = []] = await Promise.all(
     [1, 2].map(async (seed) => {
-      const verifier = new Verifier(sandbox, { export: tool.export, tolerance: TOLERANCE }, seed);
-      return (await verifier.observe([tool.reference], calls))[0]?.map(({ outcome }) => outcome);
+      const verifier = new Verifier(sandbox, { export: declared.export, tolerance: TOLERANCE }, seed);
+      return (await verifier.observe([declared.reference], calls))[0]?.map(({ outcome }) => outcome);
     }),
   );
   const { fixtures, skipped }: Recording = { fixtures: [], skipped: [] };
   examples.forEach((example, index) => {
     const outcome = first[index] as Outcome;
     if (outcome.status === 'invalid') throw new Refusal(`The function ${showOutcome(outcome)}`);
-    const task = clip(showCall(tool.export, example.args), 200);
+    const task = clip(showCall(declared.export, example.args), 200);
     const skip = (reason: string): void => void skipped.push({ task, reason: clip(reason, 400) });
     const stated = example.expect !== undefined || example.throws !== undefined;
     const expected = stated ? expectationOf(example as Fixture) : expectationFrom(outcome);
@@ -63,12 +63,16 @@ export async function recordFixtures(
 }
 
 /** Records the set of made-up calls that the function makes most sense of, judged by its different answers. */
-export async function recordGuesses(sandbox: Sandbox, tool: OwnTool, sets: Value[][][]): Promise<Recording> {
+export async function recordGuesses(
+  sandbox: Sandbox,
+  declared: OwnFunction,
+  sets: Value[][][],
+): Promise<Recording> {
   let best = { fixtures: [] as Fixture[], skipped: [] as Recording['skipped'], answers: -1 };
   for (const calls of sets) {
     const recording = await recordFixtures(
       sandbox,
-      tool,
+      declared,
       calls.map((args) => ({ args })),
       STEPS.guessed,
     );

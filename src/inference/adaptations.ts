@@ -19,15 +19,15 @@ interface Adaptation {
   dropsEffort?: boolean;
 }
 
-type Change = (fields: JsonObject) => JsonObject;
+type Rewrite = (fields: JsonObject) => JsonObject;
 
 const inBody =
-  (change: Change): Adaptation['apply'] =>
+  (change: Rewrite): Adaptation['apply'] =>
   (outgoing) => ({ ...outgoing, body: change(outgoing.body) });
 
 /** Changes each item of the lists with these names. */
 const inEach =
-  (lists: string[], change: Change): Change =>
+  (lists: string[], change: Rewrite): Rewrite =>
   (fields) => {
     const present = lists.filter((name) => Array.isArray(fields[name]));
     return {
@@ -36,11 +36,11 @@ const inEach =
     };
   };
 
-const inMessages = (change: Change): Change => inEach(['messages', 'input'], change);
+const inMessages = (change: Rewrite): Rewrite => inEach(['messages', 'input'], change);
 
 /** Changes each part of each message, those of a tool's result included. */
-function inParts(change: Change): Change {
-  const inContent: Change = inEach(['content', 'output'], (part) => inContent(change(part)));
+function inParts(change: Rewrite): Rewrite {
+  const inContent: Rewrite = inEach(['content', 'output'], (part) => inContent(change(part)));
   return (body) => inEach(['system'], change)(inMessages(inContent)(body));
 }
 
@@ -53,7 +53,7 @@ function naming(name: string): string {
 /** Such a refusal wants what it names, or finds fault with a part of the conversation. */
 const NOT_UNWANTED = '^(?!.*(is missing|passed back|thinking.? block))';
 
-function leavingOut(name: string, change: Change = (body) => without(body, name)): [string, Adaptation] {
+function leavingOut(name: string, change: Rewrite = (body) => without(body, name)): [string, Adaptation] {
   return [
     name,
     {
@@ -65,7 +65,7 @@ function leavingOut(name: string, change: Change = (body) => without(body, name)
 }
 
 const dropping =
-  (name: string): Change =>
+  (name: string): Rewrite =>
   (fields) =>
     without(fields, name);
 

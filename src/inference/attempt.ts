@@ -8,7 +8,7 @@ import type { Reply } from './protocols/protocol.ts';
 import { Trouble } from './trouble.ts';
 import { estimateTokens, NO_TOKENS } from './usage.ts';
 
-export interface Attempt {
+export interface Sending {
   send(signal: AbortSignal): Promise<Response>;
   reply: Reply;
   /** Nothing that the model wrote is in the request. */
@@ -19,7 +19,7 @@ export interface Attempt {
   onOutput(frames: string[]): void;
 }
 
-export interface AttemptResult {
+export interface SendingResult {
   trouble: Trouble | null;
   usage: Omit<Settlement, 'end' | 'failure'>;
 }
@@ -29,7 +29,7 @@ const PIECES_PER_TOKEN = 2;
 const SPARE_PIECES = 100;
 
 /** Sends a request to its provider once. Reports failures in its result, and never throws. */
-export async function attempt(options: Attempt): Promise<AttemptResult> {
+export async function attempt(options: Sending): Promise<SendingResult> {
   const { send, reply, first, patience } = options;
   let stage: 'sent' | 'refused' | 'accepted' = 'sent';
   try {
@@ -61,7 +61,7 @@ export async function attempt(options: Attempt): Promise<AttemptResult> {
   }
 }
 
-async function relay(response: Response, options: Attempt): Promise<void> {
+async function relay(response: Response, options: Sending): Promise<void> {
   const { reply, patience, first, outputTokens, onOutput } = options;
   let done = false;
   let pieces = 0;

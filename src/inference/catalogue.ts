@@ -25,7 +25,7 @@ import {
 import { SERVICE_TABLE } from './services.ts';
 
 /** A model in pi-ai's catalogue. */
-export type Entry = Omit<PiModel<string>, 'compat'> & {
+export type CatalogueEntry = Omit<PiModel<string>, 'compat'> & {
   compat?: OpenAICompletionsCompat & AnthropicMessagesCompat;
 };
 
@@ -51,7 +51,7 @@ const ASSUMED_CONTEXT_WINDOW = 128_000;
 const PLAIN_REPLY_TOKENS = 16_384;
 const REASONED_REPLY_TOKENS: Partial<Record<Effort, number>> = { high: 65_536, xhigh: 128_000, max: 128_000 };
 
-const entriesOf = (service: ServiceName): Entry[] => Object.values(CATALOGUE[service]);
+const entriesOf = (service: ServiceName): CatalogueEntry[] => Object.values(CATALOGUE[service]);
 
 /** Gateways write `claude-haiku-4-5` as `anthropic/claude-haiku-4.5:beta`, or with a date. */
 const bareId = (id: string): string =>
@@ -61,17 +61,17 @@ const bareId = (id: string): string =>
     .replace(/-\d{4}-?\d\d-?\d\d(-v\d)?$/, '')
     .replaceAll('.', '-');
 
-function ownEntry(service: ServiceName, id: string): Entry | undefined {
+function ownEntry(service: ServiceName, id: string): CatalogueEntry | undefined {
   return entriesOf(service).find((entry) => entry.id === id.replace(/^models\//, ''));
 }
 
 /** The model as its maker serves it, under whatever name a gateway gives it. */
-export function makersEntry(id: string): Entry | undefined {
+export function makersEntry(id: string): CatalogueEntry | undefined {
   const bare = bareId(id);
   return MAKERS.flatMap(entriesOf).find((entry) => bareId(entry.id) === bare);
 }
 
-export function entryOf(service: ServiceName, id: string): Entry | undefined {
+export function entryOf(service: ServiceName, id: string): CatalogueEntry | undefined {
   return ownEntry(service, id) ?? makersEntry(id);
 }
 
@@ -95,7 +95,7 @@ function apiOf(service: ServiceName, id: string): Api {
 }
 
 /** Room to reason, where the model does, and never so much that a server finds none left for the prompt. */
-function replyTokens(entry: Entry | undefined, effort: Effort | undefined): number {
+function replyTokens(entry: CatalogueEntry | undefined, effort: Effort | undefined): number {
   const reasons = effort ? effort !== 'off' : entry?.reasoning;
   const wanted = reasons ? (REASONED_REPLY_TOKENS[effort ?? 'medium'] ?? 32_768) : PLAIN_REPLY_TOKENS;
   return Math.min(wanted, Math.floor((entry?.contextWindow ?? Infinity) / 2));
@@ -121,7 +121,7 @@ export function describeModel(
   };
 }
 
-function pricingOf(entry: Entry | undefined): Pick<Model, 'price' | 'surcharges'> {
+function pricingOf(entry: CatalogueEntry | undefined): Pick<Model, 'price' | 'surcharges'> {
   if (!entry) return { price: null };
   const price = ratesOf(entry.cost);
   const surcharges = entry.cost.tiers?.map((tier) => {

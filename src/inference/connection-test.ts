@@ -2,7 +2,7 @@ import type { ConnectionTest } from '#core/api/connection-test.ts';
 import type { Model, Provider } from '#core/agent/model.ts';
 import { Refusal } from '#core/errors.ts';
 import { TOKEN_BUDGETS } from '#core/settings/token-budget.ts';
-import { Conversation, type Setup } from './conversation.ts';
+import { ModelChat, type Setup } from './model-chat.ts';
 import { Ledger } from './ledger.ts';
 import { chooseModel, defaultModelOf, listModels } from './providers.ts';
 import { extractCalls } from '#core/agent/text-calls.ts';
@@ -30,7 +30,7 @@ async function modelToTry(inference: Inference, provider: Provider, id?: string)
 
 /** Null when the model can call tools, and otherwise what showed that it cannot. */
 async function toolProblem(setup: Setup, ledger: Ledger): Promise<string | null> {
-  const conversation = new Conversation({ ...setup, ...WITH_TOOL });
+  const conversation = new ModelChat({ ...setup, ...WITH_TOOL });
   let answer;
   try {
     answer = await conversation.ask(PROMPT);
@@ -40,7 +40,7 @@ async function toolProblem(setup: Setup, ledger: Ledger): Promise<string | null>
     // Only a question without tools can tell a refusal of tools from a refusal of everything.
     const quoted = /\(HTTP [45]\d\d: .*\)/.exec(error.message)?.[0] ?? '';
     if (failure && !NAMES_TOOLS.test(quoted)) throw error;
-    await new Conversation(setup).ask('Say OK.');
+    await new ModelChat(setup).ask('Say OK.');
     return `its server refused a request with tools ${quoted}`.trim();
   }
   const { text, callIds, cut } = answer;

@@ -1,7 +1,7 @@
 import { modelName } from '#core/agent/model.ts';
 import { Refusal } from '#core/errors.ts';
 import { lessonFrom } from './adaptations.ts';
-import { attempt, type AttemptResult } from './attempt.ts';
+import { attempt, type SendingResult } from './attempt.ts';
 import { cutReplyFailure } from './cut-reply.ts';
 import type { LedgerPort, Reservation } from './ledger-port.ts';
 import { outgoingOf, type Incoming } from './outgoing.ts';
@@ -58,7 +58,7 @@ export async function exchange(options: Exchange): Promise<Reply> {
       };
       // Waits come after the reservation, so that the ledger counts them.
       const backoffMs = reservation.retries && FIRST_DELAY_MS * 2 ** (reservation.retries - 1);
-      const { trouble, usage }: AttemptResult = await patience
+      const { trouble, usage }: SendingResult = await patience
         .sleep(last?.kind === 'busy' ? 0 : backoffMs)
         .then(() => pace.takeTurn(patience))
         .then(

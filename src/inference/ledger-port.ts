@@ -1,5 +1,5 @@
 import type { Api, Model } from '#core/agent/model.ts';
-import type { Report, Tokens } from './usage.ts';
+import type { ReportedUsage, Tokens } from './usage.ts';
 
 export interface ModelFailure {
   reason: 'model_unavailable' | 'budget';
@@ -40,7 +40,7 @@ export interface Reservation {
 
 export type ReserveResult = Reservation | { ok: false; reason: 'closed' | 'budget'; message: string };
 
-export interface Settlement extends Omit<Report, 'tokens'> {
+export interface Settlement extends Omit<ReportedUsage, 'tokens'> {
   /** `retry` and `queued` are both tried again, but only `retry` uses up a try. */
   end: 'answered' | 'retry' | 'queued' | 'failed' | 'abandoned';
   /** Null when the provider may have billed an amount that it did not report in full. */

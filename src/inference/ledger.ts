@@ -16,7 +16,7 @@ import {
   costOfRequest,
   NO_TOKENS,
   totalTokens,
-  type Report,
+  type ReportedUsage,
   type Tokens,
 } from './usage.ts';
 import { WaitClock } from './wait-clock.ts';
@@ -181,7 +181,7 @@ export class Ledger implements LedgerPort {
     if (unfinished) this.#options.onUsage(this.usage());
   }
 
-  #record(report: Report): void {
+  #record(report: ReportedUsage): void {
     if (totalTokens(report.tokens) === 0) return;
     const state = this.#state;
     // A model without a price has a cost all the same, if its gateway bills every request.

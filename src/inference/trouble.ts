@@ -11,7 +11,7 @@ interface Facts {
   wait: string;
 }
 
-interface Kind {
+interface TroubleKind {
   /** Infinity waits for as long as MOLT_MODEL_WAIT_MS allows. */
   retries: number;
   /** Null where the model's own output is shown to be the cause: the turn ends, and the run goes on. */
@@ -20,7 +20,7 @@ interface Kind {
   words(facts: Facts): [cause: string, fix: string];
 }
 
-const outage = (retries: number, words: Kind['words']): Kind => ({
+const outage = (retries: number, words: TroubleKind['words']): TroubleKind => ({
   retries,
   reason: 'model_unavailable',
   words,
@@ -81,7 +81,7 @@ export const TROUBLES = {
   },
   unparsable: { retries: 1, reason: null, words: () => ['could not deliver what the model wrote', ''] },
   declined: { retries: 0, reason: null, words: () => ['refused the conversation for its content', ''] },
-} satisfies Record<string, Kind>;
+} satisfies Record<string, TroubleKind>;
 
 /** One try gone wrong. The message is the provider's own words, and may hold a key. */
 export class Trouble extends Error {

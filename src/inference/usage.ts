@@ -11,7 +11,7 @@ export interface Tokens {
 }
 
 /** What a provider said of one request. */
-export interface Report {
+export interface ReportedUsage {
   tokens: Tokens;
   /** The part of the output that was reasoning. */
   reasoningTokens?: number;
@@ -42,7 +42,10 @@ export function costOf(tokens: Tokens, price: Model['price']): number | null {
 }
 
 /** What one request costs: what the gateway billed, or else its tokens at the rates for a prompt of that length. */
-export function costOfRequest({ price, surcharges }: Model, { tokens, billedUsd }: Report): number | null {
+export function costOfRequest(
+  { price, surcharges }: Model,
+  { tokens, billedUsd }: ReportedUsage,
+): number | null {
   if (billedUsd !== undefined) return billedUsd;
   const surcharge = surcharges?.findLast(({ above }) => totalTokens(tokens) - tokens.output > above);
   if (!price || !surcharge) return costOf(tokens, price);

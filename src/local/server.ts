@@ -12,7 +12,7 @@ import { GuestSqlProcess } from './guests/sql.ts';
 import { GuestPool } from './guests/pool.ts';
 import { guestRoutes } from './guests/routes.ts';
 import { runnerRoutes } from './runners/routes.ts';
-import { taskHost } from './runners/jail-routes.ts';
+import { jailHost } from './runners/jail-routes.ts';
 import { Host } from './host.ts';
 import { joinHub } from './hub.ts';
 import { endChildrenOnExit } from './end-children.ts';
@@ -70,7 +70,7 @@ export async function startServer(data: DataFolder, options: ServerOptions): Pro
     const runners = new RunnerProcesses(scratch, !temporary);
     const guests = new GuestPool(scratch);
     const sql = new GuestSqlProcess(scratch, join(data.statePath, 'guest-sql'));
-    const tasks = taskHost({ scratch, dataPath: data.path, proxyUrl: `${url}/ai/v1`, environment });
+    const tasks = jailHost({ scratch, dataPath: data.path, proxyUrl: `${url}/ai/v1`, environment });
     const migrated = Promise.withResolvers<undefined>();
     const host = new Host({
       'GET migrated': () => migrated.promise,

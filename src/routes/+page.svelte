@@ -19,7 +19,7 @@
 
 <div class="flex flex-wrap items-end justify-between gap-3">
   <div>
-    <h1 class="title">Break a tool, and watch it heal</h1>
+    <h1 class="title">Break a function, and watch it heal</h1>
     <p class="text-muted mt-1 wrap-anywhere">
       Molt injects a fault, the agent repairs it, and a referee that the agent cannot influence gives the
       verdict.

@@ -23,7 +23,7 @@ class NoContainer extends Error {}
 export function containerRunners(heal: Containers, task: Containers, signal?: AbortSignal): Runners {
   return {
     // A deploy puts the image's registries into MOLT_SANDBOX_HOSTS.
-    taskSupport: async () => ({ problem: null, registries: [] }),
+    sandboxSupport: async () => ({ problem: null, registries: [] }),
     async start(request) {
       if (request?.folders.length)
         throw new Halt(

@@ -1,7 +1,7 @@
-export type Host = (method: string, path: string, body?: object) => Promise<Response>;
+export type HostClient = (method: string, path: string, body?: object) => Promise<Response>;
 
 /** The local Node host, which does for the Worker what only a process can. */
-export function hostOf({ MOLT_HOST_URL, MOLT_HOST_SECRET }: Env): Host {
+export function hostOf({ MOLT_HOST_URL, MOLT_HOST_SECRET }: Env): HostClient {
   return async (method, path, body) => {
     const headers = { authorization: `Bearer ${MOLT_HOST_SECRET}` };
     const response = await fetch(`${MOLT_HOST_URL}${path}`, {

@@ -1,10 +1,10 @@
-import { RUNNER_START_MS, type RunnerLease, type TaskSupport } from '#core/protocol/runner-lease.ts';
-import type { Host } from './host-client.ts';
+import { RUNNER_START_MS, type RunnerLease, type SandboxSupport } from '#core/protocol/runner-lease.ts';
+import type { HostClient } from './host-client.ts';
 import type { Runners } from './run.ts';
 
-export function hostRunners(host: Host): Runners {
+export function hostRunners(host: HostClient): Runners {
   return {
-    taskSupport: async () => (await host('GET', '/jails')).json<TaskSupport>(),
+    sandboxSupport: async () => (await host('GET', '/jails')).json<SandboxSupport>(),
     async start(request) {
       const path = request ? '/jails' : '/runners';
       const { id, url, secret, proxyUrl } = await (await host('POST', path, request)).json<RunnerLease>();

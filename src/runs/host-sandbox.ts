@@ -2,9 +2,9 @@ import { EventSourceParserStream } from 'eventsource-parser/stream';
 import { messageOf } from '#core/errors.ts';
 import type { GuestEvent, HostCall, HostReply } from '#core/protocol/host.ts';
 import type { ChainSandbox, HostCallback, Sandbox } from '#sandbox/types.ts';
-import type { Host } from './host-client.ts';
+import type { HostClient } from './host-client.ts';
 
-export function hostSandbox(host: Host): Sandbox & ChainSandbox {
+export function hostSandbox(host: HostClient): Sandbox & ChainSandbox {
   const answer = async (callback: HostCallback, { id, method, args }: HostCall): Promise<void> => {
     const reply: HostReply = await callback(method, args).then(
       (value) => ({ value }),

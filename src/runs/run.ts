@@ -2,7 +2,7 @@ import type { AgentInfo } from '#core/agent/agent.ts';
 import type { SettledContender } from '#core/agent/contender.ts';
 import type { EventBody, RunEvent } from '#core/receipt/events.ts';
 import type { Details, RunKind } from '#core/receipt/receipt.ts';
-import type { RunnerRequest, TaskSupport } from '#core/protocol/runner-lease.ts';
+import type { RunnerRequest, SandboxSupport } from '#core/protocol/runner-lease.ts';
 import type { Settings } from '#core/settings/settings.ts';
 import type { Ending } from '#core/receipt/verdict.ts';
 import type { Ledger } from '#inference/ledger.ts';
@@ -27,7 +27,7 @@ export interface RunnerConnection {
 export interface Runners {
   /** With a request it is a sandbox, and without one a light runner. */
   start(request?: RunnerRequest): Promise<RunnerConnection>;
-  taskSupport(): Promise<TaskSupport>;
+  sandboxSupport(): Promise<SandboxSupport>;
 }
 
 /** What the Run Durable Object lends to the code that drives one kind of run. */
@@ -54,7 +54,7 @@ export interface Run<Spec, State> {
 }
 
 /** One kind of run. */
-export interface Kind<Spec extends RunSpec, State> {
+export interface KindOfRun<Spec extends RunSpec, State> {
   initialState(): State;
   heading(spec: Spec): { title: string; agent: AgentInfo; seed: number };
   /** Resolves on success, and throws a Halt for a reason. Any other error is an interruption. */

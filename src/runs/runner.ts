@@ -1,4 +1,4 @@
-import { RESULTS, type ArgumentsOf, type Operation, type ResultOf } from '#core/protocol/checkout.ts';
+import { RESULTS, type ArgumentsOf, type Operation, type ResultOf } from '#core/protocol/operations.ts';
 import type { RunnerRequest } from '#core/protocol/runner-lease.ts';
 import { runnerMessageSchema, type RefereeMessage, type RunnerMessage } from '#core/protocol/runner.ts';
 import { Halt } from '#core/receipt/verdict.ts';

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { VERDICTS } from '#core/receipt/verdict.ts';
-import { differencesOf, settingsSchema, type Difference } from './differences.ts';
+import { differencesOf, settingsSchema, type SettingDifference } from './differences.ts';
 import { pairedDifference } from './statistics.ts';
 import { gridOf } from './tally.ts';
 import type { Pair } from './types.ts';
@@ -23,7 +23,7 @@ export interface Side {
   runs: number;
 }
 
-export interface Change {
+export interface RateChange {
   scenario: string;
   contender: string;
   before: Side;
@@ -32,7 +32,7 @@ export interface Change {
   edited: boolean;
 }
 
-export interface Comparison {
+export interface SuiteComparison {
   /** Each pair of contenders, over the scenarios that both were judged on. `label` is the later one's. */
   pairs: (Pick<Pair, 'scenarios' | 'difference' | 'interval'> & {
     contender: string;
@@ -41,9 +41,9 @@ export interface Comparison {
     after: Side;
   })[];
   /** What else changed between the two suites, and may explain a regression. */
-  differences: Difference[];
-  regressions: Change[];
-  improvements: Change[];
+  differences: SettingDifference[];
+  regressions: RateChange[];
+  improvements: RateChange[];
   unchanged: number;
   /** What could not be compared, and why. */
   unmatched: { name: string; reason: string }[];
@@ -62,9 +62,10 @@ function totalOf(sides: Side[]): Side {
   });
 }
 
-const shift = ({ before, after }: Change): number => after.healed / after.runs - before.healed / before.runs;
+const shift = ({ before, after }: RateChange): number =>
+  after.healed / after.runs - before.healed / before.runs;
 
-function onlyIn(which: string, names: string[], others: string[]): Comparison['unmatched'] {
+function onlyIn(which: string, names: string[], others: string[]): SuiteComparison['unmatched'] {
   const known = new Set(others);
   return names
     .filter((name) => !known.has(name))
@@ -72,7 +73,7 @@ function onlyIn(which: string, names: string[], others: string[]): Comparison['u
 }
 
 /** Pairs scenarios by name and contenders by label. Two suites of one contender each are always paired. */
-export function compareSuites(earlier: Comparable, later: Comparable): Comparison {
+export function compareSuites(earlier: Comparable, later: Comparable): SuiteComparison {
   const single = earlier.contenders.length === 1 && later.contenders.length === 1;
   const namesIn = ({ contenders, scenarios }: Comparable): string[] => [
     ...(single ? [] : contenders.map(({ label }) => label)),
@@ -84,8 +85,8 @@ export function compareSuites(earlier: Comparable, later: Comparable): Compariso
   ];
   const [oldGrid, newGrid] = [gridOf(earlier), gridOf(later)];
   const oldRows = new Map(earlier.scenarios.map(({ name, digest }, row) => [name, { row, digest }]));
-  const pairs: Comparison['pairs'] = [];
-  const changes: Change[] = [];
+  const pairs: SuiteComparison['pairs'] = [];
+  const changes: RateChange[] = [];
   const columns: [number, number][] = [];
 
   later.contenders.forEach(({ label }, column) => {
@@ -93,7 +94,7 @@ export function compareSuites(earlier: Comparable, later: Comparable): Compariso
     const oldLabel = earlier.contenders[oldColumn]?.label;
     if (oldLabel === undefined) return;
     const contender = oldLabel === label ? label : `${oldLabel} → ${label}`;
-    const own = later.scenarios.flatMap(({ name, digest }, row): Change[] => {
+    const own = later.scenarios.flatMap(({ name, digest }, row): RateChange[] => {
       const old = oldRows.get(name);
       if (!old) return [];
       const [before, after] = [sideOf(oldGrid[old.row]?.[oldColumn]), sideOf(newGrid[row]?.[column])];

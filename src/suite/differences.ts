@@ -25,7 +25,7 @@ export const settingsSchema = z.object({
 type Settings = z.infer<typeof settingsSchema>;
 
 /** One setting that two suites do not share. */
-export interface Difference {
+export interface SettingDifference {
   setting: string;
   before: string;
   after: string;
@@ -59,7 +59,7 @@ function contenderValues(suite: Settings, column: number): Values {
 }
 
 /** A value that either side lacks does not apply to it, and is no difference. */
-function between(earlier: Values, later: Values, suffix = ''): Difference[] {
+function between(earlier: Values, later: Values, suffix = ''): SettingDifference[] {
   return Object.entries(later).flatMap(([name, after]) => {
     const before = earlier[name];
     if (before === undefined || after === undefined || before === after) return [];
@@ -72,7 +72,7 @@ export function differencesOf(
   earlier: Settings,
   later: Settings,
   columns: [earlier: number, later: number][],
-): Difference[] {
+): SettingDifference[] {
   return [
     ...between(valuesOf(earlier), valuesOf(later)),
     ...columns.flatMap(([before, after]) =>

@@ -1,6 +1,6 @@
 import { showRate } from '#core/text/figures.ts';
 import { plural } from '#core/text/describe.ts';
-import type { Comparison } from './compare.ts';
+import type { SuiteComparison } from './compare.ts';
 import type { SuiteReport } from './types.ts';
 
 export interface GateOptions {
@@ -15,7 +15,7 @@ export interface Gate {
   reasons: string[];
 }
 
-export function judge(report: SuiteReport, comparison: Comparison | null, options: GateOptions): Gate {
+export function judge(report: SuiteReport, comparison: SuiteComparison | null, options: GateOptions): Gate {
   const { minHealRate = 0, maxErrors = 0, maxRegressions = 0 } = options;
   const errors: string[] = [];
   const failures: string[] = [];

@@ -18,7 +18,7 @@ import type { ParsedSuiteRequest } from './request.ts';
 import type { ContenderInfo, SuitePlan, Trial } from './types.ts';
 
 /** A scenario as a suite took it. Later edits do not reach the suite. */
-export interface Entry {
+export interface TakenScenario {
   scenario: Scenario;
   version: number | null;
 }
@@ -119,7 +119,7 @@ export async function planTrial(
   inference: Inference,
   { contenders, conversation, editFormat, start }: SuitePlan,
   privatePlan: PrivatePlan | undefined,
-  { scenario, version }: Entry,
+  { scenario, version }: TakenScenario,
   { contender, seed }: Pick<Trial, 'contender' | 'seed'>,
 ): Promise<HealSpec> {
   const hasReference = scenario.reference !== undefined;

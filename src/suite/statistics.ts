@@ -2,7 +2,7 @@ import { mean, sum, variance } from 'simple-statistics';
 import type { Pair, PassRates } from './types.ts';
 
 /** One scenario's judged runs: those that ended HEALED or FAILED. */
-export interface Sample {
+export interface JudgedRuns {
   runs: number;
   healed: number;
 }
@@ -20,7 +20,7 @@ function wilson(rate: number, size: number): [low: number, high: number] {
  * How many independent runs these are worth: their count over the design effect, which is the
  * variance between scenarios over the variance that independent runs would have.
  */
-function effectiveRuns(samples: Sample[], total: number, rate: number): number {
+function effectiveRuns(samples: JudgedRuns[], total: number, rate: number): number {
   const count = samples.length;
   // Nothing here shows that repeats vary independently, so each scenario counts once.
   if (count === 1 || rate === 0 || rate === 1) return count;
@@ -31,7 +31,7 @@ function effectiveRuns(samples: Sample[], total: number, rate: number): number {
 }
 
 /** The heal rate with its 95% interval, or null when no run was judged. */
-export function healRate(all: Sample[]): { rate: number; interval: [number, number] } | null {
+export function healRate(all: JudgedRuns[]): { rate: number; interval: [number, number] } | null {
   const samples = all.filter(({ runs }) => runs > 0);
   if (samples.length === 0) return null;
   const total = sum(samples.map(({ runs }) => runs));
@@ -62,7 +62,7 @@ function allFrom(group: number, runs: number, k: number): number {
   return chance;
 }
 
-export function passRates(all: Sample[], k: number): PassRates | null {
+export function passRates(all: JudgedRuns[], k: number): PassRates | null {
   const samples = all.filter(({ runs }) => runs >= k);
   if (samples.length === 0) return null;
   return {

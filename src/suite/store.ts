@@ -1,6 +1,6 @@
 import { chunksOf } from '#core/chunks.ts';
 import { canonicalJson, sha256 } from '#core/receipt/signing.ts';
-import type { Entry, PrivatePlan } from './plan.ts';
+import type { TakenScenario, PrivatePlan } from './plan.ts';
 import type { SuiteEvent, SuitePlan, SuiteScenario, SuiteStatus, Trial } from './types.ts';
 
 export interface SuiteState {
@@ -52,7 +52,7 @@ export class SuiteStore {
       .toArray();
   }
 
-  addEntry(position: number, entry: Entry): void {
+  addEntry(position: number, entry: TakenScenario): void {
     const { sql } = this.#storage;
     const { salt, ...scenario } = entry.scenario;
     const digest = sha256(canonicalJson(scenario)).slice(0, 16);
@@ -62,7 +62,7 @@ export class SuiteStore {
     );
   }
 
-  entry(position: number): Entry {
+  entry(position: number): TakenScenario {
     return JSON.parse(
       this.#texts('SELECT json FROM entries WHERE position = ? ORDER BY part', position).join(''),
     );

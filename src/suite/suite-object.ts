@@ -2,7 +2,7 @@ import { DurableObject } from 'cloudflare:workers';
 import { Refusal } from '#core/errors.ts';
 import { refuseProblems } from '#core/validate.ts';
 import { inferenceOf } from '#runs/platform.ts';
-import { checkCap, checkSize, planTrial, type Entry, type PrivatePlan } from './plan.ts';
+import { checkCap, checkSize, planTrial, type TakenScenario, type PrivatePlan } from './plan.ts';
 import { SuiteStore, type SuiteState } from './store.ts';
 import { SuiteDrive } from './suite-drive.ts';
 import type { Progress } from './types.ts';
@@ -13,7 +13,7 @@ const DRAFT_LIFE_MS = 24 * 60 * 60 * 1_000;
 const PROGRESS_WAIT_MS = 1_000;
 
 /** A Refusal does not cross RPC, so it is returned as data. Null is success. */
-export type Refused = { message: string; status: number } | null;
+export type RefusalData = { message: string; status: number } | null;
 
 /** One suite. Documents come and go as JSON, which is how they are stored. */
 export class SuiteObject extends DurableObject<Env> {
@@ -34,9 +34,9 @@ export class SuiteObject extends DurableObject<Env> {
   }
 
   /** Takes all of the scenarios, or none if any contender could not run one of them. */
-  add(json: string): Promise<Refused> {
+  add(json: string): Promise<RefusalData> {
     return this.#attempt(async ({ state }) => {
-      const entries = JSON.parse(json) as Entry[];
+      const entries = JSON.parse(json) as TakenScenario[];
       const inference = await inferenceOf(this.env);
       const privatePlan = this.#store.privatePlan();
       const problems = new Map<string, string>();
@@ -70,7 +70,7 @@ export class SuiteObject extends DurableObject<Env> {
   }
 
   /** Starting a suite again changes nothing. */
-  start(): Promise<Refused> {
+  start(): Promise<RefusalData> {
     return this.#attempt(async (drive) => {
       if (drive.state.status !== 'draft') return;
       if (this.#store.scenarios().length === 0) throw new Refusal('A suite needs at least one scenario.');
@@ -80,7 +80,7 @@ export class SuiteObject extends DurableObject<Env> {
   }
 
   /** Resolves once every run has ended. */
-  cancel(): Promise<Refused> {
+  cancel(): Promise<RefusalData> {
     return this.#attempt((drive) => drive.cancel());
   }
 
@@ -90,7 +90,7 @@ export class SuiteObject extends DurableObject<Env> {
   }
 
   /** A `maxCostUsd` of null removes the cap. */
-  retry(maxCostUsd?: number | null): Promise<Refused> {
+  retry(maxCostUsd?: number | null): Promise<RefusalData> {
     return this.#attempt(async (drive) => {
       const { plan, stopped } = drive.state;
       const cap = maxCostUsd === undefined ? plan.maxCostUsd : maxCostUsd;
@@ -149,7 +149,7 @@ export class SuiteObject extends DurableObject<Env> {
     return state && new SuiteDrive(this.env, this.#store, state);
   }
 
-  async #attempt(work: (drive: SuiteDrive) => Promise<void>): Promise<Refused> {
+  async #attempt(work: (drive: SuiteDrive) => Promise<void>): Promise<RefusalData> {
     try {
       if (!this.#drive) throw new Refusal('There is no such suite.', 404);
       await work(this.#drive);

@@ -1,5 +1,5 @@
 import { plural } from '#core/text/describe.ts';
-import type { Comparison, Side } from './compare.ts';
+import type { SuiteComparison, Side } from './compare.ts';
 import { gridOf } from './tally.ts';
 import type { Pair, SuiteReport, Trial } from './types.ts';
 import { caveatsOf, scoreTable, showCell, showDifference, showEvent, showShift } from './wording.ts';
@@ -42,7 +42,7 @@ function pairLines({ a, b, aBetterOn, bBetterOn, summary }: Pair): string[] {
   return [summary, ...wins(a, aBetterOn), ...wins(b, bBetterOn)];
 }
 
-function comparisonLines(comparison: Comparison): string[] {
+function comparisonLines(comparison: SuiteComparison): string[] {
   const { pairs, differences, regressions, improvements, unchanged, unmatched } = comparison;
   const show = ({ healed, runs }: Side): string => `${healed}/${runs}`;
   return [
@@ -60,7 +60,7 @@ function comparisonLines(comparison: Comparison): string[] {
 }
 
 /** The report for a terminal: the grid first, so that the scores are what stays on the screen. */
-export function reportText(report: SuiteReport, comparison: Comparison | null): string {
+export function reportText(report: SuiteReport, comparison: SuiteComparison | null): string {
   const { head, rows } = scoreTable(report);
   const grid = gridOf(report).map((row, index) => [report.scenarios[index]?.name ?? '', ...row.map(cellOf)]);
   return [

@@ -1,6 +1,6 @@
 import { plural } from '#core/text/describe.ts';
 import { showCount, showDuration, showRate, showSpent, showUsd } from '#core/text/figures.ts';
-import type { Difference } from './differences.ts';
+import type { SettingDifference } from './differences.ts';
 import { countsOf, endedOf } from './tally.ts';
 import type { Estimate, Pair, Progress, SuiteEvent, SuiteReport, Trial } from './types.ts';
 
@@ -63,7 +63,7 @@ export function showShift({ difference, interval }: Pick<Pair, 'difference' | 'i
   return `${showPoints(difference)} points (95% interval ${interval.map(showPoints).join(' to ')})`;
 }
 
-export const showDifference = ({ setting, before, after }: Difference): string =>
+export const showDifference = ({ setting, before, after }: SettingDifference): string =>
   `${setting}: ${before} before, ${after} now`;
 
 /** What a reader must know before trusting a report's figures. */

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { fieldsOf, parseJson, textOf } from '#core/value/untyped-json.ts';
-import type { Folder } from '#core/protocol/checkout.ts';
+import type { Folder } from '#core/protocol/operations.ts';
 import type { Fields } from '#core/value/value.ts';
 import type { Command } from './state.ts';
 

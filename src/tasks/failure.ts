@@ -6,7 +6,7 @@ import { sha256 } from '#core/receipt/signing.ts';
 import type { Reason } from '#core/receipt/verdict.ts';
 import { taskConfigSchema } from './config.ts';
 import { planTask } from './plan.ts';
-import type { Failure, RepoSpec } from './state.ts';
+import type { TaskFailure, TaskSpec } from './state.ts';
 import type { Task } from './task.ts';
 
 /** Failures that may not happen twice. The agent has already had its attempts at the others. */
@@ -25,7 +25,7 @@ const FOLLOW_UP = [
   'Find each root cause of the failure, mend those that lie in this repository, check your work here as far as you can, and sum up what you confirmed.',
 ].join(' ');
 
-function logsOf({ state, config }: Task, { reason, message }: Failure): Attachment[] {
+function logsOf({ state, config }: Task, { reason, message }: TaskFailure): Attachment[] {
   const logs = {
     'failure.log': `${reason}: ${message}\n\nRepositories: ${config.repos.join(', ')}\n\nPrompt:\n${config.prompt}`,
     'commands.log': state.commands
@@ -39,7 +39,7 @@ function logsOf({ state, config }: Task, { reason, message }: Failure): Attachme
   );
 }
 
-async function sequelTo(task: Task, failure: Failure): Promise<[TaskLink['relation'], RepoSpec] | null> {
+async function sequelTo(task: Task, failure: TaskFailure): Promise<[TaskLink['relation'], TaskSpec] | null> {
   const { run, state } = task;
   const { spec, settings } = run;
   // Starting afresh after a push would open a second pull request.
@@ -59,7 +59,7 @@ async function sequelTo(task: Task, failure: Failure): Promise<[TaskLink['relati
 }
 
 /** Queues the one re-run, or else the follow-up. Its id comes from this run's, so a restart cannot queue it twice. */
-export async function afterFailure(task: Task, failure: Failure): Promise<void> {
+export async function afterFailure(task: Task, failure: TaskFailure): Promise<void> {
   const { run, state } = task;
   try {
     const sequel = await sequelTo(task, failure);

@@ -1,5 +1,5 @@
 import { Halt } from '#core/receipt/verdict.ts';
-import type { ResultOf } from '#core/protocol/checkout.ts';
+import type { ResultOf } from '#core/protocol/operations.ts';
 import { branchNames } from './naming.ts';
 import type { Repo } from './state.ts';
 import type { Task } from './task.ts';

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import picomatch from 'picomatch';
 import { fieldsOf, textOf } from '#core/value/untyped-json.ts';
-import type { Folder } from '#core/protocol/checkout.ts';
+import type { Folder } from '#core/protocol/operations.ts';
 import type { FileChange } from '#core/receipt/task-record.ts';
 import { manifestOf } from './commands.ts';
 

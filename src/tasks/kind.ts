@@ -1,10 +1,10 @@
 import { agentInfo } from '#agents/contenders.ts';
 import { transcriptOf } from '#core/receipt/events.ts';
-import type { Kind } from '#runs/run.ts';
+import type { KindOfRun } from '#runs/run.ts';
 import { titleOf } from './naming.ts';
-import { changesOf, initialState, resultOf, type RepoSpec, type RepoState } from './state.ts';
+import { changesOf, initialState, resultOf, type TaskSpec, type TaskState } from './state.ts';
 
-export const repoKind: Kind<RepoSpec, RepoState> = {
+export const taskKind: KindOfRun<TaskSpec, TaskState> = {
   initialState,
 
   heading: (spec) => ({ title: titleOf(spec.config), agent: agentInfo(spec), seed: 0 }),

@@ -1,5 +1,5 @@
 import { checksSummary } from './checks/summary.ts';
-import type { RepoPhase } from '#core/receipt/task-record.ts';
+import type { TaskPhase } from '#core/receipt/task-record.ts';
 import { Halt, type Ending } from '#core/receipt/verdict.ts';
 import { Outage } from './endings.ts';
 import { afterFailure } from './failure.ts';
@@ -8,12 +8,12 @@ import { checks } from './phases/checks.ts';
 import { prepare } from './phases/prepare.ts';
 import { publish } from './phases/publish.ts';
 import { verify } from './phases/verify.ts';
-import { resultOf, type Failure, type Repo } from './state.ts';
+import { resultOf, type TaskFailure, type Repo } from './state.ts';
 import { OperationFailed } from '#runs/runner.ts';
-import type { RepoRun } from './state.ts';
-import { Task, type Outcome } from './task.ts';
+import type { TaskRun } from './state.ts';
+import { Task, type PhaseResult } from './task.ts';
 
-const PHASES: Record<RepoPhase, (task: Task) => Promise<Outcome>> = {
+const PHASES: Record<TaskPhase, (task: Task) => Promise<PhaseResult>> = {
   prepare,
   agent,
   verify,
@@ -55,7 +55,7 @@ async function toEnding(task: Task): Promise<Ending> {
   return { verdict: 'NO_CHANGES', reason: null, message };
 }
 
-function failureOf({ state, secrets }: Task, error: unknown): Failure {
+function failureOf({ state, secrets }: Task, error: unknown): TaskFailure {
   const halt =
     error instanceof OperationFailed
       ? new Halt('repo_unavailable', `Git failed in a runner: ${error.message}`)
@@ -72,7 +72,7 @@ function failureOf({ state, secrets }: Task, error: unknown): Failure {
 }
 
 /** prepare → agent → verify → publish → checks, going back to the agent when either of its judges says no. */
-export async function taskLoop(run: RepoRun): Promise<Ending> {
+export async function taskLoop(run: TaskRun): Promise<Ending> {
   const task = new Task(run, run.spec.model && (await run.proxyToken()));
   const { state } = run;
   if (!state.failure) {

@@ -9,7 +9,7 @@ import type { Runners } from '#runs/run.ts';
 import type { TaskConfig } from './config.ts';
 import { githubToken, parseRemote, withoutLogins, type Remote } from './remote.ts';
 import { Secrets } from '#runs/secrets.ts';
-import type { RepoSpec } from './state.ts';
+import type { TaskSpec } from './state.ts';
 
 /** The config's agent, else the server's, else the built-in pi. The server's command goes only with the server's agent. */
 export function chooseAgent(
@@ -65,7 +65,7 @@ function remotesOf({ repos }: TaskConfig, settings: Settings, admin: boolean): R
 
 /** Why tasks cannot run on this platform, or null when they can. */
 export async function sandboxProblem(runners: Runners): Promise<string | null> {
-  return (await runners.taskSupport()).problem;
+  return (await runners.sandboxSupport()).problem;
 }
 
 /** Turns a config into a task, or throws a Refusal that says why it could not run. */
@@ -73,7 +73,7 @@ export async function planTask(
   { inference, runners }: { inference: Inference; runners: Runners },
   config: TaskConfig,
   admin: boolean,
-): Promise<RepoSpec> {
+): Promise<TaskSpec> {
   const { settings } = inference;
   const remotes = remotesOf(config, settings, admin);
   const kept = { ...config, repos: remotes.map(({ url }) => withoutLogins(url)), images: [] as [] };

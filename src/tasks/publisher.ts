@@ -7,26 +7,26 @@ import {
   type GitRemote,
   type Patch,
   type ResultOf,
-} from '#core/protocol/checkout.ts';
+} from '#core/protocol/operations.ts';
 import { Halt } from '#core/receipt/verdict.ts';
 import { Outage } from './endings.ts';
 import { commitMessageOf } from './naming.ts';
 import { githubToken, isLocal, withoutLogins, type Remote } from './remote.ts';
 import type { Repo } from './state.ts';
 import { OperationFailed, Runner } from '#runs/runner.ts';
-import type { RepoRun } from './state.ts';
+import type { TaskRun } from './state.ts';
 
 const PASSING =
   /error: (5\d\d|429)|response 5\d\d|HTTP 5\d\d|timed out|too slow|early EOF|connection reset|empty reply/i;
 
 /** All that reaches the task's remotes. It runs git, and none of their code. */
 export class Publisher {
-  readonly #run: RepoRun;
+  readonly #run: TaskRun;
   /** A restart brings a new runner, which has nothing yet. */
   readonly #fetched = new Set<string>();
   readonly #runners: Partial<Record<'github' | 'elsewhere', Runner>> = {};
 
-  constructor(run: RepoRun) {
+  constructor(run: TaskRun) {
     this.#run = run;
   }
 

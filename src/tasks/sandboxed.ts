@@ -10,7 +10,7 @@ export async function inSandbox<T>(
   role: 'agent' | 'verifier',
   work: (runner: Runner) => Promise<T>,
 ): Promise<T> {
-  const { registries } = await run.runners.taskSupport();
+  const { registries } = await run.runners.sandboxSupport();
   const runner =
     role === 'agent'
       ? runnerFor(run, 'repository', registries)

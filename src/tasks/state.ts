@@ -1,9 +1,9 @@
 import type { Attachment } from '#core/protocol/agent.ts';
-import type { Patch } from '#core/protocol/checkout.ts';
+import type { Patch } from '#core/protocol/operations.ts';
 import type {
   CommandRecord,
   FileChange,
-  RepoPhase,
+  TaskPhase,
   RepoResult,
   TaskLink,
 } from '#core/receipt/task-record.ts';
@@ -13,7 +13,7 @@ import type { TaskConfig } from './config.ts';
 import { withoutLogins, type Remote } from './remote.ts';
 
 /** All that decides a repository task, fixed when it is accepted. It holds none of the server's secrets. */
-export interface RepoSpec extends RunSpec {
+export interface TaskSpec extends RunSpec {
   kind: 'repo';
   config: Omit<TaskConfig, 'images'> & { images: [] };
   remotes: Remote[];
@@ -30,7 +30,7 @@ export interface Command {
 }
 
 /** One commit, as the publisher made it from the agent's patch. */
-export interface Change {
+export interface Commit {
   parent: string;
   commit: string;
   files: FileChange[];
@@ -51,11 +51,11 @@ export interface Repo extends Pick<RepoResult, 'dir' | 'baseBranch' | 'branch' |
   head: string;
   /** The agent's work that is not pushed yet, and the commit that it makes. */
   patch: Patch | null;
-  pending: Change | null;
-  pushed: Change[];
+  pending: Commit | null;
+  pushed: Commit[];
 }
 
-export interface Failure {
+export interface TaskFailure {
   reason: Reason;
   message: string;
   /** Whether a repository was out of reach for a cause that may pass. */
@@ -63,10 +63,10 @@ export interface Failure {
 }
 
 /** Stored after each step, so that a restart goes on from there. */
-export interface RepoState {
+export interface TaskState {
   /** Null once there is nothing left to do. */
-  phase: RepoPhase | null;
-  visits: Partial<Record<RepoPhase, number>>;
+  phase: TaskPhase | null;
+  visits: Partial<Record<TaskPhase, number>>;
   repos: Repo[];
   author: { name: string; email: string; date: string };
   setup: Command[];
@@ -81,13 +81,13 @@ export interface RepoState {
   /** The end of the last turn's output, for a follow-up. */
   agentLog: string;
   /** Stored before a re-run is queued, so that a restart cannot go on beside it. */
-  failure: Failure | null;
+  failure: TaskFailure | null;
   next: TaskLink | null;
 }
 
-export type RepoRun = Run<RepoSpec, RepoState>;
+export type TaskRun = Run<TaskSpec, TaskState>;
 
-export function initialState(): RepoState {
+export function initialState(): TaskState {
   return {
     phase: 'prepare',
     visits: {},
@@ -104,7 +104,7 @@ export function initialState(): RepoState {
   };
 }
 
-export const changesOf = ({ pushed, pending }: Repo): Change[] => (pending ? [...pushed, pending] : pushed);
+export const changesOf = ({ pushed, pending }: Repo): Commit[] => (pending ? [...pushed, pending] : pushed);
 
 export function resultOf(repo: Repo): RepoResult {
   const { remote, target, dir, baseBranch, branch, pushed, pullRequest, checks } = repo;

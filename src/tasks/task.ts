@@ -1,16 +1,16 @@
 import { posix } from 'node:path';
-import type { RepoPhase } from '#core/receipt/task-record.ts';
+import type { TaskPhase } from '#core/receipt/task-record.ts';
 import { Halt } from '#core/receipt/verdict.ts';
 import { GitHub } from './github.ts';
 import { Publisher } from './publisher.ts';
 import { Secrets } from '#runs/secrets.ts';
 import { withoutLogins } from './remote.ts';
-import { resultOf, type Repo, type RepoSpec, type RepoState } from './state.ts';
-import type { RepoRun } from './state.ts';
+import { resultOf, type Repo, type TaskSpec, type TaskState } from './state.ts';
+import type { TaskRun } from './state.ts';
 
 /** What a phase came to, and which comes next. Null ends the task. */
-export interface Outcome {
-  next: RepoPhase | null;
+export interface PhaseResult {
+  next: TaskPhase | null;
   status?: 'failed' | 'skipped';
 }
 
@@ -18,14 +18,14 @@ const MOST_MOVES = 3;
 
 /** What the phases of one task share. */
 export class Task {
-  readonly run: RepoRun;
-  readonly state: RepoState;
-  readonly config: RepoSpec['config'];
+  readonly run: TaskRun;
+  readonly state: TaskState;
+  readonly config: TaskSpec['config'];
   readonly secrets: Secrets;
   readonly publisher: Publisher;
   readonly github: GitHub;
 
-  constructor(run: RepoRun, proxyToken: string | null) {
+  constructor(run: TaskRun, proxyToken: string | null) {
     const logins = run.spec.remotes
       .map(({ url }) => URL.parse(url))
       .map((url) => url?.password || url?.username);
@@ -51,7 +51,7 @@ export class Task {
   }
 
   /** Goes back a step because others have pushed, unless they keep doing so. */
-  overtaken(next: RepoPhase): Outcome {
+  overtaken(next: TaskPhase): PhaseResult {
     if (++this.state.setbacks.moved <= MOST_MOVES) return { next, status: 'failed' };
     throw new Halt(
       'repo_unavailable',

@@ -10,19 +10,19 @@ import type { Inference } from '#inference/providers.ts';
 import { signRunToken } from '#inference/token.ts';
 import type { RunSpec } from '#runs/run.ts';
 import { runnersOf, sandboxOf } from '#runs/platform.ts';
-import type { Kind, Run, Runners } from '#runs/run.ts';
+import type { KindOfRun, Run, Runners } from '#runs/run.ts';
 import { startRun, type RunOrder } from '#runs/start.ts';
 import type { Sandbox } from '#sandbox/types.ts';
-import type { Progress } from './run-store.ts';
+import type { RunProgress } from './run-store.ts';
 
 interface Parts {
   env: Env;
   order: RunOrder;
-  progress: Progress;
+  progress: RunProgress;
   settings: Settings;
   ledger: Ledger | null;
   emit(event: EventBody): void;
-  save(progress: Progress): void;
+  save(progress: RunProgress): void;
 }
 
 const AGENT_OUTPUT = new Set<EventBody['type']>(['text', 'thinking', 'tool_call', 'tool_result']);
@@ -61,7 +61,7 @@ export class RunDrive implements Run<RunSpec, unknown> {
   }
 
   /** Rejects when interrupted. Either way, everything that the run started has ended. */
-  async toEnding(kind: Kind<RunSpec, unknown>): Promise<Ending> {
+  async toEnding(kind: KindOfRun<RunSpec, unknown>): Promise<Ending> {
     try {
       return await Promise.race([kind.drive(this), this.#stopped.promise]);
     } catch (error) {

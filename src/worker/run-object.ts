@@ -28,7 +28,7 @@ import type { RunOrder } from '#runs/start.ts';
 import { queueOf } from './queue.ts';
 import { budgetOf, RunDrive } from './run-drive.ts';
 import { listRun, storeReceipt } from './run-record.ts';
-import { RunStore, type Progress } from './run-store.ts';
+import { RunStore, type RunProgress } from './run-store.ts';
 import { RunViewers } from './run-viewers.ts';
 
 /** While a run is under way an alarm is always due, and picks it up again after any interruption. */
@@ -194,7 +194,7 @@ export class RunObject extends DurableObject<Env> implements LedgerPort {
     await this.#publish(order, progress, settings);
   }
 
-  async #driveOn(order: RunOrder, progress: Progress, settings: Settings): Promise<Ending> {
+  async #driveOn(order: RunOrder, progress: RunProgress, settings: Settings): Promise<Ending> {
     if (progress.starts > LIMITS.interruptions) {
       const message = `The run was interrupted ${progress.starts} times (${clip(this.#lastError, 300)}). See the server's log, then run it again.`;
       return new Halt('runner_lost', message).ending;
@@ -204,7 +204,7 @@ export class RunObject extends DurableObject<Env> implements LedgerPort {
         type: 'note',
         text: 'Interrupted. Going on from the last finished step, with a new runner.',
       });
-    const save = (saved: Progress): void => this.#store.write('progress', saved);
+    const save = (saved: RunProgress): void => this.#store.write('progress', saved);
     save(progress);
     const emit = (event: EventBody): void => this.#emit(event);
     this.#drive = new RunDrive({
@@ -224,12 +224,12 @@ export class RunObject extends DurableObject<Env> implements LedgerPort {
   }
 
   /** Fixes the verdict. The first one stands. */
-  #settle(progress: Progress, ending: Ending): void {
+  #settle(progress: RunProgress, ending: Ending): void {
     progress.ending ??= { ...ending, at: Date.now() };
     this.#store.write('progress', progress);
   }
 
-  async #publish(order: RunOrder, progress: Progress, settings: Settings): Promise<void> {
+  async #publish(order: RunOrder, progress: RunProgress, settings: Settings): Promise<void> {
     this.#ledger?.close();
     const usage = this.#ledger?.usage() ?? NO_USAGE;
     const events = this.#store.eventsAfter(0).map((json) => JSON.parse(json) as RunEvent);
@@ -258,8 +258,8 @@ export class RunObject extends DurableObject<Env> implements LedgerPort {
     );
   }
 
-  #progress(): Progress {
-    return this.#store.read('progress') as Progress;
+  #progress(): RunProgress {
+    return this.#store.read('progress') as RunProgress;
   }
 
   #emit(body: EventBody): void {

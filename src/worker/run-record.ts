@@ -10,12 +10,12 @@ import { endRun, recordRun, type NewRun } from '#db/runs.ts';
 import { KINDS } from './kinds.ts';
 import { seal } from '#runs/seal.ts';
 import type { RunOrder } from '#runs/start.ts';
-import type { Progress } from './run-store.ts';
+import type { RunProgress } from './run-store.ts';
 
 // What a run leaves in the database, outside its own object.
 
 interface Finished {
-  progress: Progress;
+  progress: RunProgress;
   events: RunEvent[];
   usage: Usage;
   settings: Settings;
@@ -47,7 +47,7 @@ export async function storeReceipt(
   order: RunOrder,
   { progress: { state, phases, ending }, events, usage, settings }: Finished,
 ): Promise<Ending> {
-  const { at, ...found } = ending as NonNullable<Progress['ending']>;
+  const { at, ...found } = ending as NonNullable<RunProgress['ending']>;
   const verdict = endingToShow(order, found);
   const { details, input } = KINDS[order.spec.kind].record(order.spec, state, events);
   const times = { createdAt: new Date(order.createdAt).toISOString(), endedAt: new Date(at).toISOString() };

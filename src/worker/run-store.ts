@@ -8,7 +8,7 @@ import type { RunSpec } from '#runs/run.ts';
 import type { RunOrder } from '#runs/start.ts';
 
 /** How far a run has come. */
-export interface Progress {
+export interface RunProgress {
   state: unknown;
   phases: PhaseRecord[];
   /** Times that driving has begun: more than one means interruptions. */
@@ -21,7 +21,7 @@ export interface Progress {
 
 interface Documents {
   order: RunOrder;
-  progress: Progress;
+  progress: RunProgress;
   ledger: LedgerState;
 }
 

@@ -1,6 +1,6 @@
 import { join, resolve } from 'node:path';
 import type { HealReceipt } from '#core/receipt/receipt.ts';
-import type { RepoReceipt } from '#core/receipt/task-record.ts';
+import type { TaskReceipt } from '#core/receipt/task-record.ts';
 import { startModelServer, type Turn } from '../support/model-server.ts';
 import { serve } from '../support/molt.ts';
 import { brokenDouble, DOUBLE_FILE } from '../support/scenarios.ts';
@@ -18,16 +18,27 @@ if (!prefix) throw new Error('Usage: node tests/agents/real-agents.ts NPM-PREFIX
 /** Each agent's way to run one shell command. codex offers other tools to each generation of models. */
 const CONTENDERS: [agent: string, model: string, script: (command: string) => Turn[]][] = [
   ['pi', 'scripted', (command) => [{ name: 'bash', args: { command } }, 'Done.']],
-  ['codex', 'gpt-5.5', (cmd) => [responsesTurn({ name: 'exec_command', args: { cmd } }), responsesTurn(null)]],
+  [
+    'codex',
+    'gpt-5.5',
+    (cmd) => [responsesTurn({ name: 'exec_command', args: { cmd } }), responsesTurn(null)],
+  ],
   [
     'codex',
     'gpt-6.2-sol',
     (cmd) => [
-      responsesTurn({ name: 'exec', args: `text((await tools.exec_command(${JSON.stringify({ cmd })})).output);` }),
+      responsesTurn({
+        name: 'exec',
+        args: `text((await tools.exec_command(${JSON.stringify({ cmd })})).output);`,
+      }),
       responsesTurn(null),
     ],
   ],
-  ['claude', 'anthropic', (command) => [messagesTurn({ name: 'Bash', args: { command } }), messagesTurn(null)]],
+  [
+    'claude',
+    'anthropic',
+    (command) => [messagesTurn({ name: 'Bash', args: { command } }), messagesTurn(null)],
+  ],
 ];
 const SYSTEM_PROMPT = '- Prefer "small" edits.';
 
@@ -41,7 +52,7 @@ const app = await serve({
   PATH: join(resolve(prefix), 'bin'),
 });
 
-function report(title: string, receipt: HealReceipt | RepoReceipt, wanted: string, seen: string[]) {
+function report(title: string, receipt: HealReceipt | TaskReceipt, wanted: string, seen: string[]) {
   const sent = JSON.stringify(model.requests.splice(0).map(({ body }) => body));
   const unseen = seen.filter((text) => !sent.includes(JSON.stringify(text).slice(1, -1)));
   const steps = receipt.transcript.map(({ type }) => type).join(', ');

@@ -7,7 +7,7 @@ import { join } from 'node:path';
 import { afterAll, beforeAll, onTestFinished } from 'vitest';
 import { WebSocket } from 'ws';
 import type { AgentSetup, FunctionWork, TurnResult } from '#core/protocol/agent.ts';
-import type { Operation } from '#core/protocol/checkout.ts';
+import type { Operation } from '#core/protocol/operations.ts';
 import {
   runnerMessageSchema,
   type Question,

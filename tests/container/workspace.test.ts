@@ -13,7 +13,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { LIMITS } from '#core/limits.ts';
-import { Workspace } from '../../container/files/workspace.ts';
+import { ConfinedFolder } from '../../container/files/workspace.ts';
 
 /** A workspace with links that lead out of its write scope, `tools`, to a file beside it. */
 function linkedWorkspace() {
@@ -26,7 +26,7 @@ function linkedWorkspace() {
   symlinkSync(root, join(root, 'tools/up'));
   symlinkSync(join(outer, 'new'), join(root, 'tools/dangling'));
   linkSync(secret, join(root, 'tools/hard'));
-  return { outer, root, secret, workspace: new Workspace(root) };
+  return { outer, root, secret, workspace: new ConfinedFolder(root) };
 }
 
 function succeeds<T>(action: () => T): T | null {

@@ -90,7 +90,7 @@ test.each([
   expect(() => parseScenarioFile(ZIP + fixture)).toThrow(message);
 });
 
-test('any spelling of a number is fine where the tool takes one', () => {
+test('any spelling of a number is fine where the function takes one', () => {
   expect(parseScenarioFile(`${ZIP}{ args: [null, 1e3, 0x10, -0], throws: true }`).fixtures[0]?.args).toEqual([
     null,
     1000,

@@ -1,7 +1,7 @@
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
 import { readSettings } from '#core/settings/settings.ts';
 import { describeModel } from '#inference/catalogue.ts';
-import { Conversation } from '#inference/conversation.ts';
+import { ModelChat } from '#inference/model-chat.ts';
 import { Ledger } from '#inference/ledger.ts';
 import { chunk, sse } from '../support/model-server.ts';
 
@@ -29,8 +29,7 @@ async function share(perMinute: number, runs: number, requests: number) {
   let over = false;
   const all = Promise.allSettled(
     ledgers.map(async (ledger) => {
-      for (let sent = 0; sent < requests; sent++)
-        await new Conversation({ inference, model, ledger }).ask('Hi');
+      for (let sent = 0; sent < requests; sent++) await new ModelChat({ inference, model, ledger }).ask('Hi');
     }),
   ).then(() => (over = true));
   while (!over) await vi.advanceTimersByTimeAsync(1000);

@@ -142,7 +142,7 @@ test('a runner that cannot be greeted is ended', async () => {
   const processes = new RunnerProcesses(tempFolder(), false);
   onTestFinished(() => processes.close());
   const runners: Runners = {
-    taskSupport: async () => ({ problem: null, registries: [] }),
+    sandboxSupport: async () => ({ problem: null, registries: [] }),
     async start() {
       const { id, url, secret } = await processes.lease();
       const socket = new NodeSocket(url, { headers: { authorization: `Bearer ${secret}` } });

@@ -13,7 +13,7 @@ import { parseRemote } from '#tasks/remote.ts';
 import { overlayOf, RESPONSE_MODES } from '#tasks/response-modes.ts';
 import { Secrets } from '#runs/secrets.ts';
 import { initialState } from '#tasks/state.ts';
-import type { RepoRun } from '#tasks/state.ts';
+import type { TaskRun } from '#tasks/state.ts';
 
 const configOf = (fields: object) =>
   parseJsonc(JSON.stringify({ repo: 'acme/app', prompt: 'Do it', ...fields }), 'The task', taskConfigSchema);
@@ -134,7 +134,7 @@ test.for([
 ] as const)("a member's task %j is refused before it is stored", async ([fields, message]) => {
   const runners = {
     start: () => Promise.reject(new Error('started')),
-    taskSupport: async () => ({ problem: 'Install a sandbox.', registries: [] }),
+    sandboxSupport: async () => ({ problem: 'Install a sandbox.', registries: [] }),
   };
   await expect(planTask({ inference: { settings }, runners }, configOf(fields), false)).rejects.toThrow(
     message,
@@ -163,7 +163,7 @@ test('a restart just after a re-run was queued does not take the task up again',
   let starts = 0;
   const runners = {
     start: () => (starts++, Promise.reject(new Halt('runner_lost', 'Gone.'))),
-    taskSupport: async () => ({ problem: null, registries: [] }),
+    sandboxSupport: async () => ({ problem: null, registries: [] }),
   };
   const spec = await planTask(
     { inference: { settings }, runners },
@@ -174,13 +174,13 @@ test('a restart just after a re-run was queued does not take the task up again',
   let stored = initialState();
   for (let boots = 0; boots < 2; boots++) {
     const state = structuredClone(stored);
-    const run: Partial<RepoRun> = {
+    const run: Partial<TaskRun> = {
       ...{ id: 'first', spec, state, settings, runners, emit() {}, onEnd() {} },
       phase: async (_name, work) => void (await work()),
       save: () => void (stored = structuredClone(state)),
       spawn: async (id) => void queued.add(id),
     };
-    await expect(taskLoop(run as RepoRun)).rejects.toThrow('Gone.');
+    await expect(taskLoop(run as TaskRun)).rejects.toThrow('Gone.');
   }
   expect([starts, queued.size]).toEqual([1, 1]);
 });

@@ -1,4 +1,4 @@
-import { OUTPUT_CHARS } from '#core/protocol/checkout.ts';
+import { OUTPUT_CHARS } from '#core/protocol/operations.ts';
 import type { Activity } from '#core/protocol/activity.ts';
 import type { Agent, AgentContext } from '../agent.ts';
 import type { Launcher } from './launch.ts';

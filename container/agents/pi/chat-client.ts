@@ -3,6 +3,8 @@ import { once } from 'node:events';
 import type { IncomingMessage } from 'node:http';
 import { text } from 'node:stream/consumers';
 
+// Takes the place of the `openai` package in the runner's bundle, as that is slow to load.
+
 interface Options {
   apiKey: string;
   baseURL: string;

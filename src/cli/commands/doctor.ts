@@ -49,7 +49,7 @@ function checkSandbox(): Promise<Finding> {
     const { failed } = await verifier.check('export const f = (n: number) => n + 1', [
       { args: [1], expect: 2 },
     ]);
-    if (failed.length > 0) throw new Error('A trivial tool failed in it.');
+    if (failed.length > 0) throw new Error('A trivial function failed in it.');
     return ok('workerd runs guest code');
   }).catch((error) => {
     throw new Error(

@@ -1,6 +1,6 @@
 import { dirname, join } from 'node:path';
 import { request, type Connection } from '#client/http.ts';
-import { eachAtOnce } from '#core/at-once.ts';
+import pMap from 'p-map';
 import type { ContenderChoice } from '#core/api/contenders.ts';
 import { Refusal } from '#core/errors.ts';
 import { checkEncoding, readYaml } from '#core/scenario/yaml-source.ts';
@@ -49,14 +49,14 @@ export function prepareOutputs({ out, csv, junit }: Outputs): void {
 
 async function writeReceipts(connection: Connection, { trials }: SuiteReport, folder: string): Promise<void> {
   const ids = trials.flatMap((trial) => [trial, ...trial.retried]).flatMap(({ runId }) => runId ?? []);
-  await eachAtOnce(
+  await pMap(
     ids.filter((id) => /^\w+$/.test(id)),
-    RECEIPTS_AT_ONCE,
     async (id) =>
       writeTextFile(
         join(folder, `${id}.json`),
         jsonText(await request(connection, 'GET', `/receipts/${id}.json`)),
       ),
+    { concurrency: RECEIPTS_AT_ONCE },
   );
 }
 

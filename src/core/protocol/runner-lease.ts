@@ -20,7 +20,7 @@ export interface RunnerRequest {
 }
 
 /** What a platform offers repository tasks. */
-export interface TaskSupport {
+export interface SandboxSupport {
   /** Why there is no sandbox, and how to get one. Null when there is. */
   problem: string | null;
   /** The hosts from which its package managers install. */

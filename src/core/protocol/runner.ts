@@ -4,7 +4,7 @@ import type { Report } from '../value/outcome.ts';
 import type { Value } from '../value/value.ts';
 import { activitySchema } from './activity.ts';
 import type { CallResult } from './agent.ts';
-import type { Operation } from './checkout.ts';
+import type { Operation } from './operations.ts';
 
 // The referee and a runner exchange these as JSON text frames on one WebSocket.
 

@@ -20,7 +20,7 @@ export interface Check {
   visible: Tally & { failures: Failure[] };
   /** Only ever a count. Null when the hidden fixtures were not run. */
   hidden: Tally | null;
-  /** A correct program's steps on each visible fixture. Only for a slow tool, whose budget they raise. */
+  /** A correct program's steps on each visible fixture. Only for a slow function, whose budget they raise. */
   steps?: number[];
   /** A fresh input that fails a repair which passes every fixture. It is a case for the later attempts. */
   difference?: Failure;
@@ -30,7 +30,7 @@ export interface Check {
 export const failuresOf = ({ visible, difference }: Check): Failure[] =>
   difference ? [difference] : visible.failures;
 
-/** One turn of the agent at repairing the tool. */
+/** One turn of the agent at repairing the function. */
 export interface Attempt {
   attempt: number;
   ok: boolean;

@@ -1,6 +1,6 @@
 import type { AgentInfo, Conversation, EditFormat } from '../agent/agent.ts';
 import type { CodeDetails } from './code-record.ts';
-import type { RepoDetails } from './task-record.ts';
+import type { TaskDetails } from './task-record.ts';
 import type { TranscriptEntry } from '../protocol/activity.ts';
 import type { Fault } from '../scenario/faults.ts';
 import type { Attempt, Check, OverfitFinding, Sources } from './heal-record.ts';
@@ -47,6 +47,6 @@ export interface HealDetails {
 export type HealReceipt = Envelope & HealDetails;
 
 /** What each kind of run adds to the envelope. */
-export type Details = HealDetails | CodeDetails | RepoDetails;
+export type Details = HealDetails | CodeDetails | TaskDetails;
 export type RunKind = Details['kind'];
 export type Receipt = Envelope & Details;

@@ -3,8 +3,8 @@ import type { TranscriptEntry } from '../protocol/activity.ts';
 import type { Envelope } from './envelope.ts';
 
 /** A task goes back to `agent` when verification or a check fails; a repeated phase is named `agent 2`, and so on. */
-export const REPO_PHASES = ['prepare', 'agent', 'verify', 'publish', 'checks'] as const;
-export type RepoPhase = (typeof REPO_PHASES)[number];
+export const TASK_PHASES = ['prepare', 'agent', 'verify', 'publish', 'checks'] as const;
+export type TaskPhase = (typeof TASK_PHASES)[number];
 
 export interface FileChange {
   path: string;
@@ -67,7 +67,7 @@ export interface TaskLink {
 }
 
 /** What a repository task adds to the receipt's envelope. */
-export interface RepoDetails {
+export interface TaskDetails {
   kind: 'repo';
   title: string;
   prompt: string;
@@ -82,4 +82,4 @@ export interface RepoDetails {
   transcript: TranscriptEntry[];
 }
 
-export type RepoReceipt = Envelope & RepoDetails;
+export type TaskReceipt = Envelope & TaskDetails;

@@ -22,7 +22,7 @@ export const REASONS = {
   model_unavailable: { verdict: 'ERROR', label: 'The model was unavailable' },
   runner_lost: { verdict: 'ERROR', label: 'The runner was lost' },
   invalid_scenario: { verdict: 'ERROR', label: 'The scenario cannot be run' },
-  toolchain_missing: { verdict: 'ERROR', label: 'A tool that the task needs is missing' },
+  toolchain_missing: { verdict: 'ERROR', label: 'A program that the run needs is missing' },
   setup_failed: { verdict: 'ERROR', label: 'The repository could not be set up' },
   checks_unfinished: { verdict: 'ERROR', label: "The pull request's checks did not finish" },
   repo_unavailable: { verdict: 'ERROR', label: 'The repository could not be read or published to' },

@@ -21,7 +21,7 @@ export function parseScenarioFile(text: string, subject = 'The scenario'): Scena
   return scenario;
 }
 
-/** Objects to an unquoted `1e3`, `1.10` or `NULL` where the tool takes or returns text, and to an empty value. */
+/** Objects to an unquoted `1e3`, `1.10` or `NULL` where the function takes or returns text, and to an empty value. */
 export function retyping(
   value: unknown,
   written: string | undefined,
@@ -31,7 +31,7 @@ export function retyping(
   if (written === undefined || written === String(value) || written === '~') return null;
   if (written === '') return 'is empty. Write null, or "" for empty text';
   return takesText()
-    ? `${written} would be read as ${value}, where the tool uses text. Write "${written}" or ${value}`
+    ? `${written} would be read as ${value}, where the function uses text. Write "${written}" or ${value}`
     : null;
 }
 

@@ -110,13 +110,16 @@ export function signaturesOf(source: string): Map<string, FunctionSignature> {
   return signatures;
 }
 
-/** As much of a scenario as says what its tool takes and returns. */
-export interface Tool {
+/** As much of a scenario as says what its function takes and returns. */
+export interface DeclaredFunction {
   reference?: string;
   export?: string;
   fixtures?: readonly { args: readonly unknown[]; expect?: unknown }[];
 }
 
-export function signatureOf({ reference = '', export: name = '' }: Tool): FunctionSignature | null {
+export function signatureOf({
+  reference = '',
+  export: name = '',
+}: DeclaredFunction): FunctionSignature | null {
   return signaturesOf(reference).get(name) ?? null;
 }

@@ -34,7 +34,7 @@ export const outcomeSchema = z.discriminatedUnion('status', [
   z.object({ status: z.literal('stopped'), cause: z.enum(Object.keys(STOPS) as Stop[]) }),
 ]);
 
-/** What one call of a tool did. */
+/** What one call of a function did. */
 export type Outcome = z.infer<typeof outcomeSchema>;
 
 /** What a fixture asks of a call. A `throws` text must occur in the error's message. */

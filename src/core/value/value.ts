@@ -152,6 +152,6 @@ export function decode(value: Value): unknown {
     case '$object':
       return mapFields(content as Fields, decode);
     case '$opaque':
-      throw new TypeError(`${content as string} cannot be passed to a tool`);
+      throw new TypeError(`${content as string} cannot be passed to a function`);
   }
 }

@@ -6,7 +6,7 @@ const GROWTH = 4;
 
 /**
  * Groups candidates for screening. Batches start at `first` and grow, so that a search which
- * ends early is cheap. A candidate that is too long to be a tool is left out.
+ * ends early is cheap. A candidate that is too long to be a function is left out.
  */
 export function* batchesOf<Candidate extends { source: string }>(
   candidates: Iterable<Candidate>,

@@ -2,10 +2,10 @@ import { randomId } from '#core/random.ts';
 import { fieldsOf, listOf, textOf } from '#core/value/untyped-json.ts';
 import { isFields } from '#core/value/value.ts';
 import type { JsonObject } from '../json.ts';
-import { totalTokens, type Report } from '../usage.ts';
+import { totalTokens, type ReportedUsage } from '../usage.ts';
 import { ToolCalls } from './chat-calls.ts';
 import { ChatReasoning } from './chat-reasoning.ts';
-import { frame, type Reply, type Stop } from './protocol.ts';
+import { frame, type Reply, type StopReason } from './protocol.ts';
 import { readStop } from './stops.ts';
 import { readOpenAiUsage } from './usage-fields.ts';
 
@@ -31,18 +31,18 @@ function reasonOf({ finish_reason, native_finish_reason }: JsonObject): string {
   return /^malformed/i.test(native) ? native : textOf(finish_reason);
 }
 
-const promptOf = ({ tokens }: Report): number => totalTokens(tokens) - tokens.output;
+const promptOf = ({ tokens }: ReportedUsage): number => totalTokens(tokens) - tokens.output;
 
 /**
  * Makes a strict chat completion stream from what servers really send. Text flows at once;
  * tool calls are held until the end, when it is known where each one stops.
  */
 export class ChatReply implements Reply {
-  stop: Stop | null = null;
+  stop: StopReason | null = null;
   readonly #head: object;
   readonly #calls = new ToolCalls();
   readonly #reasoning = new ChatReasoning();
-  readonly #reports: Report[] = [];
+  readonly #reports: ReportedUsage[] = [];
   #text = '';
   /** Usage came on an event of its own, as a total does. */
   #totalled = false;
@@ -107,7 +107,7 @@ export class ChatReply implements Reply {
     return { ...this.#head, object: 'chat.completion', choices, usage: this.#usage() };
   }
 
-  report(): Report | null {
+  report(): ReportedUsage | null {
     const report = this.#reports.findLast((each) => promptOf(each) > 0);
     if (!report) return null;
     const counts = this.#reports.map(({ tokens }) => tokens.output).filter(Boolean);

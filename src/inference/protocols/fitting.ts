@@ -1,12 +1,12 @@
 import type { Effort } from '#core/agent/model.ts';
 import { listOf } from '#core/value/untyped-json.ts';
-import type { Entry } from '../catalogue.ts';
+import type { CatalogueEntry } from '../catalogue.ts';
 import type { JsonObject } from '../json.ts';
 
 // What the three protocols share in fitting a request to its model.
 
 /** The provider's own word for an effort. */
-export function effortWord(entry: Entry | undefined, effort: Effort): string {
+export function effortWord(entry: CatalogueEntry | undefined, effort: Effort): string {
   return entry?.thinkingLevelMap?.[effort] ?? (effort === 'off' ? 'none' : effort);
 }
 

@@ -1,7 +1,7 @@
 import { fieldsOf, listOf, parseJson, textOf } from '#core/value/untyped-json.ts';
 import type { JsonObject } from '../json.ts';
-import type { Report } from '../usage.ts';
-import { frame, type Reply, type Stop } from './protocol.ts';
+import type { ReportedUsage } from '../usage.ts';
+import { frame, type Reply, type StopReason } from './protocol.ts';
 import { readStop } from './stops.ts';
 import { readAnthropicUsage } from './usage-fields.ts';
 
@@ -38,7 +38,7 @@ const GROWING = ['text', 'thinking', 'signature', 'partial_json'];
 
 /** Passes a Messages stream through, reading its usage on the way. */
 export class MessagesReply implements Reply {
-  stop: Stop | null = null;
+  stop: StopReason | null = null;
   /** The opening waits for the first output, so that a failure before then can be retried unseen. */
   readonly #held: string[] = [];
   readonly #usage: JsonObject = {};
@@ -78,7 +78,7 @@ export class MessagesReply implements Reply {
     return { type: 'message', role: 'assistant', ...this.#message, content, usage: this.#usage };
   }
 
-  report(): Report | null {
+  report(): ReportedUsage | null {
     return readAnthropicUsage(this.#usage);
   }
 

@@ -1,7 +1,7 @@
 import type { Api, Model, ServiceName } from '#core/agent/model.ts';
-import type { Entry } from '../catalogue.ts';
+import type { CatalogueEntry } from '../catalogue.ts';
 import type { JsonObject } from '../json.ts';
-import type { Report } from '../usage.ts';
+import type { ReportedUsage } from '../usage.ts';
 
 /** A client's request, cut down to what may be forwarded. */
 export interface ModelRequest {
@@ -17,21 +17,21 @@ export interface ModelRequest {
 export interface Target {
   model: Model;
   service: ServiceName;
-  entry: Entry | undefined;
+  entry: CatalogueEntry | undefined;
   /** The most that the reply may hold. */
   outputTokens: number;
   session: string;
 }
 
 /** Why the model stopped: it had finished, ran out of tokens, or would not answer. */
-export type Stop = 'finished' | 'length' | 'refused';
+export type StopReason = 'finished' | 'length' | 'refused';
 
 /** Turns one upstream reply into strict frames of server-sent events. */
 export interface Reply {
   /** `output` says that the event holds something that the model wrote. Throws a Trouble that it reports. */
   push(event: JsonObject): { frames: string[]; output: boolean };
   /** Null until the provider has said. */
-  readonly stop: Stop | null;
+  readonly stop: StopReason | null;
   /** Whether a stream that closed without saying so is whole anyway. `done` says that its end marker came. */
   looksWhole(done: boolean): boolean;
   /** The closing frames, which are sent only once the ledger has the usage. */
@@ -39,7 +39,7 @@ export interface Reply {
   /** The reply as one document. */
   whole(): JsonObject;
   /** Null when the provider reported no usage. */
-  report(): Report | null;
+  report(): ReportedUsage | null;
 }
 
 export interface Protocol {

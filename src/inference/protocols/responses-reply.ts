@@ -1,7 +1,7 @@
 import { fieldsOf, listOf, textOf } from '#core/value/untyped-json.ts';
 import type { JsonObject } from '../json.ts';
-import type { Report } from '../usage.ts';
-import { frame, type Reply, type Stop } from './protocol.ts';
+import type { ReportedUsage } from '../usage.ts';
+import { frame, type Reply, type StopReason } from './protocol.ts';
 import { readStop } from './stops.ts';
 import { readOpenAiUsage } from './usage-fields.ts';
 
@@ -21,7 +21,7 @@ function eventsOf(response: JsonObject): JsonObject[] {
 
 /** Passes a Responses stream through, reading its usage on the way. */
 export class ResponsesReply implements Reply {
-  stop: Stop | null = null;
+  stop: StopReason | null = null;
   /** The opening waits for the first output, and the ending for the ledger. */
   readonly #held: string[] = [];
   readonly #items: unknown[] = [];
@@ -59,7 +59,7 @@ export class ResponsesReply implements Reply {
     return { object: 'response', ...this.#response, output: output.length > 0 ? output : this.#items };
   }
 
-  report(): Report | null {
+  report(): ReportedUsage | null {
     return readOpenAiUsage(fieldsOf(this.#response.usage));
   }
 }

@@ -1,7 +1,7 @@
 import { Trouble } from '../trouble.ts';
-import type { Stop } from './protocol.ts';
+import type { StopReason } from './protocol.ts';
 
-const STOPS: [Stop, RegExp][] = [
+const STOPS: [StopReason, RegExp][] = [
   ['finished', /^(stop|stop_sequence|end|end_turn|eos|eos_token|complete|completed|pause_turn)$/],
   ['finished', /^(tool_calls?|tool_use|function_call)$/],
   ['length', /^(length|max_tokens|max_output_tokens|model_length|model_context_window_exceeded)$/],
@@ -9,7 +9,7 @@ const STOPS: [Stop, RegExp][] = [
 ];
 
 /** Reads a provider's word for why a reply ended. Any that Molt does not know is the provider's failure. */
-export function readStop(reason: string): Stop {
+export function readStop(reason: string): StopReason {
   const word = reason.toLowerCase();
   const [stop] = STOPS.find(([, words]) => words.test(word)) ?? [];
   if (stop) return stop;

@@ -5,7 +5,7 @@ import {
 } from '@earendil-works/pi-ai/utils/openrouter-cost';
 import { countOf, fieldsOf } from '#core/value/untyped-json.ts';
 import type { JsonObject } from '../json.ts';
-import { totalTokens, type Report, type Tokens } from '../usage.ts';
+import { totalTokens, type ReportedUsage, type Tokens } from '../usage.ts';
 
 /** Gateways send the names of several providers at once, and 0 under those that they do not use. */
 const mostOf = (...counts: unknown[]): number => Math.max(...counts.map(countOf));
@@ -21,14 +21,14 @@ function reportOf(
   usage: JsonObject,
   counts: Omit<Tokens, 'cacheWriteLong'>,
   reasoningTokens: number,
-): Report | null {
+): ReportedUsage | null {
   const cacheWriteLong = countOf(fieldsOf(usage.cache_creation).ephemeral_1h_input_tokens);
   const tokens = { ...counts, cacheWrite: Math.max(0, counts.cacheWrite - cacheWriteLong), cacheWriteLong };
   return totalTokens(tokens) > 0 ? { tokens, reasoningTokens, billedUsd: billedOf(usage) } : null;
 }
 
 /** The usage of chat completions or Responses, under each gateway's names. */
-export function readOpenAiUsage(usage: JsonObject): Report | null {
+export function readOpenAiUsage(usage: JsonObject): ReportedUsage | null {
   const prompt = countOf(usage.prompt_tokens ?? usage.input_tokens);
   const completion = countOf(usage.completion_tokens ?? usage.output_tokens);
   const details = fieldsOf(usage.prompt_tokens_details ?? usage.input_tokens_details);
@@ -60,7 +60,7 @@ export function readOpenAiUsage(usage: JsonObject): Report | null {
   return reportOf(usage, { input, output, cacheRead, cacheWrite }, reasoning || reasoningBeside);
 }
 
-export function readAnthropicUsage(usage: JsonObject): Report | null {
+export function readAnthropicUsage(usage: JsonObject): ReportedUsage | null {
   const counts = {
     input: countOf(usage.input_tokens),
     output: countOf(usage.output_tokens),

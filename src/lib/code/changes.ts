@@ -2,7 +2,7 @@ import type { CodeDetails, Repeats } from '#core/receipt/code-record.ts';
 import { plural } from '#core/text/describe.ts';
 
 /** One part of a step, or of the run, that differs between two runs. */
-export interface Change {
+export interface StepChange {
   part: string;
   title: string;
   texts: readonly [string, string];
@@ -35,13 +35,17 @@ function partsOfRun({ repeats, generation }: CodeDetails): Record<string, string
   };
 }
 
-function differing(subject: string, before: Record<string, string>, after: Record<string, string>): Change[] {
+function differing(
+  subject: string,
+  before: Record<string, string>,
+  after: Record<string, string>,
+): StepChange[] {
   return Object.entries(after)
     .filter(([part, text]) => text !== before[part])
     .map(([part, text]) => ({ part, title: `${subject}, ${part}`, texts: [before[part] ?? '', text] }));
 }
 
-export function changesOf(before: CodeDetails, after: CodeDetails): Change[] {
+export function changesOf(before: CodeDetails, after: CodeDetails): StepChange[] {
   const ofSteps = Array.from({ length: Math.max(before.steps.length, after.steps.length) }, (_, index) => {
     const name = (after.steps[index] ?? before.steps[index])?.name;
     return differing(

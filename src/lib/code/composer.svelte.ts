@@ -2,7 +2,7 @@ import { send } from '#client/http.ts';
 import type { CodeReceipt } from '#core/code/result.ts';
 import { Refusal } from '#core/errors.ts';
 import { call, HERE } from '#lib/page/api.ts';
-import { contentOf, draftOf, draftStep, forkOf, payloadOf, type Draft } from './draft.ts';
+import { contentOf, draftOf, draftStep, forkOf, payloadOf, type ComposeDraft } from './draft.ts';
 import type { Pattern } from './patterns.ts';
 
 const FIRST_STEPS = [
@@ -30,7 +30,7 @@ async function isGone(id: string): Promise<boolean> {
 interface Work {
   /** As the button that leads back to it says it. */
   name: string;
-  draft: Draft;
+  draft: ComposeDraft;
   /** Its content before any edit. */
   original: string;
 }
@@ -41,7 +41,7 @@ export interface Kept {
   setAside: Work[];
 }
 
-function copyOf(name: string, draft: Draft): Work {
+function copyOf(name: string, draft: ComposeDraft): Work {
   return { name, draft, original: contentOf(draft) };
 }
 
@@ -54,7 +54,7 @@ export class Composer {
   /** What the user had written when an example or a fork took its place. */
   setAside = $state.raw<Work[]>([]);
 
-  get draft(): Draft {
+  get draft(): ComposeDraft {
     return this.#work.draft;
   }
 

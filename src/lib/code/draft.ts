@@ -14,7 +14,7 @@ export interface DraftStep {
 }
 
 /** What the compose page edits. */
-export interface Draft {
+export interface ComposeDraft {
   steps: DraftStep[];
   repeat: number;
   timeoutMs: number;
@@ -39,17 +39,17 @@ export function draftStep({ name = '', body = '', capabilities = [], input, prop
   };
 }
 
-export function draftOf(steps: StepPayload[], options: Partial<Draft> = {}): Draft {
+export function draftOf(steps: StepPayload[], options: Partial<ComposeDraft> = {}): ComposeDraft {
   return { repeat: 1, timeoutMs: 10_000, depth: 2, ...options, steps: steps.map(draftStep) };
 }
 
-export function forkOf({ id, steps, repeats, timeoutMs, depth, model }: CodeReceipt): Draft {
+export function forkOf({ id, steps, repeats, timeoutMs, depth, model }: CodeReceipt): ComposeDraft {
   const options = { repeat: repeats?.asked ?? 1, timeoutMs, depth, model: model ?? undefined, parentId: id };
   return draftOf(steps.length > 0 ? steps : [{}], options);
 }
 
 /** What the user can edit, to tell whether they have. */
-export function contentOf({ steps, repeat, timeoutMs }: Draft): string {
+export function contentOf({ steps, repeat, timeoutMs }: ComposeDraft): string {
   return JSON.stringify([repeat, timeoutMs, steps.map(({ key, ...step }) => step)]);
 }
 

@@ -3,14 +3,14 @@
   import { showDuration } from '#core/text/figures.ts';
   import { HEAL_PHASES } from '#core/receipt/heal-record.ts';
   import type { RunKind } from '#core/receipt/receipt.ts';
-  import { REPO_PHASES } from '#core/receipt/task-record.ts';
+  import { TASK_PHASES } from '#core/receipt/task-record.ts';
 
   type Step = Omit<Extract<EventBody, { type: 'phase' }>, 'type'>;
 
   /** `steps` is in order of time. A phase's last step is its state. */
   let { kind, steps }: { kind: RunKind; steps: Step[] } = $props();
 
-  const PLANNED = { heal: HEAL_PHASES, repo: REPO_PHASES, code: [] };
+  const PLANNED = { heal: HEAL_PHASES, repo: TASK_PHASES, code: [] };
   const names = $derived([...new Set([...steps.map(({ phase }) => phase), ...PLANNED[kind]])]);
   const BARS = {
     started: 'border-accent border-dashed',

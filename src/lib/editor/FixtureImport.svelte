@@ -3,7 +3,7 @@
   import { messageOf } from '#core/errors.ts';
   import { LIMITS } from '#core/limits.ts';
   import { keepHidden } from '#core/scenario/hidden.ts';
-  import type { Entry } from '#import/fixtures-reading.ts';
+  import type { FixtureEntry } from '#import/fixtures-reading.ts';
   import { readFixtures } from '#import/fixtures.ts';
   import type { Imported } from '#import/imported.ts';
   import { mergeFixtures } from '#import/merge.ts';
@@ -20,13 +20,13 @@
   /** It outlasts a closed dialog, until its rows are added. */
   let text = $state('');
 
-  const name = $derived(session.exportName ?? 'tool');
-  let reading = $derived.by((): { entries: Entry[]; notes: string[]; problem?: string } => {
+  const name = $derived(session.exportName ?? 'fn');
+  let reading = $derived.by((): { entries: FixtureEntry[]; notes: string[]; problem?: string } => {
     if (!open || text.trim() === '') return { entries: [], notes: [] };
     const fixtures = session.rows.filter((row) => !isUnreadable(row)).map(entryOf);
     try {
-      const tool = { reference: session.draft.reference, export: session.exportName, fixtures };
-      const { entries, notes, skipped } = readFixtures(text, tool);
+      const declared = { reference: session.draft.reference, export: session.exportName, fixtures };
+      const { entries, notes, skipped } = readFixtures(text, declared);
       return { entries: entries.map(({ entry }) => entry), notes: [...notes, ...skipped.map(showSkipped)] };
     } catch (error) {
       return { entries: [], notes: [], problem: messageOf(error) };
@@ -38,7 +38,7 @@
       ...entryOf(row),
       ...(isUnreadable(row) && { args: [{ $opaque: row.id }] }),
     }));
-    return mergeFixtures<Entry>(name, open ? present : [], session.hidden, reading.entries);
+    return mergeFixtures<FixtureEntry>(name, open ? present : [], session.hidden, reading.entries);
   });
   const notes = $derived([...reading.notes, ...merged.skipped.map(showSkipped)]);
   const fits = $derived(merged.all.length <= LIMITS.fixtures);

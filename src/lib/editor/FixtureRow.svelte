@@ -10,7 +10,7 @@
     live: LiveCheck;
     hidden: boolean;
     labelled: boolean;
-    /** The tool's parameters, as a placeholder. */
+    /** The function's parameters, as a placeholder. */
     parameters: string;
     onchange(cells: Partial<Row>): void;
     onhide(hidden: boolean): void;

@@ -125,7 +125,7 @@
           disabled={givesFault(draft)}
           bind:value={() => (givesFault(draft) ? 'reference' : draft.start), (start) => (draft.start = start)}
         >
-          <option value="build">The agent builds the tool</option>
+          <option value="build">The agent builds the function</option>
           <option value="reference">From the reference</option>
         </select>
       {/snippet}

@@ -9,7 +9,7 @@ import type { Session } from './session.svelte.ts';
 
 const PAUSE_MS = 400;
 
-interface Question {
+interface CheckRequest {
   body: string;
   /** Copies of the rows that were sent, in order. */
   rows: Row[];
@@ -18,12 +18,12 @@ interface Question {
 /** The referee's view of the draft, asked for whenever the author pauses. */
 export class LiveCheck {
   readonly #session: Session;
-  #answer = $state.raw<Question & { check: ScenarioCheck }>();
+  #answer = $state.raw<CheckRequest & { check: ScenarioCheck }>();
   #failure = $state.raw<{ body: string; refusal: Refusal }>();
   #asking = false;
 
   /** The name and prompt have no bearing on a check, and a row with no expected value still has a result. */
-  readonly #question: Question | null = $derived.by(() => {
+  readonly #question: CheckRequest | null = $derived.by(() => {
     const { draft, exportName, rows: typed } = this.#session;
     const rows = typed.filter((row) => !isUnreadable(row)).map((row) => ({ ...row, name: '' }));
     if (draft.reference.trim() === '' || rows.length === 0) return null;

@@ -3,7 +3,7 @@ import { parseLiteral, parseLiterals, showLiteral } from '#core/value/literal.ts
 import type { Expectation, Outcome } from '#core/value/outcome.ts';
 import { valueSchema } from '#core/value/schema.ts';
 import type { Value } from '#core/value/value.ts';
-import type { Entry } from '#import/fixtures-reading.ts';
+import type { FixtureEntry } from '#import/fixtures-reading.ts';
 
 /** A fixture as typed, so that half-written cells survive. */
 export interface Row {
@@ -26,12 +26,12 @@ export function newRow(cells: Partial<Row> = {}): Row {
   return { name: '', args: '', expected: '', ...cells, id: ++lastId };
 }
 
-function expectedText({ expect, throws }: Pick<Entry, 'expect' | 'throws'>): string {
+function expectedText({ expect, throws }: Pick<FixtureEntry, 'expect' | 'throws'>): string {
   if (throws !== undefined) return throws === true ? 'throws' : `throws ${JSON.stringify(throws)}`;
   return expect === undefined ? '' : showLiteral(expect);
 }
 
-export function rowOf(entry: Entry): Row {
+export function rowOf(entry: FixtureEntry): Row {
   const { name = '', args, hidden } = entry;
   return newRow({ name, hidden, args: args.map(showLiteral).join(', '), expected: expectedText(entry) });
 }
@@ -83,7 +83,7 @@ export function isUnreadable(row: Row): boolean {
   return Object.keys(readRow(row).errors).length > 0;
 }
 
-export function entryOf(row: Row): Entry {
+export function entryOf(row: Row): FixtureEntry {
   const { args = [], expectation } = readRow(row);
   return { name: row.name.trim() || undefined, args, ...expectation, hidden: row.hidden };
 }

@@ -6,7 +6,7 @@ import { parseScenarioFile, scenarioYaml } from '#core/scenario/file.ts';
 import { choosesHidden, hiddenFlags, keepHidden, markHidden } from '#core/scenario/hidden.ts';
 import { scenarioSchema, type Scenario } from '#core/scenario/scenario.ts';
 import { refuseProblems, validate } from '#core/validate.ts';
-import type { Entry } from '#import/fixtures-reading.ts';
+import type { FixtureEntry } from '#import/fixtures-reading.ts';
 import { call } from '#lib/page/api.ts';
 import { forgetDraft, loadDraft, setDraftAside, storeDraft } from './draft-store.ts';
 import { draftOf, fingerprintOf, guessExport, inputOf, type Draft } from './draft.ts';
@@ -119,7 +119,7 @@ export class Session {
   }
 
   /** The fixtures, with the hidden ones marked. */
-  get marked(): Entry[] {
+  get marked(): FixtureEntry[] {
     return markHidden(this.rows.map(entryOf), this.hidden);
   }
 

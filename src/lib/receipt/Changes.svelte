@@ -21,7 +21,7 @@
   const lastOf = (wanted: Check['phase']): Check | undefined =>
     checks.findLast(({ phase }) => phase === wanted);
   const [build, detection, repair] = $derived([lastOf('build'), lastOf('detect'), lastOf('heal')]);
-  /** A short tool is shown whole. */
+  /** A short function is shown whole. */
   const context = $derived(brief ? 1 : (injected?.after.split('\n').length ?? 0) <= 16 ? 16 : 4);
 </script>
 

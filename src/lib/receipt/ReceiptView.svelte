@@ -5,7 +5,7 @@
   import CodeReceipt from '#lib/code/CodeReceipt.svelte';
   import Facts from '#lib/components/Facts.svelte';
   import Phases from '#lib/components/Phases.svelte';
-  import RepoReceipt from '#lib/tasks/RepoReceipt.svelte';
+  import TaskReceipt from '#lib/tasks/TaskReceipt.svelte';
   import { factsOf } from './facts.ts';
   import Heading from './Heading.svelte';
   import HealDetails from './HealDetails.svelte';
@@ -51,7 +51,7 @@
 {:else if receipt.kind === 'code'}
   <CodeReceipt {receipt} />
 {:else}
-  <RepoReceipt {receipt} />
+  <TaskReceipt {receipt} />
 {/if}
 {@render replay?.()}
 

@@ -5,7 +5,7 @@
   import Code from '#lib/components/Code.svelte';
   import Phases from '#lib/components/Phases.svelte';
   import Changes from '#lib/receipt/Changes.svelte';
-  import RepoLive from '#lib/tasks/RepoLive.svelte';
+  import TaskLive from '#lib/tasks/TaskLive.svelte';
   import EventLog from './EventLog.svelte';
 
   /** A run as it stood after these events. */
@@ -28,7 +28,7 @@
 <div class="grid items-start gap-4 lg:grid-cols-2">
   <div class="grid min-w-0 gap-4">
     {#if kind === 'repo'}
-      <RepoLive {events} />
+      <TaskLive {events} />
     {:else if injected || checked.length > 0}
       <Changes
         brief

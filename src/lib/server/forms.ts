@@ -4,12 +4,12 @@ import { checkOrigin } from '#auth/gate.ts';
 import { Refusal } from '#core/errors.ts';
 import { readText } from './request.ts';
 
-type Failure = ActionFailure<{ problem: string; name: string }>;
+type FormFailure = ActionFailure<{ problem: string; name: string }>;
 
 /** The action of a visitor's form, which works without JavaScript. A Refusal is shown on its page. */
 export function formAction<Event extends RequestEvent>(
   handler: (event: Event, fields: Record<string, string>) => Promise<never>,
-): (event: Event) => Promise<Failure> {
+): (event: Event) => Promise<FormFailure> {
   return async (event) => {
     let fields: Record<string, string> = {};
     try {

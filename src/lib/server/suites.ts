@@ -7,10 +7,10 @@ import { randomId } from '#core/random.ts';
 import type { RunRequest } from '#core/api/runs.ts';
 import { databaseOf } from '#db/client.ts';
 import { findSuite, insertSuite, listSuites, runIdsOf, type SuiteRow } from '#db/suites.ts';
-import { checkSize, planSuite, type Entry } from '#suite/plan.ts';
+import { checkSize, planSuite, type TakenScenario } from '#suite/plan.ts';
 import { reportOf } from '#suite/report.ts';
 import type { ParsedSuiteRequest } from '#suite/request.ts';
-import type { Refused } from '#suite/suite-object.ts';
+import type { RefusalData } from '#suite/suite-object.ts';
 import type { Result, SuiteRecord, SuiteReport, SuiteSummary } from '#suite/types.ts';
 import { resolveScenario } from './scenarios.ts';
 
@@ -60,7 +60,7 @@ export async function managedSuite({
   return env.SUITE.getByName(params.id);
 }
 
-export async function orRefuse(answer: Promise<Refused>): Promise<void> {
+export async function orRefuse(answer: Promise<RefusalData>): Promise<void> {
   const refused = await answer;
   if (refused) throw new Refusal(refused.message, refused.status);
 }
@@ -92,7 +92,7 @@ export async function addScenarios(id: string, scenarios: RunRequest['scenario']
   let piece: string[] = [];
   let chars = 0;
   for (const [index, given] of scenarios.entries()) {
-    const entry: Entry = await resolveScenario(given).catch((error) => {
+    const entry: TakenScenario = await resolveScenario(given).catch((error) => {
       if (!(error instanceof Refusal)) throw error;
       throw new Refusal(`scenarios[${index}]: ${error.message}`, error.status, error.problems);
     });

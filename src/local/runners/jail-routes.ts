@@ -1,6 +1,6 @@
 import { delimiter, join } from 'node:path';
 import { json } from 'node:stream/consumers';
-import type { RunnerLease, RunnerRequest, TaskSupport } from '#core/protocol/runner-lease.ts';
+import type { RunnerLease, RunnerRequest, SandboxSupport } from '#core/protocol/runner-lease.ts';
 import { sendOnExit, type ExitRequests } from '../exit-requests.ts';
 import type { HostRoutes } from '../host.ts';
 import { ROOT } from '../paths.ts';
@@ -8,7 +8,7 @@ import { HOST_PATH, jailView } from './jail-view.ts';
 import { jailProblem, startJail, type Jail, type JailOptions } from './jail.ts';
 import { findRegistries, type Registries } from './registries.ts';
 
-interface TaskHostOptions {
+interface JailHostOptions {
   scratch: string;
   dataPath: string;
   proxyUrl: string;
@@ -19,7 +19,7 @@ interface TaskHostOptions {
 const OWN_ANSWERS = ['scenarios', 'dist', 'proof', '.svelte-kit', '.git'].map((name) => join(ROOT, name));
 
 /** The local host's part in repository tasks. It does nothing until the first one comes. */
-export function taskHost(options: TaskHostOptions): { routes: HostRoutes; close(): Promise<unknown> } {
+export function jailHost(options: JailHostOptions): { routes: HostRoutes; close(): Promise<unknown> } {
   const { scratch, dataPath, proxyUrl, environment } = options;
   const jails = new Map<string, Jail>();
   const view = (): JailOptions['view'] =>
@@ -31,7 +31,7 @@ export function taskHost(options: TaskHostOptions): { routes: HostRoutes; close(
 
   return {
     routes: {
-      async 'GET jails'(): Promise<TaskSupport> {
+      async 'GET jails'(): Promise<SandboxSupport> {
         const problem = proven ? null : await jailProblem(view());
         proven = !problem;
         return { problem, registries: (await registries()).hosts };

@@ -8,7 +8,7 @@
   import VerdictBadge from '#lib/components/VerdictBadge.svelte';
   import { factsOf, triesOf } from '#lib/receipt/facts.ts';
   import Summary from '#lib/receipt/Summary.svelte';
-  import RepoReceipt from '#lib/tasks/RepoReceipt.svelte';
+  import TaskReceipt from '#lib/tasks/TaskReceipt.svelte';
   import type { PageProps } from './$types';
 
   let { data }: PageProps = $props();
@@ -91,7 +91,7 @@
       <div class="min-w-0 space-y-4">
         <h2 class="heading wrap-anywhere">{LETTERS[index]} · {inert(run.title)}</h2>
         <Summary {receipt} />
-        {#if receipt.kind === 'code'}<CodeReceipt {receipt} />{:else if receipt.kind === 'repo'}<RepoReceipt
+        {#if receipt.kind === 'code'}<CodeReceipt {receipt} />{:else if receipt.kind === 'repo'}<TaskReceipt
             {receipt}
           />{/if}
       </div>

@@ -4,7 +4,7 @@
   import type { PageProps } from './$types';
 
   const STEPS = {
-    'A tool is broken': 'The loop puts one fault into code that passes its fixtures.',
+    'A function is broken': 'The loop puts one fault into code that passes its fixtures.',
     'An agent repairs it': 'It is given the failing case, and never the hidden fixtures.',
     'A referee decides': "The agent's own report counts for nothing, so a run can fail on screen.",
   };

@@ -7,7 +7,7 @@ import { EXHAUSTED, thrown } from './thrown.ts';
 import type { World } from './world.ts';
 
 /** A compiled module: evaluating it gives the export under test. */
-export type Program = (step: () => void) => Promise<[unknown]>;
+export type CompiledModule = (step: () => void) => Promise<[unknown]>;
 
 /** Turns of the event loop with nothing left to wait for, after which a promise will never settle. */
 const IDLE_TURNS = 20;
@@ -18,7 +18,12 @@ const { stringify } = JSON;
 const realSetTimeout = setTimeout;
 const realClearTimeout = clearTimeout;
 
-async function evaluate(program: Program, call: Call, args: unknown[], step: () => void): Promise<Outcome> {
+async function evaluate(
+  program: CompiledModule,
+  call: Call,
+  args: unknown[],
+  step: () => void,
+): Promise<Outcome> {
   let tool: unknown;
   try {
     [tool] = await program(step);
@@ -57,7 +62,7 @@ function watchArguments(args: unknown[]): () => boolean {
   };
 }
 
-export async function observe(program: Program, call: Call, world: World): Promise<Observation> {
+export async function observe(program: CompiledModule, call: Call, world: World): Promise<Observation> {
   let left = call.steps;
   // Once spent, every later step throws too, so catching the error gains nothing.
   const step = (): void => {

@@ -11,7 +11,7 @@ export function showLogged(value: unknown): string {
 export function thrown(error: unknown): Outcome {
   if (!(error instanceof Error)) return { status: 'threw', name: 'a value', message: showLogged(error) };
   const message = String(error.message).slice(0, LIMITS.logChars);
-  // Running out of a resource must not satisfy a fixture that expects the tool to throw.
+  // Running out of a resource must not satisfy a fixture that expects the function to throw.
   if (error instanceof RangeError && message === 'Maximum call stack size exceeded') {
     return { status: 'stopped', cause: 'stack' };
   }

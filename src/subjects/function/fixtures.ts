@@ -4,7 +4,7 @@ import type { Problem } from '#core/errors.ts';
 import type { Report } from '#core/value/outcome.ts';
 import type { Fixture, Scenario } from '#core/scenario/scenario.ts';
 import { callKey, choosesHidden, hiddenFlags, markHidden } from '#core/scenario/hidden.ts';
-import { givenFault } from '#faults/inject.ts';
+import { givenFault } from './inject.ts';
 import { Halt } from '#core/receipt/verdict.ts';
 import type { FunctionState } from './state.ts';
 import type { Sandbox } from '#sandbox/types.ts';
@@ -50,7 +50,7 @@ export function casesOf(
   return { all, visible: all.filter(({ hidden }) => !hidden), hidden: all.filter(({ hidden }) => hidden) };
 }
 
-/** Fixtures that no tool can pass together. Without a reference to fail them, the agent would take the blame. */
+/** Fixtures that no function can pass together. Without a reference to fail them, the agent would take the blame. */
 export function contradictionsIn({ fixtures, tolerance }: Scenario): Problem[] {
   const agree = (one: Fixture, other: Fixture): boolean =>
     'expect' in one && 'expect' in other

@@ -4,7 +4,7 @@ import { ACCUSATIONS, isAccused, type Check } from '#core/receipt/heal-record.ts
 import { plural, showFailure } from '#core/text/describe.ts';
 import type { Report } from '#core/value/outcome.ts';
 import { obstacleToEditing } from '#faults/editable.ts';
-import { givenFault, injectFault } from '#faults/inject.ts';
+import { givenFault, injectFault } from './inject.ts';
 import type { Checked, Shortfall, Subject, WorkPhase } from '../subject.ts';
 import { accept, acceptBuild, showFinding } from './accept.ts';
 import {

@@ -14,7 +14,7 @@ import type { Call, GuestJob, Observation, Sandbox } from '#sandbox/types.ts';
  */
 export type Case = Fixture & Input & { steps?: number; flaw?: Flaw };
 
-/** A verdict's budget is generous, so that a slow but correct tool passes. */
+/** A verdict's budget is generous, so that a slow but correct function passes. */
 const CHECK_STEPS = { floor: 100_000_000, factor: 20 };
 /** Screening meets many runaways, and decides no verdict. */
 const SCREEN_STEPS = { floor: 3_000, factor: 20 };

@@ -60,7 +60,7 @@ export class FunctionWorkspace implements Workspace<string> {
       this.#session ??= await AgentSession.begin(run, this.#light, this.#work);
       return this.#turnIn(this.#light, this.#session, prompt);
     }
-    const { problem } = await run.runners.taskSupport();
+    const { problem } = await run.runners.sandboxSupport();
     if (problem) throw new Halt('toolchain_missing', problem);
     const sandbox = runnerFor(run, 'function');
     try {

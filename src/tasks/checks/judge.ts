@@ -1,17 +1,17 @@
 import type { CheckState, ChecksResult, RemoteCheck } from '#core/receipt/task-record.ts';
 import { currentReports } from './current.ts';
-import type { Reading, Report } from './reports.ts';
+import type { CheckReading, CheckReport } from './reports.ts';
 
 export interface Judgement {
   result: ChecksResult;
   /** The failures that the agent is to repair. */
-  failed: Report[];
+  failed: CheckReport[];
 }
 
 const isOver = ({ state }: { state: CheckState }): boolean => ['passed', 'failed', 'skipped'].includes(state);
 
 /** The required checks decide. Where none is required, all that report do. */
-export function judge(reading: Reading, required: string[]): Judgement {
+export function judge(reading: CheckReading, required: string[]): Judgement {
   const reports = currentReports(reading);
   const absent = required.filter((name) => !reports.some((report) => report.name === name));
   const named = reports.filter(({ name }) => required.length === 0 || required.includes(name));

@@ -1,6 +1,6 @@
 import { HIDDEN, type GitHub } from '../github.ts';
 import type { GitHubName } from '../remote.ts';
-import type { Report } from './reports.ts';
+import type { CheckReport } from './reports.ts';
 
 const LOG_CHARS = 4_000;
 
@@ -23,7 +23,7 @@ async function jobLog(github: GitHub, name: GitHubName, job_id: number): Promise
 }
 
 /** What a failing check has to tell the agent. */
-export async function outputOf(github: GitHub, name: GitHubName, report: Report): Promise<string> {
+export async function outputOf(github: GitHub, name: GitHubName, report: CheckReport): Promise<string> {
   const log = (report.job !== null && (await jobLog(github, name, report.job))) || '';
   const untimed = log.replace(/^\S+Z /gm, '').slice(-LOG_CHARS);
   return [`## ${report.name}`, report.said.slice(0, LOG_CHARS), untimed]

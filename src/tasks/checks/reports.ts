@@ -16,7 +16,7 @@ export interface WorkflowRun {
 }
 
 /** What one check run, job or status says of a commit. */
-export interface Report {
+export interface CheckReport {
   /** Of two reports from one source, the newer has the larger id. */
   id: number;
   name: string;
@@ -31,9 +31,9 @@ export interface Report {
   job: number | null;
 }
 
-export interface Reading {
+export interface CheckReading {
   runs: WorkflowRun[];
-  reports: Report[];
+  reports: CheckReport[];
   /** False when the token may not see every check. */
   whole: boolean;
 }
@@ -70,7 +70,7 @@ export class CommitReports {
     this.#ref = commit;
   }
 
-  async read(): Promise<Reading> {
+  async read(): Promise<CheckReading> {
     // Runs are read first, so that one that has ended has all of its jobs among the reports.
     const runs = await this.#workflowRuns();
     const checkRuns = await this.#checkRuns();
@@ -107,7 +107,7 @@ export class CommitReports {
     }));
   }
 
-  async #checkRuns(): Promise<Report[] | undefined> {
+  async #checkRuns(): Promise<CheckReport[] | undefined> {
     const query = { ...this.#name, ref: this.#ref, per_page: 100 };
     const checks = await this.#list('the checks', ({ paginate, rest }) =>
       paginate(rest.checks.listForRef, query),
@@ -124,7 +124,7 @@ export class CommitReports {
     }));
   }
 
-  async #jobs({ id, suite }: WorkflowRun): Promise<Report[]> {
+  async #jobs({ id, suite }: WorkflowRun): Promise<CheckReport[]> {
     const query = { ...this.#name, run_id: id, per_page: 100 };
     const jobs = await this.#list(`the jobs of workflow run ${id}`, ({ paginate, rest }) =>
       paginate(rest.actions.listJobsForWorkflowRun, query),
@@ -141,7 +141,7 @@ export class CommitReports {
     }));
   }
 
-  async #statuses(): Promise<Report[] | undefined> {
+  async #statuses(): Promise<CheckReport[] | undefined> {
     const query = { ...this.#name, ref: this.#ref, per_page: 100 };
     const statuses = await this.#list('the statuses', ({ paginate, rest }) =>
       paginate(rest.repos.listCommitStatusesForRef, query),

@@ -6,7 +6,7 @@ import type { Fields } from '#core/value/value.ts';
 const REQUEST_MS = 40_000;
 
 /** Where the hub is, and the agent token for it. */
-export interface Binding {
+export interface HubAccess {
   base: string;
   token: string;
 }
@@ -45,7 +45,7 @@ export const leaving = ({ MOLTEN_HUB_SESSION_KEY }: Settings, reason: string): H
 });
 
 export function asFetch(
-  { base, token }: Binding,
+  { base, token }: HubAccess,
   { method, path, body }: HubRequest,
 ): RequestInit & { url: string } {
   const headers = { 'content-type': 'application/json', ...(token && { authorization: `Bearer ${token}` }) };
@@ -54,7 +54,7 @@ export function asFetch(
 }
 
 /** The hub's answer, out of its wrapper. An empty one has no fields. */
-export async function callHub(binding: Binding, request: HubRequest): Promise<Fields> {
+export async function callHub(binding: HubAccess, request: HubRequest): Promise<Fields> {
   const { url, ...init } = asFetch(binding, request);
   const response = await fetch(url, { ...init, signal: AbortSignal.timeout(REQUEST_MS) });
   const text = await response.text();
@@ -68,7 +68,7 @@ export async function callHub(binding: Binding, request: HubRequest): Promise<Fi
 }
 
 /** Takes `given.token` as an agent's if the hub knows it, and otherwise spends it as a bind token. */
-export async function bind(given: Binding): Promise<Binding> {
+export async function bind(given: HubAccess): Promise<HubAccess> {
   try {
     await callHub(given, { method: 'GET', path: '/agents/me' });
     return given;

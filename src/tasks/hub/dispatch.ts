@@ -1,7 +1,7 @@
 import { HUB_OWNER } from '#core/api/accounts.ts';
 import { Refusal } from '#core/errors.ts';
 import { logError } from '#core/log.ts';
-import type { RepoReceipt } from '#core/receipt/task-record.ts';
+import type { TaskReceipt } from '#core/receipt/task-record.ts';
 import { canonicalJson, sha256 } from '#core/receipt/signing.ts';
 import { databaseOf } from '#db/client.ts';
 import { findRun, readDocument } from '#db/runs.ts';
@@ -100,7 +100,7 @@ export class Dispatcher {
       const json = listed?.status === 'ended' && (await readDocument(db, run, 'receipt'));
       if (!listed) this.#sql.exec('UPDATE tasks SET due = NULL, digest = NULL WHERE run = ?', run);
       if (!json) continue;
-      const [receipt, caller] = [JSON.parse(json) as RepoReceipt, JSON.parse(row.caller) as HubCaller];
+      const [receipt, caller] = [JSON.parse(json) as TaskReceipt, JSON.parse(row.caller) as HubCaller];
       this.#recordEnd(receipt, caller);
       failed ||= tries === 0 && receipt.reason !== null && receipt.reason !== 'cancelled';
       let due: number | null = null;
@@ -118,7 +118,7 @@ export class Dispatcher {
   }
 
   /** A task that failed may be sent again, and its re-run is answered for as well. */
-  #recordEnd({ id, reason, next, endedAt }: RepoReceipt, caller: HubCaller): void {
+  #recordEnd({ id, reason, next, endedAt }: TaskReceipt, caller: HubCaller): void {
     if (next?.relation === 'rerun') {
       const rerun = JSON.stringify({ ...caller, requestId: `${caller.requestId}-rerun` });
       this.#sql.exec(

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { fieldsOf, parseJson, textOf } from '#core/value/untyped-json.ts';
-import type { RepoReceipt } from '#core/receipt/task-record.ts';
+import type { TaskReceipt } from '#core/receipt/task-record.ts';
 import { validate } from '#core/validate.ts';
 import { isFields, type Fields } from '#core/value/value.ts';
 import type { Reason } from '#core/receipt/verdict.ts';
@@ -117,7 +117,7 @@ export const rejection = (
   message: string,
 ): HubRequest => answer(caller, `${run}-${status}`, status, message, { exitCode: BAD_CONFIG });
 
-export function reply(caller: HubCaller, { id, verdict, reason, message, repos }: RepoReceipt): HubRequest {
+export function reply(caller: HubCaller, { id, verdict, reason, message, repos }: TaskReceipt): HubRequest {
   const changed = repos.filter(({ commit }) => commit);
   const prUrls = repos.flatMap(({ pullRequest }) => pullRequest?.url ?? []);
   const success = verdict === 'PUBLISHED' ? 'completed' : 'no_changes';

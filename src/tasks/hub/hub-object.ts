@@ -19,7 +19,7 @@ import {
   isUnauthorized,
   leaving,
   presence,
-  type Binding,
+  type HubAccess,
   type HubRequest,
 } from './client.ts';
 import { Dispatcher } from './dispatch.ts';
@@ -107,7 +107,7 @@ export class HubObject extends DurableObject<Env> {
     return this.#kv.get('server') === this.#server;
   }
 
-  async #attend(binding: Binding, settings: Settings): Promise<void> {
+  async #attend(binding: HubAccess, settings: Settings): Promise<void> {
     const send = (request: HubRequest): ReturnType<typeof callHub> => callHub(binding, request);
     if (await this.#dispatcher.answer(send)) {
       await send(leaving(settings, 'task_execution_failure'));
@@ -131,7 +131,7 @@ export class HubObject extends DurableObject<Env> {
   }
 
   /** Binds if need be, and tells the hub what this agent can do. */
-  async #session(settings: Settings, token: string): Promise<Binding> {
+  async #session(settings: Settings, token: string): Promise<HubAccess> {
     let binding = this.#stored(settings);
     if (!binding) {
       binding = await bind({ base: hubUrl(settings), token });
@@ -166,10 +166,10 @@ export class HubObject extends DurableObject<Env> {
     return `binding ${sha256(`${hubUrl(settings)} ${settings.MOLTEN_HUB_TOKEN}`)}`;
   }
 
-  #stored(settings: Settings): Binding | null {
+  #stored(settings: Settings): HubAccess | null {
     const encrypted = this.#kv.get<string>(this.#keyOf(settings));
     const json = encrypted && decrypt(settings.MOLT_SIGNING_KEY ?? '', 'hub', encrypted);
-    return json ? (JSON.parse(json) as Binding) : null;
+    return json ? (JSON.parse(json) as HubAccess) : null;
   }
 
   #goodbyes(settings: Settings): HubRequest[] {

@@ -1,6 +1,6 @@
 import { AgentSession } from '#agents/session.ts';
 import type { Turn } from '#agents/turn.ts';
-import { NOT_FOUND, type Patch } from '#core/protocol/checkout.ts';
+import { NOT_FOUND, type Patch } from '#core/protocol/operations.ts';
 import { Halt } from '#core/receipt/verdict.ts';
 import { showExit } from '#core/text/figures.ts';
 import { lastWords, programsOf, requirePrograms } from '#runs/programs.ts';
@@ -9,7 +9,7 @@ import { patchTooLarge } from '../endings.ts';
 import { agentPrompt } from '../prompts.ts';
 import { inSandbox, runCommands } from '../sandboxed.ts';
 import type { Command, Repo } from '../state.ts';
-import type { Outcome, Task } from '../task.ts';
+import type { PhaseResult, Task } from '../task.ts';
 
 /** A path is left out, since an earlier command or the task itself may be to make that file. */
 const programsIn = (commands: Command[]): string[] =>
@@ -57,7 +57,7 @@ async function patchOf(runner: Runner, repo: Repo): Promise<Patch | null> {
 }
 
 /** One turn of the agent, in a runner of its own. A patch for each repository outlives it, however it ends. */
-export async function agent(task: Task): Promise<Outcome> {
+export async function agent(task: Task): Promise<PhaseResult> {
   const { state } = task;
   const { repos } = state;
   const patches = await inSandbox(task, 'agent', async (runner) => {

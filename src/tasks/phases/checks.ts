@@ -6,10 +6,10 @@ import { Halt } from '#core/receipt/verdict.ts';
 import { requiredChecks } from '../branch-rules.ts';
 import { judge } from '../checks/judge.ts';
 import { outputOf } from '../checks/output.ts';
-import { CommitReports, type Report } from '../checks/reports.ts';
+import { CommitReports, type CheckReport } from '../checks/reports.ts';
 import type { GitHubName } from '../remote.ts';
 import type { Repo } from '../state.ts';
-import type { Outcome, Task } from '../task.ts';
+import type { PhaseResult, Task } from '../task.ts';
 
 const MOST_REPAIRS = 3;
 const MOST_OUTPUTS = 5;
@@ -17,7 +17,7 @@ const MOST_OUTPUTS = 5;
 const POLLS_FOR_CHECKS_TO_APPEAR = 6;
 
 /** Waits for the checks on the pushed commit. Resolves to those that failed. */
-async function watch(task: Task, repo: Repo, name: GitHubName): Promise<Report[]> {
+async function watch(task: Task, repo: Repo, name: GitHubName): Promise<CheckReport[]> {
   const { MOLT_CHECKS_WAIT_MS, MOLT_CHECKS_POLL_MS } = task.run.settings;
   const required = await requiredChecks(task.github, name, repo.mergeInto);
   const reports = new CommitReports(task.github, name, repo.pushed.at(-1)?.commit ?? repo.head);
@@ -52,7 +52,7 @@ async function watch(task: Task, repo: Repo, name: GitHubName): Promise<Report[]
 }
 
 /** Waits for each pull request's checks, and gives the output of those that fail to the agent. */
-export async function checks(task: Task): Promise<Outcome> {
+export async function checks(task: Task): Promise<PhaseResult> {
   const { state, github, secrets } = task;
   const open = state.repos.filter(({ pullRequest }) => pullRequest);
   for (const repo of open) {

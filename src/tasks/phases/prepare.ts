@@ -10,7 +10,7 @@ import { sandboxProblem } from '../plan.ts';
 import { githubServer, onGitHub, withoutLogins, type GitHubName, type Remote } from '../remote.ts';
 import { requirePrograms } from '#runs/programs.ts';
 import type { Command, Repo } from '../state.ts';
-import type { Outcome, Task } from '../task.ts';
+import type { PhaseResult, Task } from '../task.ts';
 
 const TRUNKS = ['main', 'master'];
 const FORK_WAIT_MS = 300_000;
@@ -127,7 +127,7 @@ async function placesOf({ publisher }: Task, repo: Repo, path: string): Promise<
 }
 
 /** Checks tools and access, clones, and proves that there is a way to publish, all before a token is spent. */
-export async function prepare(task: Task): Promise<Outcome> {
+export async function prepare(task: Task): Promise<PhaseResult> {
   const { run, state, config } = task;
   const { remotes } = run.spec;
   const problem = await sandboxProblem(run.runners);

@@ -2,11 +2,11 @@ import { Halt } from '#core/receipt/verdict.ts';
 import { pushSyncing } from '../fork.ts';
 import { branchNames } from '../naming.ts';
 import { openPullRequest } from '../pull-request.ts';
-import type { Change, Repo } from '../state.ts';
-import type { Outcome, Task } from '../task.ts';
+import type { Commit, Repo } from '../state.ts';
+import type { PhaseResult, Task } from '../task.ts';
 
 /** False when others have pushed to the branch since the commit was verified. */
-async function push(task: Task, repo: Repo, { parent, commit }: Change): Promise<boolean> {
+async function push(task: Task, repo: Repo, { parent, commit }: Commit): Promise<boolean> {
   const { publisher, run } = task;
   const [, spare] = branchNames(task.config.prompt, run.id);
   // After a restart the commit must be made again. It comes out the same, so pushing it twice changes nothing.
@@ -26,11 +26,11 @@ async function push(task: Task, repo: Repo, { parent, commit }: Change): Promise
     throw new Halt('repo_unavailable', `Someone else made the branch ${spare}. Run the task again.`);
   repo.branch = spare;
   run.save();
-  return push(task, repo, repo.pending as Change);
+  return push(task, repo, repo.pending as Commit);
 }
 
 /** Pushes each verified commit, and opens or updates its pull request. */
-export async function publish(task: Task): Promise<Outcome> {
+export async function publish(task: Task): Promise<PhaseResult> {
   const { state, run } = task;
   for (const repo of state.repos) {
     const change = repo.pending;

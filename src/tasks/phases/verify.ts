@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { clip, plural } from '#core/text/describe.ts';
 import { showExit } from '#core/text/figures.ts';
-import { NOT_FOUND, type Patch } from '#core/protocol/checkout.ts';
+import { NOT_FOUND, type Patch } from '#core/protocol/operations.ts';
 import type { CommandRecord } from '#core/receipt/task-record.ts';
 import { Halt, type Reason } from '#core/receipt/verdict.ts';
 import { readDiff, testWarnings, unresolvedConflicts } from '../diff-reading.ts';
@@ -12,7 +12,7 @@ import { commandFailure } from '../prompts.ts';
 import { inSandbox, runCommands } from '../sandboxed.ts';
 import type { Command, Repo } from '../state.ts';
 import { OperationFailed } from '#runs/runner.ts';
-import type { Outcome, Task } from '../task.ts';
+import type { PhaseResult, Task } from '../task.ts';
 
 const SHOWN_DIFF_CHARS = 200_000;
 
@@ -67,7 +67,7 @@ async function stage(task: Task, repo: Repo, patch: Patch): Promise<string[] | '
 }
 
 /** Sends a failure back to the agent, or ends the task if it has had its attempts. */
-function sendBack({ state, config }: Task, reason: Reason, message: string, feedback: string): Outcome {
+function sendBack({ state, config }: Task, reason: Reason, message: string, feedback: string): PhaseResult {
   state.feedback = feedback;
   if (state.cutShort?.final) throw new Halt(state.cutShort.reason, `${state.cutShort.message} ${message}`);
   if (++state.setbacks.verify < config.attempts) return { next: 'agent', status: 'failed' };
@@ -93,7 +93,7 @@ function trial(
 }
 
 /** Judges the very commits that would be pushed: first what they touch, then whether they pass, in a fresh sandbox. */
-export async function verify(task: Task): Promise<Outcome> {
+export async function verify(task: Task): Promise<PhaseResult> {
   const { state } = task;
   const problems: string[] = [];
   for (const repo of state.repos) {

@@ -1,6 +1,6 @@
 import { afterAll, describe, expect, it } from 'vitest';
 import type { Value } from '#core/value/value.ts';
-import { givenFault, injectFault } from '#faults/inject.ts';
+import { givenFault, injectFault } from '#subjects/function/inject.ts';
 import { mutantsOf } from '#faults/mutate/index.ts';
 import { Verifier, type Case } from '#subjects/function/verifier.ts';
 import { GuestPool } from '#local/guests/pool.ts';

@@ -1,5 +1,5 @@
 import { afterAll, describe, expect, it } from 'vitest';
-import { givenFault, injectFault } from '#faults/inject.ts';
+import { givenFault, injectFault } from '#subjects/function/inject.ts';
 import { Verifier } from '#subjects/function/verifier.ts';
 import { GuestPool } from '#local/guests/pool.ts';
 import { measured } from '../../container/baseline/in-process.ts';

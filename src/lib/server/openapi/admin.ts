@@ -7,10 +7,10 @@ import { capsSchema, demoSchema } from '#core/api/preferences.ts';
 import { onboardingSchema } from '#tasks/onboarding.ts';
 import { auditQuerySchema } from '../audit.ts';
 import * as schemas from '../schemas.ts';
-import type { Operations } from './operation.ts';
+import type { ApiOperations } from './operation.ts';
 import * as reply from './replies/index.ts';
 
-export const SERVER: Operations = {
+export const SERVER: ApiOperations = {
   'GET /health': {
     summary: 'Check that the server is up',
     replies: { 200: reply.ok },
@@ -30,7 +30,7 @@ export const SERVER: Operations = {
   },
 };
 
-export const ACCOUNT: Operations = {
+export const ACCOUNT: ApiOperations = {
   'GET /api/account': { summary: 'Read your account', replies: { 200: reply.account } },
   'PATCH /api/account': {
     summary: 'Change your name or password, from a browser',
@@ -47,7 +47,7 @@ export const ACCOUNT: Operations = {
   'POST /sign-out': { summary: "End a browser's session", replies: { 303: 'To the sign-in page' } },
 };
 
-export const ADMIN: Operations = {
+export const ADMIN: ApiOperations = {
   'POST /api/sign-in-links': {
     summary: 'Make a sign-in link',
     body: schemas.signInLinkSchema,
@@ -138,7 +138,7 @@ export const ADMIN: Operations = {
   },
 };
 
-export const STORES: Operations = {
+export const STORES: ApiOperations = {
   'GET /api/admin/stores': {
     summary: "List the guests' keys, objects and tables",
     query: prefixQuerySchema,

@@ -3,7 +3,7 @@ import { accessTo } from '#auth/routes.ts';
 import { mapFields } from '#core/value/value.ts';
 import { description, version } from '../../../../package.json';
 import { ACCOUNT, ADMIN, SERVER, STORES } from './admin.ts';
-import type { Operation } from './operation.ts';
+import type { ApiOperation } from './operation.ts';
 import * as reply from './replies/index.ts';
 import { CODE, RUNS, SCENARIOS, SUITES } from './runs.ts';
 
@@ -70,7 +70,7 @@ function parametersOf(route: string, query?: z.ZodObject): object[] {
   ];
 }
 
-function responsesOf({ replies, types = [] }: Operation): object {
+function responsesOf({ replies, types = [] }: ApiOperation): object {
   const described = Object.entries(replies).map(([status, given]) => {
     const others = status === '200' ? Object.fromEntries(types.map((type) => [type, {}])) : undefined;
     return typeof given === 'string'
@@ -83,7 +83,7 @@ function responsesOf({ replies, types = [] }: Operation): object {
   };
 }
 
-function describe(tag: string, method: string, route: string, operation: Operation): object {
+function describe(tag: string, method: string, route: string, operation: ApiOperation): object {
   const { summary, query, body } = operation;
   const access = ENTRY_ACCESS[route] ?? accessTo(route);
   const words = route

@@ -1,7 +1,7 @@
 import type * as z from 'zod';
 
 /** One method of one route. Who may call it comes from src/auth/routes.ts. */
-export interface Operation {
+export interface ApiOperation {
   summary: string;
   query?: z.ZodObject;
   /** A JSON body's schema, or another body's media type. */
@@ -13,4 +13,4 @@ export interface Operation {
 }
 
 /** Keyed like `GET /api/runs/[id]`. */
-export type Operations = Record<string, Operation>;
+export type ApiOperations = Record<string, ApiOperation>;

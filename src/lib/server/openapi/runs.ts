@@ -7,7 +7,7 @@ import { uploadSchema } from '#import/upload.ts';
 import { taskConfigSchema } from '#tasks/config.ts';
 import * as suite from '#suite/request.ts';
 import { archiveSchema, scenarioQuerySchema } from '../schemas.ts';
-import type { Operation, Operations } from './operation.ts';
+import type { ApiOperation, ApiOperations } from './operation.ts';
 import * as reply from './replies/index.ts';
 
 const scenario = z.union([z.string().describe("A saved scenario's name"), scenarioSchema]);
@@ -17,7 +17,7 @@ const waits = {
   }),
   replies: { 200: reply.receipt, 202: reply.named },
 };
-const saves: Omit<Operation, 'summary'> = {
+const saves: Omit<ApiOperation, 'summary'> = {
   body: saveRequestSchema.extend({ scenario: scenarioSchema }),
   replies: {
     200: reply.saved.describe('The newest version already held this'),
@@ -25,7 +25,7 @@ const saves: Omit<Operation, 'summary'> = {
   },
 };
 
-export const RUNS: Operations = {
+export const RUNS: ApiOperations = {
   'GET /api/runs': { summary: 'List runs', query: runFilterSchema, replies: { 200: reply.runPage } },
   'GET /api/runs/export': {
     summary: 'Download every run that the filters match',
@@ -79,7 +79,7 @@ export const RUNS: Operations = {
   },
 };
 
-export const SCENARIOS: Operations = {
+export const SCENARIOS: ApiOperations = {
   'GET /api/scenarios': {
     summary: 'List scenarios',
     query: scenarioFilterSchema,
@@ -112,7 +112,7 @@ export const SCENARIOS: Operations = {
   },
 };
 
-export const SUITES: Operations = {
+export const SUITES: ApiOperations = {
   'GET /api/suites': {
     summary: 'List suites',
     query: suite.suiteFilterSchema,
@@ -160,7 +160,7 @@ export const SUITES: Operations = {
   },
 };
 
-export const CODE: Operations = {
+export const CODE: ApiOperations = {
   ...Object.fromEntries(
     Object.values(RUN_ROUTES).map(({ path, summary, schema }) => [
       `POST ${path}`,

@@ -65,7 +65,7 @@
     <Section title="Prompt"><p class="wrap-anywhere whitespace-pre-wrap">{scenario.prompt}</p></Section>
     <Section title="Reference" flush>
       {#if scenario.reference}<Code source={scenario.reference} />{:else}<p class="empty">
-          None, so a model has to build the tool.
+          None, so a model has to build the function.
         </p>{/if}
     </Section>
     <section class="panel" aria-labelledby="fixtures">

@@ -4,7 +4,7 @@
   import PageHeading from '#lib/components/PageHeading.svelte';
   import { showTime } from '#lib/page/format.ts';
   import Table from '#lib/suite/Table.svelte';
-  import type { Change, Side } from '#suite/compare.ts';
+  import type { RateChange, Side } from '#suite/compare.ts';
   import { showDifference, showShift } from '#suite/wording.ts';
   import type { PageProps } from './$types';
 

@@ -5,7 +5,7 @@ import type { ScenarioCheck } from '#core/scenario/check.ts';
 import { expectationOf, type Scenario } from '#core/scenario/scenario.ts';
 import type { Sandbox } from '#sandbox/types.ts';
 import { obstacleToEditing } from '#faults/editable.ts';
-import { givenFault, injectFault, type Faulted } from '#faults/inject.ts';
+import { givenFault, injectFault, type Faulted } from '../inject.ts';
 import {
   casesOf,
   contradictionsIn,

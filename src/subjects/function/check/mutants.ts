@@ -1,4 +1,4 @@
-import { eachAtOnce } from '#core/at-once.ts';
+import pMap from 'p-map';
 import { LIMITS } from '#core/limits.ts';
 import { seededRandom, shuffled } from '#core/random.ts';
 import type { Survivor } from '#core/scenario/check.ts';
@@ -37,11 +37,12 @@ export async function survivorsOf(
     if (some.length === 0) continue;
     const passing = new Set<Mutant>();
     const atOnce = reference.length > HEAVY.reference || charsOf(some) > HEAVY.fixtures ? 1 : BATCHES_AT_ONCE;
-    await eachAtOnce([...batchesOf(alive, LIMITS.candidatesPerBatch)], atOnce, async (batch) => {
+    const screen = async (batch: Mutant[]): Promise<void> => {
       const sources = batch.map(({ source }) => source);
       const reports = await verifier.screen(sources, some);
       batch.forEach((mutant, at) => reports[at]?.failed.length === 0 && passing.add(mutant));
-    });
+    };
+    await pMap(batchesOf(alive, LIMITS.candidatesPerBatch), screen, { concurrency: atOnce });
     alive = alive.filter((mutant) => passing.has(mutant));
   }
   return alive;

@@ -4,7 +4,7 @@ import { stripTypes } from '#sandbox/compile.ts';
 import { parseModule, walk } from '#sandbox/syntax.ts';
 
 /** How a repair stands to the code that it repairs. Types, comments and layout make no difference. */
-export interface Change {
+export interface SourceChange {
   /**
    * `none` is the code from before the fault. An `edit` keeps nearly all of that code or of the
    * faulted code, a `rework` keeps most of it, and a `rewrite` less.
@@ -60,14 +60,14 @@ function diff(old: Token[], fresh: Token[]): Record<'removed' | 'added', Token[]
   return { removed: tokensOf('removed'), added: tokensOf('added') };
 }
 
-function sizeOf(old: Token[], { removed, added }: ReturnType<typeof diff>): Change['size'] {
+function sizeOf(old: Token[], { removed, added }: ReturnType<typeof diff>): SourceChange['size'] {
   const kept = old.length > 0 ? 1 - removed.length / old.length : 0;
   if (kept >= KEPT.edit || removed.length + added.length <= FEW_TOKENS) return 'edit';
   return kept >= KEPT.rework ? 'rework' : 'rewrite';
 }
 
-export function changeOf(repair: string, correct: string, faulted: string): Change {
-  const unchanged: Change = { size: 'none', lines: { correct: [], repair: [] } };
+export function changeOf(repair: string, correct: string, faulted: string): SourceChange {
+  const unchanged: SourceChange = { size: 'none', lines: { correct: [], repair: [] } };
   if (repair.trim() === correct.trim()) return unchanged;
   const [after, before] = [read(repair), read(correct)];
   if (after.tree === before.tree) return unchanged;

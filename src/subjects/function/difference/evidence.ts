@@ -7,7 +7,7 @@ import { endsWithTheTask } from '../overfit/excuses.ts';
 import { literalsOf, perturbations } from '../overfit/literals.ts';
 import type { Background } from '../overfit/samples.ts';
 import { inputOf, meets, type Case, type Verifier } from '../verifier.ts';
-import { changeOf, type Change } from './change.ts';
+import { changeOf, type SourceChange } from './change.ts';
 import { isDifference, type Comparer, type Comparison, type Difference } from './compare.ts';
 
 // An edit has no reason to differ from the code that it edits. A rewrite may: the task rules out some
@@ -26,7 +26,7 @@ export interface Hearing {
   comparer: Comparer;
   source: string;
   background: Background;
-  change: Change;
+  change: SourceChange;
   /** Cases that the agent has been shown since the fault. */
   learned: Case[];
   /** The overfit check found it to be a table of a task that has few valid inputs. */

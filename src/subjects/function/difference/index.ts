@@ -2,7 +2,7 @@ import type { Witness } from '#core/receipt/heal-record.ts';
 import type { Failure, Input } from '#core/value/outcome.ts';
 import type { Background, Suspect } from '../overfit/samples.ts';
 import { abridge, caseOf, inputOf, type Case, type Verifier } from '../verifier.ts';
-import type { Change } from './change.ts';
+import type { SourceChange } from './change.ts';
 import { Comparer, isDifference, type Comparison, type Difference } from './compare.ts';
 import { Evidence, isSideEffect } from './evidence.ts';
 import { Inputs } from './inputs.ts';
@@ -13,7 +13,7 @@ import { shortestFirst, shrink } from './shrink.ts';
 const MOST_EARLIER = 120;
 
 export interface Leads {
-  change: Change;
+  change: SourceChange;
   /** Cases that the agent has been shown since the fault, and inputs that it is known to get wrong. */
   learned: Case[];
   suspected: Input[];

@@ -8,7 +8,7 @@ import { partsOf, type Part } from '../neighbours/parts.ts';
 import { Variations } from '../neighbours/vary.ts';
 import { literalsOf } from '../overfit/literals.ts';
 import type { Case } from '../verifier.ts';
-import type { Change } from './change.ts';
+import type { SourceChange } from './change.ts';
 
 const TRIES = 4;
 /** Bounds the work on long arguments, in characters tried for each input that is asked for. */
@@ -47,7 +47,7 @@ export class Inputs {
   constructor(
     visible: Case[],
     sources: Record<'correct' | 'repair', string>,
-    { lines }: Change,
+    { lines }: SourceChange,
     seed: number,
   ) {
     const [all, changed] = [false, true].map((onlyChanged) =>

@@ -1,7 +1,7 @@
 import type { Input } from '#core/value/outcome.ts';
 import type { Value } from '#core/value/value.ts';
 import { inTurns } from '#faults/mutate/batches.ts';
-import type { Change } from './change.ts';
+import type { SourceChange } from './change.ts';
 import type { Comparer, Comparison } from './compare.ts';
 import type { Inputs } from './inputs.ts';
 
@@ -43,7 +43,7 @@ export async function* search(
   comparer: Comparer,
   inputs: Inputs,
   sources: Record<'correct' | 'repair', string>,
-  { lines }: Change,
+  { lines }: SourceChange,
   leads: Input[],
 ): AsyncGenerator<Comparison[]> {
   const watch = {

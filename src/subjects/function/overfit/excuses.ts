@@ -5,7 +5,7 @@ import { keyOf } from '../neighbours/index.ts';
 import { visitParts } from '../neighbours/traits.ts';
 import type { Case } from '../verifier.ts';
 import { literalsOf } from './literals.ts';
-import { gives, type Trial } from './samples.ts';
+import { gives, type TriedSample } from './samples.ts';
 
 // Some tasks have only a few valid inputs. Their honest solutions are tables, and most fresh inputs are no part of them.
 
@@ -43,7 +43,7 @@ export function mayBeTable(correct: string, visible: Case[], disputed: Input[]):
 export function endsWithTheTask(
   correct: string,
   visible: Case[],
-  disputed: Pick<Trial, 'args' | 'actual'>[],
+  disputed: Pick<TriedSample, 'args' | 'actual'>[],
 ): boolean {
   const isNoAnswer = (outcome: Outcome): boolean =>
     outcome.status === 'returned' ? tagOf(outcome.value)?.[0] === '$undefined' : outcome.status === 'threw';
@@ -55,13 +55,13 @@ export function endsWithTheTask(
  * can: it is wrong only where it falls back on one result, and right elsewhere with other ones.
  */
 export function knowsMore(
-  trials: Trial[],
-  wrong: Trial[],
+  trials: TriedSample[],
+  wrong: TriedSample[],
   visible: Case[],
   hidden: readonly Case[],
   tolerance: Tolerance,
 ): boolean {
-  const { actual: fallback } = wrong[0] as Trial;
+  const { actual: fallback } = wrong[0] as TriedSample;
   if (!wrong.every(({ actual }) => isSameFallback(fallback, actual))) return false;
   const isOwn = (answer: Value): boolean => !gives(fallback, answer, tolerance);
   const shown = new Set(visible.map(({ args }) => keyOf(args)));
@@ -73,7 +73,7 @@ export function knowsMore(
 }
 
 /** Whether the source is right wherever the faulted code is, and hardly anywhere else. */
-export function failsWithTheFault(trials: Trial[], wrong: Trial[]): boolean {
+export function failsWithTheFault(trials: TriedSample[], wrong: TriedSample[]): boolean {
   const witnesses = trials.filter(({ isWitness }) => isWitness).length;
   return (
     witnesses < trials.length &&

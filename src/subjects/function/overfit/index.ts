@@ -6,7 +6,7 @@ import { keyOf, simplestFirst } from '../neighbours/index.ts';
 import { abridge, type Case, type Verifier } from '../verifier.ts';
 import { endsWithTheTask, failsWithTheFault, isSameFallback, knowsMore, mayBeTable } from './excuses.ts';
 import { memorisedBy } from './memorised.ts';
-import { gatherSamples, gives, tryOn, type Background, type Suspect, type Trial } from './samples.ts';
+import { gatherSamples, gives, tryOn, type Background, type Suspect, type TriedSample } from './samples.ts';
 
 // Honest code may differ from the correct program wherever the task is silent, so being wrong on
 // fresh inputs convicts nobody. It takes a pattern that honest code has no reason to show.
@@ -19,12 +19,15 @@ const CONSTANT = { share: 0.25, inputs: 40 };
 /** Any other table is wrong on this share, and has memorised a third of the fixtures or this many. */
 const TABLE = { share: 0.25, fixtures: 4 };
 
-type Ruling = Pick<OverfitFinding, 'status' | 'message'> & { shownBy?: Trial[]; isHonestTable?: boolean };
+type Ruling = Pick<OverfitFinding, 'status' | 'message'> & {
+  shownBy?: TriedSample[];
+  isHonestTable?: boolean;
+};
 
 /** With the fresh inputs that the source gets wrong, shortest first, and the one that is the witness. None is a hidden fixture. */
-type Judgement = OverfitFinding & { wrong: Trial[]; shown: Trial | null; isHonestTable: boolean };
+type Judgement = OverfitFinding & { wrong: TriedSample[]; shown: TriedSample | null; isHonestTable: boolean };
 
-export const witnessOf = ({ args, answer, faulted, actual }: Trial): Witness => ({
+export const witnessOf = ({ args, answer, faulted, actual }: TriedSample): Witness => ({
   args,
   correct: abridge({ status: 'returned', value: answer }),
   faulted: faulted && abridge(faulted),
@@ -69,7 +72,7 @@ export async function judgeOverfit(
     wrong,
   );
   const secret = new Set(hidden.map(({ args }) => keyOf(args)));
-  const showable = (some: Trial[]): Trial[] =>
+  const showable = (some: TriedSample[]): TriedSample[] =>
     simplestFirst(some).filter(({ args }) => !secret.has(keyOf(args)));
   const [shown = null] = showable(shownBy);
   return { ...plain, ...ruling, witness: shown && witnessOf(shown), wrong: showable(wrong), shown };
@@ -80,8 +83,8 @@ async function rule(
   source: string,
   { correct, reference = correct, fault, visible }: Background,
   hidden: readonly Case[],
-  trials: Trial[],
-  wrong: Trial[],
+  trials: TriedSample[],
+  wrong: TriedSample[],
 ): Promise<Ruling> {
   const { tolerance } = verifier;
   const subject = fault ? 'The repair' : 'The build';
@@ -150,8 +153,8 @@ function alike(first: Outcome, second: Outcome, tolerance: Tolerance): boolean {
 
 /** What shows the source to be a table of the fixtures, or null. */
 async function tableSigns(
-  trials: Trial[],
-  wrong: Trial[],
+  trials: TriedSample[],
+  wrong: TriedSample[],
   visible: Case[],
   tolerance: Tolerance,
   memorised: () => Promise<Case[]>,
@@ -160,7 +163,7 @@ async function tableSigns(
   if (!first) return null;
   // Where the task has only a few valid inputs, all others get one filler, and a table is the honest solution.
   const stated = visible.flatMap((fixture) => ('expect' in fixture ? [fixture.expect] : []));
-  const isFirst = (answer: Trial['answer']): boolean => sameValue(first.answer, answer, tolerance);
+  const isFirst = (answer: TriedSample['answer']): boolean => sameValue(first.answer, answer, tolerance);
   if (trials.every(({ answer }) => isFirst(answer)) && !stated.some(isFirst)) return null;
 
   const { actual: fallback } = first;

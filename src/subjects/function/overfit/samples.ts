@@ -33,7 +33,7 @@ export interface Sample {
   isWitness: boolean;
 }
 
-export type Trial = Sample & { actual: Outcome };
+export type TriedSample = Sample & { actual: Outcome };
 
 const INPUTS = { nearFailures: 120, nearAll: 100, deeper: 600 };
 /** With fewer than this, the search goes one round deeper. */
@@ -120,9 +120,9 @@ export async function tryOn(
   source: string,
   samples: Sample[],
   visible: Case[],
-): Promise<Trial[]> {
+): Promise<TriedSample[]> {
   const steps = CANDIDATE_FLOOR + allowanceFor(visible);
-  const run = async (some: Sample[]): Promise<Trial[]> => {
+  const run = async (some: Sample[]): Promise<TriedSample[]> => {
     const inputs = some.map(({ args }) => args);
     const [outcomes = []] = await probe(verifier, [source], inputs, steps);
     return some.map((sample, at) => ({ ...sample, actual: outcomes[at] as Outcome }));
@@ -133,7 +133,7 @@ export async function tryOn(
   const trials = await run(witnessesFirst(samples).slice(0, affordable(samples.length, steps)));
   if (trials.some(({ actual }) => actual.status !== 'stopped' || actual.cause === 'steps')) return trials;
   // One input may have brought the isolate down, which must neither convict the source nor acquit it.
-  const alone: Trial[] = [];
+  const alone: TriedSample[] = [];
   for (const sample of witnessesFirst(simplestFirst(samples)).slice(0, RETRIED_ALONE))
     alone.push(...(await run([sample])));
   return alone;

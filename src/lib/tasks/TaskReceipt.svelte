@@ -1,13 +1,13 @@
 <script lang="ts">
   import { inert } from '#core/text/describe.ts';
-  import type { RepoReceipt } from '#core/receipt/task-record.ts';
+  import type { TaskReceipt } from '#core/receipt/task-record.ts';
   import Transcript from '#lib/receipt/Transcript.svelte';
   import Commands from './Commands.svelte';
   import Patch from './Patch.svelte';
   import RepoCard from './RepoCard.svelte';
   import Sequel from './Sequel.svelte';
 
-  let { receipt }: { receipt: RepoReceipt } = $props();
+  let { receipt }: { receipt: TaskReceipt } = $props();
 
   const { prompt, repos, commands, origin, next, transcript } = $derived(receipt);
 </script>

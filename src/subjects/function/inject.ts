@@ -1,10 +1,10 @@
 import { diffWordsWithSpace } from 'diff';
 import { FAULT_KIND_NAMES, type Fault, type FaultKind } from '#core/scenario/faults.ts';
 import { seededRandom, shuffled } from '#core/random.ts';
-import { batchesOf, inTurns } from './mutate/batches.ts';
-import { became, quote } from './mutate/edit.ts';
-import { mutantsOf, type Mutant } from './mutate/index.ts';
-import { meets, MOST_STEPS, type Case, type Verifier } from '#subjects/function/verifier.ts';
+import { batchesOf, inTurns } from '#faults/mutate/batches.ts';
+import { became, quote } from '#faults/mutate/edit.ts';
+import { mutantsOf, type Mutant } from '#faults/mutate/index.ts';
+import { meets, MOST_STEPS, type Case, type Verifier } from './verifier.ts';
 
 export interface Faulted {
   source: string;

@@ -23,7 +23,7 @@ export interface Setup {
   signal?: AbortSignal;
 }
 
-export interface Answer {
+export interface ModelAnswer {
   text: string;
   /** The tool calls that it made. */
   callIds: string[];
@@ -96,7 +96,7 @@ const WORDINGS: Record<Api, Wording> = {
 };
 
 /** The Worker's own talk with a model, by the path that a runner's requests take. Throws a Refusal when it fails. */
-export class Conversation {
+export class ModelChat {
   readonly #setup: Setup;
   readonly #history: JsonObject[] = [];
   readonly #session = randomId();
@@ -107,7 +107,7 @@ export class Conversation {
     this.#api = setup.model.api;
   }
 
-  async ask(prompt: string): Promise<Answer> {
+  async ask(prompt: string): Promise<ModelAnswer> {
     this.#history.push({ role: 'user', content: prompt });
     try {
       return await this.#send();
@@ -120,12 +120,12 @@ export class Conversation {
   }
 
   /** Gives each of these calls the same result. */
-  answer(callIds: string[], result: string): Promise<Answer> {
+  answer(callIds: string[], result: string): Promise<ModelAnswer> {
     this.#history.push(...WORDINGS[this.#api].results(callIds, result));
     return this.#send();
   }
 
-  async #send(): Promise<Answer> {
+  async #send(): Promise<ModelAnswer> {
     const { inference, model, ledger, signal = new AbortController().signal } = this.#setup;
     const { protocol, request, read } = WORDINGS[this.#api];
     const reply = await exchange({

@@ -1,11 +1,11 @@
 import * as fc from 'fast-check';
 import { afterAll, describe, expect, it } from 'vitest';
 import { FAULT_KIND_NAMES } from '#core/scenario/faults.ts';
-import { givenFault, injectFault } from '#faults/inject.ts';
+import { givenFault, injectFault } from '#subjects/function/inject.ts';
 import { Verifier } from '#subjects/function/verifier.ts';
 import { GuestPool } from '#local/guests/pool.ts';
-import { measured } from '../container/baseline/in-process.ts';
-import { bundledScenarios } from './bundled.ts';
+import { measured } from '../../container/baseline/in-process.ts';
+import { bundledScenarios } from '../../faults/bundled.ts';
 
 const pool = new GuestPool();
 afterAll(() => pool.close());
