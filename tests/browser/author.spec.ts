@@ -326,6 +326,33 @@ test('a broken reference and a fault of your own are explained where they are ty
   await expect(page.getByText('Saved as version 1')).toBeVisible();
 });
 
+test('a wrong repair is shown with its input, and the editor helps to say which inputs are valid', async ({
+  page,
+}, info) => {
+  const area = {
+    name: 'area',
+    prompt: 'Write area(width, height).',
+    reference: 'export const area = (width, height) => width * height;',
+    fault: { find: '*', replace: '-' },
+    attempts: 1,
+    fixtures: [{ args: [2, 2], expect: 4 }],
+  };
+  const { id } = await app.heal(area, { agent: 'baseline', seed: 1 });
+  await page.goto(`${app.url}/receipts/${id}`);
+  await expect(page.getByText('Fresh inputs: incomplete.')).toBeVisible();
+  await expect(page.getByText('area(1, 1)', { exact: true }).first()).toBeVisible();
+  await audit(page, info, 'receipt-incomplete');
+
+  await app.json('POST', '/api/scenarios', area);
+  await page.goto(`${app.url}/editor?name=area`);
+  await press(button(page, 'args[0] > 0'));
+  await expect(box(page, 'Valid when')).toHaveValue('args[0] > 0');
+  await expect(page.getByRole('list', { name: 'Ruled out' })).toContainText('area(0, ');
+  await audit(page, info, 'editor-valid');
+  await enter(box(page, 'Valid when'), 'arg[0] > 0');
+  await expect(box(page, 'Valid when')).toHaveAccessibleDescription(/arg is not defined/);
+});
+
 test('among 2,000 uploaded fixtures the wrong one can be found and corrected', async ({ page }) => {
   await app.json('POST', '/api/scenarios', { ...double, name: 'many', export: 'double' });
   await page.goto(`${app.url}/editor?name=many`);
