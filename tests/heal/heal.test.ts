@@ -82,6 +82,7 @@ test('a model that only says "fixed it" is FAILED after exactly `attempts` tries
   });
   expect(receipt.attempts).toHaveLength(4);
   expect(model.requests).toHaveLength(4);
+  expect([0, 1].map((at) => lastWords(at).includes('reply is not saved'))).toEqual([false, true]);
 });
 
 test('a build that never passes is FAILED build_failed', async () => {

@@ -70,3 +70,9 @@ export function repairPrompt(
       : `\`${scenario.export}\` in ${scenario.file} is broken. ${finding}\n\n${howToRepair(source, style)}`,
   ].join('\n\n');
 }
+
+/** Small models put the repair in their reply, say that it is done, and would do the same again. */
+export function unchangedNote(style: Style): string {
+  const cause = style === 'tools' ? ' Code in a reply is not saved: call write with it.' : '';
+  return `The last attempt left the file as it was.${cause}`;
+}

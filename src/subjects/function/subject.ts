@@ -14,7 +14,7 @@ import {
   UNFAULTABLE_REFERENCE,
   type Prepared,
 } from './fixtures.ts';
-import { buildPrompt, repairPrompt, styleOf } from './prompts.ts';
+import { buildPrompt, repairPrompt, styleOf, unchangedNote } from './prompts.ts';
 import { Referee, type FunctionRun } from './referee.ts';
 import type { Verifier } from './verifier.ts';
 
@@ -85,7 +85,9 @@ export class FunctionSubject implements Subject<string> {
     const { spec, state } = this.#run;
     const last = state.checks.at(-1);
     const style = styleOf(spec, this.#run.settings);
-    return last ? repairPrompt(scenario, last, style) : buildPrompt(scenario, cases.visible, style);
+    if (!last) return buildPrompt(scenario, cases.visible, style);
+    const idle = last.attempt !== null && last.source === state.checks.at(-2)?.source;
+    return repairPrompt(scenario, last, style) + (idle ? `\n\n${unchangedNote(style)}` : '');
   }
 
   async check(source: string, phase: WorkPhase, attempt: number): Promise<Checked<string>> {
