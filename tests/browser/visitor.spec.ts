@@ -3,6 +3,7 @@ import { readFileSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
 import type { HealReceipt } from '#core/receipt/receipt.ts';
 import { serve, type Molt } from '../support/molt.ts';
+import { invited } from '../support/people.ts';
 import { HOSTILE, startRepairModel } from '../support/repairs.ts';
 import { brokenDouble } from '../support/scenarios.ts';
 import { audit, ready } from './audit.ts';
@@ -128,5 +129,16 @@ test('an owner shares a receipt, and a visitor reads, replays and compares it un
     await expect(owner.getByRole('heading', { name: 'Share this receipt?' })).toBeVisible();
     await visitor.reload();
     await expect(visitor).toHaveURL(/\/sign-in/);
+    await expect(visitor.getByRole('alert')).toContainText('is private, or has been deleted');
+    await audit(visitor, info, 'dead-link');
+  });
+
+  await test.step('a sign-in link that is passed on waits for its button', async () => {
+    await visitor.goto(
+      (await (await invited(app, 'sender', 'admin')).json('POST', '/api/sign-in-links', {})).url,
+    );
+    await audit(visitor, info, 'sign-in-link');
+    await press(visitor, 'button', 'Sign in');
+    await expect(visitor.getByRole('button', { name: 'Sign out' })).toBeVisible();
   });
 });
