@@ -139,7 +139,7 @@ test('an operator adds a provider, sets limits, cancels a run and opens the demo
 
     const adder = region(page, 'Add a provider');
     await adder.getByLabel('Name', { exact: true }).fill('My-Lab');
-    await adder.getByLabel('Address').fill(model.url);
+    await adder.getByRole('textbox', { name: 'Address' }).fill(model.url);
     await press(adder, 'Add the provider');
     const lab = region(page, 'my-lab');
     await lab.getByLabel('Model to test').fill('another');
