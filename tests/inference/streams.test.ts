@@ -2,6 +2,7 @@ import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { DONE, readEvents } from '#inference/events.ts';
 import { ChatReply } from '#inference/protocols/chat-reply.ts';
+import { MessagesReply } from '#inference/protocols/messages-reply.ts';
 import { answers, chunk, sse, streams, type Turn } from '../support/model-server.ts';
 import { readReply, startProxy } from './harness.ts';
 
@@ -61,6 +62,19 @@ test.each([
   const { ask, ledger } = await startProxy([streams(...deltas, '[DONE]')]);
   await ask();
   expect(ledger.usage()).toMatchObject({ inputTokens: 9, outputTokens });
+});
+
+test('a ping shows that the model is at work only while it thinks unseen', () => {
+  const reply = new MessagesReply();
+  const pingAfter = (event: object) => (
+    reply.push({ index: 0, ...event }),
+    reply.push({ type: 'ping' }).output
+  );
+  expect([
+    pingAfter({ type: 'message_start' }),
+    pingAfter({ type: 'content_block_start', content_block: { type: 'thinking' } }),
+    pingAfter({ type: 'content_block_stop' }),
+  ]).toEqual([false, true, false]);
 });
 
 const slices = (length: number, size: number): number[][] =>

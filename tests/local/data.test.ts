@@ -78,11 +78,15 @@ test('data from a newer Molt is refused, and left as it is', async () => {
 });
 
 test('doctor passes a working set-up, and names the fix for a broken one', async () => {
-  const model = await startModelServer(() => 'OK');
+  const model = await startModelServer([{ name: 'read' }]);
   const healthy = await molt(['doctor'], { env: model.env });
   expect(healthy).toMatchObject({
     code: 0,
     stdout: expect.stringMatching(/✓ node[^]*✓ data folder[^]*✓ sandbox[^]*✓ provider/),
+  });
+  expect(await molt(['doctor'], { env: model.env })).toMatchObject({
+    code: 0,
+    stdout: expect.stringMatching(/! provider.*--edit-format whole/),
   });
   await model.close();
 

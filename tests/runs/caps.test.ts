@@ -115,6 +115,8 @@ test('raising the concurrency starts waiting runs, and lowering a cap stops thos
   await setCaps({ dailyUsd: 1 });
   for (const id of ids) expect((await app.follow(id)).receipt).toMatchObject(CAPPED);
   expect(server.requests).toHaveLength(2);
+  // The proxy learns only after their runs have ended that nobody waits for these.
+  await poll(spending).toMatchObject({ unreportedRequests: 2 });
 });
 
 test('a request that is cut, or that a restart interrupts, is of unknown usage: it counts for caps alone', async () => {

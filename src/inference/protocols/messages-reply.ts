@@ -44,17 +44,21 @@ export class MessagesReply implements Reply {
   readonly #usage: JsonObject = {};
   readonly #message: JsonObject = {};
   readonly #blocks = new Map<unknown, JsonObject>();
+  #thinking = false;
 
   push(received: JsonObject): { frames: string[]; output: boolean } {
     let output = false;
     for (const event of received.type === 'message' ? eventsOf(received) : [received]) {
       const type = textOf(event.type);
+      // Thinking that is not displayed shows itself only by pings.
+      output ||= type === 'ping' && this.#thinking;
       if (!/^(message_start|message_delta|content_block_\w+)$/.test(type)) continue;
       const usage = fieldsOf(event.usage ?? fieldsOf(event.message).usage);
       for (const [name, count] of Object.entries(usage)) if (count !== null) this.#usage[name] = count;
       if (type.startsWith('content_block')) {
         output = true;
         this.#grow(event);
+        this.#thinking = type !== 'content_block_stop' && this.#blocks.get(event.index)?.type === 'thinking';
       } else Object.assign(this.#message, fieldsOf(event.message ?? event.delta));
       const reason = textOf(fieldsOf(event.delta).stop_reason);
       if (reason) this.stop = readStop(reason);

@@ -84,7 +84,6 @@
         { name: 'OPENAI_API_KEY', label: 'API key', type: 'password', example: 'If the server needs one' },
       ]}
     />
-    <ProviderAdder taken={providers} />
   </div>
   <div class="min-w-0 space-y-4">
     <ProviderForm
@@ -136,4 +135,5 @@
       removable={fields.every((field) => !states[field.name]?.inEnvironment)}
     />
   {/each}
+  <ProviderAdder taken={providers} />
 </div>
