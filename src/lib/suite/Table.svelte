@@ -8,14 +8,18 @@
   <table class="data-table tabular-nums">
     <thead>
       <tr>
-        {#each head as title (title)}<th scope="col" class="not-first:text-right">{title}</th>{/each}
+        {#each head as title (title)}<th scope="col" class="not-first:pl-0 not-first:text-right">
+            {title}
+          </th>{/each}
       </tr>
     </thead>
     <tbody>
       {#each rows as [heading, ...cells], row (row)}
         <tr>
           <th scope="row" class="min-w-44 font-medium wrap-anywhere">{heading}</th>
-          {#each cells as cell, column (column)}<td class="text-right whitespace-nowrap">{cell}</td>{/each}
+          {#each cells as cell, column (column)}<td class="pl-0 text-right whitespace-nowrap">
+              {cell}
+            </td>{/each}
         </tr>
       {/each}
     </tbody>
