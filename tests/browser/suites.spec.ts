@@ -68,6 +68,9 @@ test('an operator imports scenarios, runs two models, retries, shares and compar
     held.resolve(null);
     await press(button('Retry 4 ERROR runs'));
     await expect(page.getByRole('status')).toContainText(/ended.*8 healed/s);
+    await expect(page.getByRole('region', { name: 'Which is better?' })).toContainText(
+      'The data cannot tell',
+    );
     await audit(page, info, 'report');
 
     await press(button('Share'));
@@ -101,6 +104,58 @@ test('an operator imports scenarios, runs two models, retries, shares and compar
       'first (edited since)',
     );
     await audit(page, info, 'compare');
+  } finally {
+    await Promise.all([app.stop(), models.close()]);
+  }
+});
+
+test('an admin saves a contender and reprices a model, and a suite says which contender is better', async ({
+  page,
+}, info) => {
+  const button = (name: string | RegExp) => page.getByRole('button', { name, exact: true });
+  const models = await startModels();
+  const app = await serve(models.env);
+  try {
+    const names = ['a', 'b', 'c', 'd', 'e'];
+    for (const name of names) await app.json('POST', '/api/scenarios', { scenario: named(name) });
+    const price = { input: 10, output: 20, cacheRead: 1 };
+    await app.json('PUT', '/api/admin/prices', { model: 'openai-compatible/scripted', price });
+    await page.goto(`${app.link}&next=/admin/contenders`);
+    await ready(page);
+    await press(button('Add a contender'));
+    await enter(page.getByLabel('Name', { exact: true }), 'Quick quitter');
+    await enter(page.getByLabel('Model', { exact: true }), 'openai-compatible/quitter');
+    await audit(page, info, 'contender');
+    await press(button('Save the contender'));
+    await expect(button('Edit: Quick quitter')).toBeVisible();
+
+    await press(page.getByRole('link', { name: 'Limits' }));
+    await press(button('Edit the price: openai-compatible/scripted'));
+    await enter(page.getByLabel('Input'), '2');
+    await press(button('Save the price'));
+    await expect(page.getByText('Input $2 · Output $20 · Cache read $0.2 · Cache write $2')).toBeVisible();
+    await enter(page.getByLabel('Dollars a day'), '0.001');
+    await press(button('Save the caps'));
+    await expect(page.getByText('A spending cap is stopping runs.')).toBeVisible();
+    await audit(page, info, 'capped');
+    await app.json('PUT', '/api/admin/caps', {});
+
+    await page.goto(`${app.url}/suites/new?scenarios=${names.join()}`);
+    await ready(page);
+    await press(button('Add a contender'));
+    await choose(
+      page.getByRole('group', { name: 'Contender 2' }).getByLabel('Saved contender'),
+      'Quick quitter',
+    );
+    await expect(page.getByRole('region', { name: 'Estimate' })).toContainText('Quick quitter: about');
+    await audit(page, info, 'new-saved');
+    await press(button('Start the suite'));
+    await expect(page.getByRole('status')).toContainText(/ended/);
+    const answer = page.getByRole('region', { name: 'Which is better?' });
+    await expect(answer).toContainText('is better than "Quick quitter": +100 points on 5 scenarios');
+    await press(answer.getByText('They differ on 5 scenarios'));
+    await expect(answer.getByText('a, b, c, d, e')).toBeVisible();
+    await audit(page, info, 'better');
   } finally {
     await Promise.all([app.stop(), models.close()]);
   }
