@@ -112,9 +112,9 @@ export class Inputs {
     );
   }
 
-  /** The same calls again, after others in the same instance of the module. */
+  /** The same calls again, after others in the same instance of the module. Few calls make few sequences. */
   repeated(calls: Value[][]): Input[] {
-    return HISTORIES.flatMap((length) => {
+    return HISTORIES.slice(0, calls.length ** 2).flatMap((length) => {
       const [args, ...others] = shuffled(calls, this.#random).slice(0, length + 1);
       if (!args) return [];
       return [
