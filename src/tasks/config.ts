@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import * as z from 'zod';
 import { EDIT_FORMATS } from '#core/agent/agent.ts';
-import { contenderSchema } from '#core/agent/contender.ts';
+import { contenderChoiceSchema } from '#core/api/contenders.ts';
 import { TASK_AGENT_NAMES } from '#core/agent/registry.ts';
 import { LIMITS } from '#core/limits.ts';
 import { canonicalMode, DEFAULT_MODE, RESPONSE_MODES } from './response-modes.ts';
@@ -41,7 +41,7 @@ const command = z.union([text(10_000), z.literal(false)], {
 const image = z.preprocess(
   (value) => {
     const agent = optional(z.string().trim().toLowerCase().pipe(z.enum(TASK_AGENT_NAMES)));
-    const contender = contenderSchema.shape;
+    const contender = contenderChoiceSchema.shape;
 
     const fields = (typeof value === 'string' ? { dataBase64: value } : value) as {
       dataBase64?: unknown;
@@ -57,7 +57,7 @@ const image = z.preprocess(
 );
 
 const agent = optional(z.string().trim().toLowerCase().pipe(z.enum(TASK_AGENT_NAMES)));
-const contender = contenderSchema.shape;
+const contender = contenderChoiceSchema.shape;
 
 const fields = z.strictObject({
   version: optional(z.literal('v1')),
@@ -82,6 +82,7 @@ const fields = z.strictObject({
   review: unsupported('Molt changes code, and does not review pull requests'),
   libraryTaskName: unsupported('Molt has no library of tasks, so write the task as the prompt'),
 
+  saved: optional(contender.saved),
   agent,
   model: optional(text(200)),
   label: optional(contender.label),

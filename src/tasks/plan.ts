@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { agentOfCommand, requireCommand, settleContender } from '#agents/contenders.ts';
+import { agentInfo, agentOfCommand, requireCommand, settleContender } from '#agents/contenders.ts';
 import type { Contender } from '#core/agent/contender.ts';
 import { AGENTS, TASK_AGENT_NAMES, type AgentName } from '#core/agent/registry.ts';
 import { Refusal } from '#core/errors.ts';
@@ -68,11 +68,12 @@ export async function sandboxProblem(runners: Runners): Promise<string | null> {
   return (await runners.sandboxSupport()).problem;
 }
 
-/** Turns a config into a task, or throws a Refusal that says why it could not run. */
+/** Turns a config into a task, or throws a Refusal that says why it could not run. `given` replaces the config's contender. */
 export async function planTask(
   { inference, runners }: { inference: Inference; runners: Runners },
   config: TaskConfig,
   admin: boolean,
+  given?: Contender,
 ): Promise<TaskSpec> {
   const { settings } = inference;
   const remotes = remotesOf(config, settings, admin);
@@ -81,7 +82,11 @@ export async function planTask(
     throw new Refusal(
       "The task holds one of this server's secrets, which would reach the agent or a remote. Take it out.",
     );
-  const contender = await settleContender(inference, contenderFor(settings, config));
+  const contender = await settleContender(inference, given ?? contenderFor(settings, config));
+  if (AGENTS[contender.agent].repairsOnly || contender.editFormat === 'whole')
+    throw new Refusal(
+      `"${agentInfo(contender).label}" can work only on a function. Choose another contender.`,
+    );
   const problem = await sandboxProblem(runners);
   if (problem) throw new Refusal(problem, 409);
 

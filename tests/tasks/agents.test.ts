@@ -105,3 +105,19 @@ test('a program that is not installed is an ERROR', async () => {
     endingOf(await runTask(app, bareRepo(PROJECT), '/no/such/codex', { agentHarness: 'codex' })),
   ).toMatch(/^toolchain_missing/);
 });
+
+test('a task takes a saved contender, keeps it for Run again, and never shows its command', async () => {
+  await app.json('PUT', '/api/admin/contenders/ours', { agentCommand: `KEY=made-up-secret; ${FIX}` });
+  await app.json('PUT', '/api/admin/contenders/search', { agent: 'baseline' });
+  const config = { repos: [bareRepo(PROJECT)], prompt: 'Fix the answer' };
+  await expect(app.json('POST', '/api/tasks', { ...config, saved: 'search' })).rejects.toThrow(
+    'only on a function',
+  );
+  const first = await app.json('POST', '/api/tasks?wait=1', { ...config, saved: 'ours' });
+  await app.json('DELETE', '/api/admin/contenders/ours');
+  const again = await receiptOf(app, (await app.json('POST', `/api/runs/${first.id}/again`)).id);
+  expect([first.verdict, again.verdict, again.agent.label]).toEqual(['PUBLISHED', 'PUBLISHED', 'ours']);
+  expect(JSON.stringify([again, await app.json('GET', `/api/runs/${first.id}/input`)])).not.toContain(
+    'made-up-secret',
+  );
+});

@@ -12,8 +12,10 @@
     contender: Contender;
     /** For a repository task, the server's agent for those. */
     taskAgent?: AgentName;
+    /** Offers only a built-in agent and its model. */
+    brief?: boolean;
   }
-  let { contender = $bindable(), taskAgent }: Props = $props();
+  let { contender = $bindable(), taskAgent, brief }: Props = $props();
 
   const FORMAT_NOTES: Record<EditFormat, string> = {
     anchors: 'anchors: edits name lines',
@@ -24,7 +26,9 @@
   const id = $props.id();
   let offer = $state<{ default: AgentInfo | null; models: string[] }>();
   let problem = $state('');
-  const agents = $derived(AGENT_NAMES.filter((name) => !taskAgent || !AGENTS[name].repairsOnly));
+  const agents = $derived(
+    AGENT_NAMES.filter((name) => (brief ? AGENTS[name].builtIn : !taskAgent || !AGENTS[name].repairsOnly)),
+  );
   const formats = $derived(EDIT_FORMATS.filter((format) => !taskAgent || format !== 'whole'));
   const agent = $derived(
     contender.agent ??
@@ -108,7 +112,7 @@
   {/if}
   {#if problem}<p class="field-error w-full" role="alert">The models could not be listed. {problem}</p>{/if}
 
-  {#if row.model !== 'none'}
+  {#if row.model !== 'none' && !brief}
     <details class="w-full">
       <summary class="text-muted cursor-pointer">Prompt, effort and more</summary>
       <div class="flex flex-wrap gap-3 pt-3">

@@ -1,12 +1,18 @@
 <script lang="ts">
   import { onMount } from 'svelte';
+  import type { AgentName } from '#core/agent/registry.ts';
   import type { ContenderChoice, OfferedContender } from '#core/api/contenders.ts';
   import { call, explain } from '#lib/page/api.ts';
   import { showSaved } from '#lib/page/contenders.ts';
   import ContenderFields from './ContenderFields.svelte';
 
-  /** A saved contender or one's own fields, as a request takes either. */
-  let { contender = $bindable() }: { contender: ContenderChoice } = $props();
+  interface Props {
+    /** A saved contender or one's own fields, as a request takes either. */
+    contender: ContenderChoice;
+    /** For a repository task, the server's agent for those. */
+    taskAgent?: AgentName;
+  }
+  let { contender = $bindable(), taskAgent }: Props = $props();
 
   const id = $props.id();
   let offered = $state<OfferedContender[]>([]);
@@ -43,5 +49,5 @@
   {#if problem}<p class="field-error" role="alert">
       The saved contenders could not be listed. {problem}
     </p>{/if}
-  {#if !contender.saved}<ContenderFields bind:contender />{/if}
+  {#if !contender.saved}<ContenderFields bind:contender {taskAgent} />{/if}
 </div>

@@ -1,18 +1,19 @@
 <script lang="ts">
   import { untrack } from 'svelte';
-  import type { Contender } from '#core/agent/contender.ts';
+  import type { ContenderChoice } from '#core/api/contenders.ts';
   import type { AgentName } from '#core/agent/registry.ts';
   import { LIMITS } from '#core/limits.ts';
   import { plural } from '#core/text/describe.ts';
-  import ContenderFields from '#lib/components/ContenderFields.svelte';
+  import ContenderPicker from '#lib/components/ContenderPicker.svelte';
   import Fold from '#lib/components/Fold.svelte';
   import Problem from '#lib/components/Problem.svelte';
   import { Action } from '#lib/page/action.svelte.ts';
   import { startAndWatch } from '#lib/page/api.ts';
   import { shortcuts } from '#lib/page/keyboard.ts';
   import type { TaskConfig } from '#tasks/config.ts';
+  import { contenderIn } from '#tasks/contender.ts';
   import { DEFAULT_MODE, RESPONSE_MODES } from '#tasks/response-modes.ts';
-  import { configOf, contenderIn, fieldText } from './task-form.ts';
+  import { configOf, fieldText } from './task-form.ts';
 
   interface Props {
     admin: boolean;
@@ -23,7 +24,7 @@
   let { admin, serversAgent, from }: Props = $props();
 
   const action = new Action();
-  let contender = $state<Contender>(untrack(() => (from ? contenderIn(from) : {})));
+  let contender = $state<ContenderChoice>(untrack(() => (from ? contenderIn(from) : {})));
   /** Undefined leaves a field alone, with whatever was typed before the page's script had loaded. */
   const given = (name: keyof TaskConfig): string | undefined => fieldText(from, name) || undefined;
   let keepsImages = $state(true);
@@ -104,7 +105,7 @@
         "The repository's test script",
         'A shell command, or false to publish the change unverified.',
       )}
-      <div class="sm:col-span-2"><ContenderFields bind:contender taskAgent={serversAgent} /></div>
+      <div class="sm:col-span-2"><ContenderPicker bind:contender taskAgent={serversAgent} /></div>
     </div>
   </div>
 

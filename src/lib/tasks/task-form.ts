@@ -1,4 +1,4 @@
-import type { Contender } from '#core/agent/contender.ts';
+import type { ContenderChoice } from '#core/api/contenders.ts';
 import type { TaskConfig } from '#tasks/config.ts';
 
 const COMMANDS = ['setup', 'verify'];
@@ -31,15 +31,10 @@ export function fieldText(config: TaskConfig | null, name: keyof TaskConfig): st
   return Array.isArray(value) ? value.join(COMMA_LISTS.includes(name) ? ', ' : '\n') : String(value);
 }
 
-export function contenderIn(config: TaskConfig): Contender {
-  const { label, agentHarness: agent, model, agentCommand, systemPrompt, effort, editFormat } = config;
-  return { label, agent, model, agentCommand, systemPrompt, effort, editFormat };
-}
-
 /** The run config that the New task form holds, with `kept` for what it cannot. An empty field is left to its default. */
 export async function configOf(
   form: HTMLFormElement,
-  kept: Contender & Partial<Pick<TaskConfig, 'images' | 'requiresNonDefaultBranch'>>,
+  kept: ContenderChoice & Partial<Pick<TaskConfig, 'images' | 'requiresNonDefaultBranch'>>,
 ): Promise<object> {
   const fields = new FormData(form);
   const files = fields.getAll('images').filter((file): file is File => file instanceof File && file.size > 0);

@@ -1,13 +1,14 @@
 <script lang="ts">
+  import type { Contender } from '#core/agent/contender.ts';
   import Form from '#lib/admin/Form.svelte';
-  import AgentPicker from '#lib/components/AgentPicker.svelte';
+  import ContenderFields from '#lib/components/ContenderFields.svelte';
   import PageHeading from '#lib/components/PageHeading.svelte';
   import Section from '#lib/components/Section.svelte';
   import { call } from '#lib/page/api.ts';
   import type { PageProps } from './$types';
 
   let { data }: PageProps = $props();
-  let { agent, model } = $derived(data.demo);
+  let contender: Contender = $derived({ agent: data.demo.agent, model: data.demo.model });
 
   function save({ enabled, scenario, newer, perMinute, perDay }: Record<string, string>): Promise<unknown> {
     const limits = { perMinute: Number(perMinute), perDay: Number(perDay) };
@@ -17,8 +18,8 @@
       enabled: enabled === 'on',
       scenario,
       version,
-      agent,
-      model,
+      agent: contender.agent,
+      model: contender.model,
       ...limits,
     });
   }
@@ -69,7 +70,7 @@
       <datalist id="scenarios">
         {#each data.scenarios as name (name)}<option value={name}></option>{/each}
       </datalist>
-      <AgentPicker bind:agent bind:model />
+      <ContenderFields bind:contender brief />
       <div class="grid grid-cols-2 gap-3">
         <label class="field">
           Runs a minute <input

@@ -1,6 +1,7 @@
 import { env } from 'cloudflare:workers';
 import { readableRun } from '#auth/access.ts';
 import type { Caller } from '#auth/gate.ts';
+import type { Contender } from '#core/agent/contender.ts';
 import { Refusal } from '#core/errors.ts';
 import { runOptionsSchema } from '#core/api/runs.ts';
 import { databaseOf } from '#db/client.ts';
@@ -21,13 +22,13 @@ async function startAgain(run: RunRow, caller: Caller | null): Promise<string> {
     throw new Refusal('To run code again, open its receipt and fork it in Compose.');
   const ownerId = caller?.id ?? null;
   const input = JSON.parse(await inputJson(run, caller));
-  if (receipt.kind === 'repo') return startTask(env, input, { ownerId, admin: caller?.role === 'admin' });
-  const { agent, seed, scenario, editFormat, conversation } = receipt;
-  // The first release stored no contender, and its receipts say all that there was to one.
+  // The first release stored no contender. Its task configs and receipts say all that there was to one.
   const stored = await readDocument(databaseOf(env), run.id, 'contender');
-  const contender = stored
-    ? JSON.parse(stored)
-    : { agent: agent.name, model: agent.model ?? undefined, editFormat };
+  const kept: Contender | undefined = stored ? JSON.parse(stored) : undefined;
+  if (receipt.kind === 'repo')
+    return startTask(env, input, { ownerId, admin: caller?.role === 'admin', contender: kept });
+  const { agent, seed, scenario, editFormat, conversation } = receipt;
+  const contender = kept ?? { agent: agent.name, model: agent.model ?? undefined, editFormat };
   const options = runOptionsSchema.parse({ ...contender, seed, conversation });
   return startRun(env, await planRun(await inferenceOf(env), input, options, scenario.version), { ownerId });
 }
