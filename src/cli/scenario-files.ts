@@ -19,15 +19,16 @@ export function readScenarioFile(path: string): Scenario {
   return parseScenarioFile(readTextFile(path), path);
 }
 
-/**
- * Every scenario in these files and folders. One bad file refuses them all, so that none is left out unseen.
- * `others` are files that the command reads for another purpose, which may lie in the same folders.
- */
-export function readScenarios(paths: string[], others: string[] = []): Scenario[] {
+/** These files, and those in these folders. `others` lie there too, and the command reads them for another purpose. */
+export function scenarioFilesAt(paths: string[], others: string[]): string[] {
   const isScenario = (file: string): boolean => !others.some((other) => resolve(other) === resolve(file));
-  const files = new Set(
-    paths.flatMap((path) => (isFolder(path) ? scenarioFilesIn(path).filter(isScenario) : [path])),
-  );
+  return [
+    ...new Set(paths.flatMap((path) => (isFolder(path) ? scenarioFilesIn(path).filter(isScenario) : [path]))),
+  ];
+}
+
+/** One bad file refuses them all, so that none is left out unseen. */
+export function readScenarios(files: string[]): Scenario[] {
   const problems: string[] = [];
   const byName = new Map<string, { file: string; scenario: Scenario }>();
   for (const file of files) {

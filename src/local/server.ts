@@ -70,7 +70,7 @@ export async function startServer(data: DataFolder, options: ServerOptions): Pro
     const runners = new RunnerProcesses(scratch, !temporary);
     const guests = new GuestPool(scratch);
     const sql = new GuestSqlProcess(scratch, join(data.statePath, 'guest-sql'));
-    const tasks = jailHost({ scratch, dataPath: data.path, proxyUrl: `${url}/ai/v1`, environment });
+    const tasks = jailHost({ scratch, data, proxyUrl: `${url}/ai/v1`, environment });
     const migrated = Promise.withResolvers<undefined>();
     const host = new Host({
       'GET migrated': () => migrated.promise,

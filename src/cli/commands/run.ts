@@ -5,14 +5,13 @@ import { AGENTS } from '#core/agent/registry.ts';
 import { messageOf } from '#core/errors.ts';
 import type { HealReceipt, Receipt } from '#core/receipt/receipt.ts';
 import type { RunOptions, RunRequest } from '#core/api/runs.ts';
+import { hideFromAgents, RECEIPTS_FOLDER } from '../answers.ts';
 import { reviewSettings, withServer } from '../connect.ts';
 import type { DataOption } from '../environment.ts';
 import { fileStamp, jsonText, readTextFile } from '../files.ts';
 import { exitCodeOf, printJson, warn } from '../output.ts';
 import { RunPrinter } from '../progress.ts';
 import { readScenarioFile } from '../scenario-files.ts';
-
-const RECEIPTS_FOLDER = join('proof', 'receipts');
 
 /** A file, read and validated here so that problems come with their lines, or else a name. */
 function scenarioFrom(given: string): RunRequest['scenario'] {
@@ -52,6 +51,7 @@ export async function run(
       server,
       !saved && !options.model && AGENTS[options.agent ?? 'pi'].model === 'required' && !options.agentCommand,
     );
+    hideFromAgents(server, { data }, typeof scenario === 'string' ? [] : [given]);
     const id = await startHeal(server, { scenario, saved, ...options });
     const printer = new RunPrinter(server, json);
     const receipt = (await printer.follow(id)) as HealReceipt;

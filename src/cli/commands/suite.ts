@@ -1,4 +1,4 @@
-import { basename, resolve } from 'node:path';
+import { basename, join, resolve } from 'node:path';
 import { request } from '#client/http.ts';
 import { AGENTS, type AgentName } from '#core/agent/registry.ts';
 import type { ContenderChoice } from '#core/api/contenders.ts';
@@ -12,11 +12,12 @@ import { endedOf } from '#suite/tally.ts';
 import { reportText } from '#suite/text.ts';
 import type { Estimate, Progress, SuiteReport } from '#suite/types.ts';
 import { showEstimate, showProgress } from '#suite/wording.ts';
+import { hideFromAgents } from '../answers.ts';
 import { pointTo, reviewSettings, withServer, type Server } from '../connect.ts';
 import type { DataOption } from '../environment.ts';
 import { cancelOnInterrupt } from '../interrupt.ts';
 import { EXIT, printJson, warn } from '../output.ts';
-import { readScenarios } from '../scenario-files.ts';
+import { readScenarios, scenarioFilesAt } from '../scenario-files.ts';
 import {
   prepareOutputs,
   readContenders,
@@ -139,7 +140,7 @@ async function retry(server: Server, id: string, maxCost: Options['maxCost']): P
   return id;
 }
 
-function requestOf(paths: string[], options: Options): SuiteRequest {
+function requestOf(paths: string[], files: string[], options: Options): SuiteRequest {
   const { name, repeat, seed, concurrency, conversation, editFormat, start, maxCost } = options;
   return {
     ...{ repeat, seed, concurrency, conversation, editFormat, start },
@@ -151,21 +152,25 @@ function requestOf(paths: string[], options: Options): SuiteRequest {
         .slice(0, 200),
     contenders: contendersOf(options),
     maxCostUsd: maxCost === 'none' ? undefined : maxCost,
-    scenarios: readScenarios(
-      paths,
-      [options.contenders, options.against].flatMap((file) => file ?? []),
-    ),
+    scenarios: readScenarios(files),
   };
 }
 
 export async function suite(paths: string[], options: Options): Promise<void> {
   if ((options.retry === undefined) === (paths.length === 0))
     throw new Refusal('Name a folder of scenario files, or else a suite with --retry.');
-  const wanted = options.retry ?? requestOf(paths, options);
+  const others = [options.contenders, options.against].flatMap((file) => file ?? []);
+  const files = scenarioFilesAt(paths, others);
+  const wanted = options.retry ?? requestOf(paths, files, options);
   const earlier = options.against === undefined ? null : readEarlierReport(options.against);
   if (!options.estimate) prepareOutputs(options);
 
   await withServer(options, async (server) => {
+    hideFromAgents(server, options, [
+      ...files,
+      ...others,
+      ...(options.out ? [join(options.out, 'receipts')] : []),
+    ]);
     const id = await (typeof wanted === 'string'
       ? retry(server, wanted, options.maxCost)
       : begin(server, wanted, options, earlier));

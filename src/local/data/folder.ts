@@ -1,4 +1,12 @@
-import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  appendFileSync,
+  existsSync,
+  mkdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
 import { join, resolve } from 'node:path';
 import { randomId } from '#core/random.ts';
 import { tryLock } from './lock.ts';
@@ -11,6 +19,8 @@ export interface ServerCard {
   /** Set when a command started the server for itself. Holding a request to it open keeps the server up. */
   leaseUrl: string | null;
 }
+
+const ANSWERS = 'answer-paths';
 
 type Secrets = Record<'MOLT_PROXY_SECRET' | 'MOLT_SIGNING_KEY' | 'MOLT_LOCAL_TOKEN', string>;
 
@@ -56,6 +66,19 @@ export class DataFolder {
         MOLT_LOCAL_TOKEN: secret(),
       })
     );
+  }
+
+  /** Scenario files and folders of receipts that commands have named. No sandbox shows them. */
+  answerPaths(): string[] {
+    const file = join(this.path, ANSWERS);
+    return existsSync(file) ? [...new Set(readFileSync(file, 'utf8').split('\0').slice(0, -1))] : [];
+  }
+
+  /** Appends, since several commands may do this at once. */
+  addAnswerPaths(paths: string[]): void {
+    const known = new Set(this.answerPaths());
+    const added = paths.map((path) => resolve(path)).filter((path) => !known.has(path));
+    appendFileSync(join(this.path, ANSWERS), added.map((path) => `${path}\0`).join(''), { mode: 0o600 });
   }
 
   card(): ServerCard | null {

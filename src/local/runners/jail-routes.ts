@@ -1,6 +1,7 @@
 import { delimiter, join } from 'node:path';
 import { json } from 'node:stream/consumers';
 import type { RunnerLease, RunnerRequest, SandboxSupport } from '#core/protocol/runner-lease.ts';
+import type { DataFolder } from '../data/folder.ts';
 import { sendOnExit, type ExitRequests } from '../exit-requests.ts';
 import type { HostRoutes } from '../host.ts';
 import { ROOT } from '../paths.ts';
@@ -10,7 +11,7 @@ import { findRegistries, type Registries } from './registries.ts';
 
 interface JailHostOptions {
   scratch: string;
-  dataPath: string;
+  data: DataFolder;
   proxyUrl: string;
   environment: { MOLT_SANDBOX_PATHS?: string };
 }
@@ -20,10 +21,10 @@ const OWN_ANSWERS = ['scenarios', 'dist', 'proof', '.svelte-kit', '.git'].map((n
 
 /** The local host's part in repository tasks. It does nothing until the first one comes. */
 export function jailHost(options: JailHostOptions): { routes: HostRoutes; close(): Promise<unknown> } {
-  const { scratch, dataPath, proxyUrl, environment } = options;
+  const { scratch, data, proxyUrl, environment } = options;
   const jails = new Map<string, Jail>();
   const view = (): JailOptions['view'] =>
-    jailView(environment.MOLT_SANDBOX_PATHS ?? '', [dataPath, scratch, ...OWN_ANSWERS]);
+    jailView(environment.MOLT_SANDBOX_PATHS ?? '', [data.path, scratch, ...OWN_ANSWERS], data.answerPaths());
   let found: Promise<Registries> | undefined;
   const registries = (): Promise<Registries> =>
     (found ??= findRegistries(scratch, HOST_PATH.join(delimiter)));

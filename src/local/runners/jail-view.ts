@@ -29,13 +29,30 @@ const readOnly = (path: string): string[] => ['--ro-bind-try', path, path];
 /** A program's own files: the packages that it was installed with, or else just itself. */
 const installationOf = (program: string): string => /^.*?\/node_modules(?=\/)/.exec(program)?.[0] ?? program;
 
+/** Bubblewrap takes only so many arguments, so a folder with more answers than this is hidden whole. */
+const MOST_FILES_HIDDEN = 50;
+
+const foldersAbove = (path: string): string[] =>
+  dirname(path) === path ? [] : [dirname(path), ...foldersAbove(dirname(path))];
+
+/** What must be hidden to hide `answers`, with the git history that holds copies of them. */
+function coversOf(answers: string[]): string[] {
+  const byFolder = [...Map.groupBy(answers, (path) => dirname(path))];
+  const above = new Set(answers.flatMap(foldersAbove));
+  return [
+    ...byFolder.flatMap(([folder, paths]) => (paths.length > MOST_FILES_HIDDEN ? folder : paths)),
+    ...[...above].map((folder) => join(folder, '.git')),
+  ];
+}
+
 /**
  * All that a sandbox sees of this machine, as arguments to bubblewrap, with the variables that go with it.
- * `extra` is the admin's MOLT_SANDBOX_PATHS. Nothing makes `secrets` visible.
+ * `extra` is the admin's MOLT_SANDBOX_PATHS. Nothing makes `secrets` or `answers` visible.
  */
 export function jailView(
   extra: string,
   secrets: string[],
+  answers: string[] = [],
 ): { mounts: string[]; env: Record<string, string> } {
   const added = extra.split(delimiter).flatMap((path) => (path ? resolve(path) : []));
   const tools = TOOLS.flatMap((name) => {
@@ -60,6 +77,13 @@ export function jailView(
   );
   const exposed = (paths: string[]): string[] =>
     existing(paths).filter((path) => isWithin(path, [...SYSTEM, ...brought]));
+  const hidden = [
+    ...secrets,
+    ...coversOf(exposed(answers)),
+    '.env',
+    '.moltenhub/config.json',
+    '.moltenhub/init.json',
+  ];
 
   return {
     mounts: [
@@ -68,7 +92,7 @@ export function jailView(
       ...[...new Set(brought)]
         .filter((path) => !isWithin(path, SYSTEM) || isWithin(path, personal))
         .flatMap(readOnly),
-      ...exposed([...secrets, '.env', '.moltenhub/config.json', '.moltenhub/init.json']).flatMap((path) =>
+      ...exposed(hidden).flatMap((path) =>
         statSync(path).isDirectory() ? ['--tmpfs', path] : ['--ro-bind', '/dev/null', path],
       ),
       ...[{ name: 'node', path: process.execPath }, ...tools].flatMap(({ name, path }) => [
