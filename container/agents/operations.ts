@@ -65,6 +65,7 @@ export function agentOperations(
     async placeFile({ file, source }) {
       workspace.clear();
       if (source !== null) workspace.place(file, source);
+      else if (inSandbox) workspace.makeFolderFor(file);
       return null;
     },
 

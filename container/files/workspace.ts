@@ -72,6 +72,11 @@ export class ConfinedFolder {
     });
   }
 
+  /** So that a program can write the file without making its folder first. */
+  makeFolderFor(path: string): void {
+    mkdirSync(dirname(this.#locate(path).file), { recursive: true });
+  }
+
   /** Every regular file, in order. Links are not followed. */
   files(folder = '.'): string[] {
     return readdirSync(join(this.#root, folder), { withFileTypes: true })
