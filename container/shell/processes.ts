@@ -1,5 +1,5 @@
 import { spawn } from 'node:child_process';
-import { constants } from 'node:os';
+import { constants, homedir } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { stripVTControlCharacters } from 'node:util';
 import { NOT_FOUND, OUTPUT_CHARS, type Exit, type Operations } from '#core/protocol/operations.ts';
@@ -46,7 +46,9 @@ export const shell = (command: string, options: ProcessOptions): Promise<Exit> =
 
 export const missingPrograms: Operations<'missingPrograms'>['missingPrograms'] = async ({ names, dir }) => {
   const look = (name: string): Promise<Exit> =>
-    run('bash', ['-c', 'command -v "$0" || [ -f "$0" ]', name], { dir });
+    run('bash', ['-c', 'command -v "$0" || [ -f "$0" ]', name.replace(/^(~|\$HOME)\//, `${homedir()}/`)], {
+      dir,
+    });
   const found = await Promise.all(names.map(look));
   return names.filter((_, index) => found[index]?.exitCode !== 0);
 };

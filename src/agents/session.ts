@@ -7,7 +7,7 @@ import { showDuration } from '#core/text/figures.ts';
 import { programsOf, requirePrograms } from '#runs/programs.ts';
 import type { Run } from '#runs/run.ts';
 import { OperationFailed, Runner, runnerLost } from '#runs/runner.ts';
-import { Secrets } from '#runs/secrets.ts';
+import { Secrets, secretsIn } from '#runs/secrets.ts';
 import { TurnClock } from './turn-clock.ts';
 import { readTurn, type Turn } from './turn.ts';
 
@@ -102,9 +102,8 @@ export class AgentSession {
     const [run, runner] = [this.#run, this.#runner];
     const { ledger, spec } = run;
     const [limitMs, limit] = timeLimit(run, this.#work);
-    // Bash repeats a command in which it finds a mistake.
-    const secrets =
-      AGENTS[spec.agent].command === 'line' ? this.secrets.with(spec.agentCommand) : this.secrets;
+    const line = AGENTS[spec.agent].command === 'line' && spec.agentCommand;
+    const secrets = line ? this.secrets.with(...secretsIn(line)) : this.secrets;
     const transcript = secrets.screen((activity) => run.emit(activity));
     run.emit({ type: 'prompt', text: prompt });
     const started = Date.now();

@@ -2,10 +2,14 @@ import { Halt } from '#core/receipt/verdict.ts';
 import type { Runner } from './runner.ts';
 
 const INTERPRETER = /(^|\/)((ba)?sh|node|python[\d.]*|ruby|perl)$/;
+/** Such as `KEY=x` or `env KEY='x y'`. One that sets PATH is not passed over, as it changes where programs are. */
+const VARIABLES = /^(?:env +)?(?:(?!PATH=)\w+=(?:'[^']*'|"[^"\\`(]*"|[^\s'"\\`(;&|<>])*[ \t]+)+/;
+const WORD = /((?:~\/|\$HOME\/|[\w./])[\w./+-]*)/.source;
+const FIRST_WORDS = new RegExp(`^${WORD}(?:[ \\t]+(?:-u +)?${WORD})?(?=\\s|$)`);
 
 /** What a shell command cannot start without: its first word and, after an interpreter, the script. */
 export function programsOf(command: string): string[] {
-  const [, program, script] = /^([\w./][\w./+-]*)(?:[ \t]+([\w./][\w./+-]*))?(?=\s|$)/.exec(command) ?? [];
+  const [, program, script] = FIRST_WORDS.exec(command.replace(VARIABLES, '')) ?? [];
   if (!program) return [];
   return script && INTERPRETER.test(program) ? [program, script] : [program];
 }

@@ -12,6 +12,16 @@ function startOfUnfinished(text: string, secret: string): number {
   return start;
 }
 
+/** The value after a name such as API_KEY=, --token or Bearer, or an address's password. */
+const NAMED_SECRET =
+  /(?:(?:key|token|secret|password|auth)[\w-]{0,40}["']?[=: ] ?["']?(?:bearer )?|bearer |:\/\/[^\s/:@]+:)([^\s"'@;|&]+)/gi;
+
+/** What of a shell command must not be shown. Bash quotes a line that has a mistake, and a part whose program is killed. */
+export function secretsIn(command: string): string[] {
+  const values = Array.from(command.matchAll(NAMED_SECRET), ([, value]) => value as string);
+  return [command, ...command.split('\n').map((line) => `\`${line}'`), ...values];
+}
+
 /** The configured secrets, to keep out of patches, prompts and logs. */
 export class Secrets {
   readonly #settings: Settings;
@@ -35,8 +45,8 @@ export class Secrets {
     this.#scrub = scrub;
   }
 
-  with(other: string | undefined): Secrets {
-    return new Secrets(this.#settings, [...this.#values, other], this.#scrub);
+  with(...others: (string | undefined)[]): Secrets {
+    return new Secrets(this.#settings, [...this.#values, ...others], this.#scrub);
   }
 
   areIn(text: string): boolean {
