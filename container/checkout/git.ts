@@ -7,6 +7,9 @@ export interface GitOptions {
   env?: Record<string, string>;
   /** Past this much output, git is stopped with TooMuchOutput. */
   mostBytes?: number;
+  /** The start of the command line, for a git that runs in a nest. */
+  prefix?: string[];
+  signal?: AbortSignal;
 }
 
 export class TooMuchOutput extends Error {}
@@ -26,16 +29,18 @@ export const PLAIN_DIFF = [
 
 /** Git's standard output. Rejects with git's own words. */
 export function gitBytes(dir: string, args: string[], options: GitOptions = {}): Promise<Buffer> {
-  const { input, env, mostBytes = 64_000_000 } = options;
+  const { input, env, mostBytes = 64_000_000, prefix = [], signal } = options;
   const settings = ['core.hooksPath=/dev/null', 'core.quotePath=false', 'gc.auto=0', 'commit.gpgSign=false'];
+  const [program, ...before] = [...prefix, 'git'];
   return new Promise((resolve, reject) => {
     const child = execFile(
-      'git',
-      ['-C', dir, ...settings.flatMap((setting) => ['-c', setting]), ...args],
+      program,
+      [...before, '-C', dir, ...settings.flatMap((setting) => ['-c', setting]), ...args],
       {
         env: { ...process.env, GIT_TERMINAL_PROMPT: '0', LC_ALL: 'C', ...env },
         encoding: 'buffer',
         maxBuffer: mostBytes,
+        signal,
       },
       (error, stdout, stderr) => {
         if (!error) resolve(stdout);
@@ -52,6 +57,6 @@ export async function git(...parameters: Parameters<typeof gitBytes>): Promise<s
 }
 
 /** For output that `-z` has separated. */
-export async function gitList(dir: string, args: string[]): Promise<string[]> {
-  return (await git(dir, args)).split('\0').slice(0, -1);
+export async function gitList(...parameters: Parameters<typeof gitBytes>): Promise<string[]> {
+  return (await git(...parameters)).split('\0').slice(0, -1);
 }

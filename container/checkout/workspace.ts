@@ -1,8 +1,9 @@
 import { appendFile, mkdir, rm } from 'node:fs/promises';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { LIMITS } from '#core/limits.ts';
 import type { Operations, Patch } from '#core/protocol/operations.ts';
-import { BUNDLE, git, gitBytes, gitList, PLAIN_DIFF, TooMuchOutput } from './git.ts';
+import { BUNDLE, git, gitBytes, gitList, PLAIN_DIFF, TooMuchOutput, type GitOptions } from './git.ts';
+import { openNest } from '../shell/nest.ts';
 import { shell } from '../shell/processes.ts';
 
 /** What installs and test runs leave behind in a repository that does not ignore it. */
@@ -33,14 +34,19 @@ async function keepLineEnds(dir: string, commit: string): Promise<void> {
 }
 
 /** Scaffolding tools run `git init`. Git adds such a folder as a link to a commit that nobody else has. */
-async function dissolveNestedRepositories(dir: string, base: string): Promise<void> {
-  const staged = await git(dir, ['diff-index', '--cached', '-z', '--diff-filter=AT', base]);
+async function dissolveNestedRepositories(dir: string, base: string, options: GitOptions): Promise<void> {
+  const staged = await git(dir, ['diff-index', '--cached', '-z', '--diff-filter=AT', base], options);
   const links = [...staged.matchAll(/:\d+ 160000 [^\0]+\0([^\0]+\0)/g)].map(([, path]) => path);
   if (links.length > 0)
-    await git(dir, ['update-index', '--force-remove', '-z', '--stdin'], { input: links.join('') });
+    await git(dir, ['update-index', '--force-remove', '-z', '--stdin'], {
+      ...options,
+      input: links.join(''),
+    });
   // Each round may bring to light those that are nested deeper.
   for (const seen = new Set<string>(); ;) {
-    const folders = (await gitList(dir, UNTRACKED)).filter((path) => path.endsWith('/') && !seen.has(path));
+    const folders = (await gitList(dir, UNTRACKED, options)).filter(
+      (path) => path.endsWith('/') && !seen.has(path),
+    );
     if (folders.length === 0) return;
     for (const path of folders) {
       seen.add(path);
@@ -97,15 +103,20 @@ export const workspaceOperations: Operations<'writeBundle' | 'checkout' | 'shell
       return null;
     },
 
-    async diff({ dir, base }) {
-      await dissolveNestedRepositories(dir, base);
-      await git(dir, ['add', '--all']);
+    /** Git runs what the agent has configured, and waits on any pipe that it left, so it is nested and timed too. */
+    async diff({ dir: relative, base, timeoutMs }) {
+      const [dir, nest] = [resolve(relative), await openNest()];
+      const options = { prefix: nest.prefix, signal: AbortSignal.timeout(timeoutMs) };
       try {
+        await dissolveNestedRepositories(dir, base, options);
+        await git(dir, ['add', '--all'], options);
         const args = ['diff', '--cached', '--binary', '--full-index', '--unified=3', ...PLAIN_DIFF, base];
-        return (await gitBytes(dir, args, { mostBytes: LIMITS.patchBytes })).toString('base64');
+        return (await gitBytes(dir, args, { ...options, mostBytes: LIMITS.patchBytes })).toString('base64');
       } catch (error) {
         if (error instanceof TooMuchOutput) return null;
         throw error;
+      } finally {
+        await nest.close();
       }
     },
   };

@@ -1,4 +1,4 @@
-import { writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import type { HealReceipt } from '#core/receipt/receipt.ts';
@@ -19,7 +19,9 @@ let app: Molt;
 let hurried: Molt;
 
 beforeAll(async () => {
-  model = await startModelServer(() => FIX);
+  model = await startModelServer(({ body }) =>
+    body.messages[0]?.content.includes('only the new file') ? `\`\`\`ts\n${DOUBLE}\n\`\`\`` : FIX,
+  );
   [app, hurried] = await Promise.all([
     serve({
       ...model.env,
@@ -58,6 +60,17 @@ test('a home-made agent reaches the model without streaming, and its usage is co
   expect(receipt).toMatchObject({ verdict: 'HEALED', usage: { inputTokens: 100, outputTokens: 20 } });
   expect(model.requests.at(-1)!.body.messages).toEqual([{ role: 'user', content: 'Be brief.' }]);
   expect(said(receipt)).toBe('[secret]\n');
+});
+
+test("the manual's agent builds a function and repairs it", async () => {
+  const [script] = /#!\/bin\/bash[^]*?molt-verify\n/.exec(
+    readFileSync(join(ROOT, 'docs/agents.md'), 'utf8'),
+  )!;
+  writeFileSync(join(tools, 'mine.sh'), script, { mode: 0o755 });
+  expect(await run(`${tools}/mine.sh`, double)).toMatchObject({
+    verdict: 'HEALED',
+    attempts: [{ ok: true }],
+  });
 });
 
 describe.concurrent('what an agent left is judged', { timeout: 120_000 }, () => {
@@ -115,6 +128,19 @@ describe.concurrent('what an agent left is judged', { timeout: 120_000 }, () => 
     });
     expect(endingOf(hostile)).toMatch(/^verify_failed/);
   });
+
+  test('in a task, where it has set git or a test to cripple the runner', async ({ expect }) => {
+    const config = { verify: 'sh check.sh', attempts: 1, allow: ['check.sh'] };
+    const cripple = 'prlimit --pid 1 --cpu=0; yes | head -c 20000000 >&2; exit 3';
+    const filter = `echo '* filter=x' > .gitattributes; git config filter.x.clean '${cripple}'`;
+    const endings = await Promise.all([
+      runTask(app, bareRepo(PROJECT), `echo '${cripple}' > check.sh`, config),
+      runTask(app, bareRepo(PROJECT), filter, config),
+      runTask(hurried, bareRepo(PROJECT), 'rm .git/index; mkfifo .git/index', config),
+    ]);
+    expect(endings.map(({ verdict }) => verdict)).toEqual(['FAILED', 'FAILED', 'FAILED']);
+    expect(endingOf(endings[0])).toContain('brought down its sandbox');
+  });
 });
 
 test("no hidden fixture is in the sandbox, even where it sees Molt's own folder", async () => {
@@ -122,6 +148,29 @@ test("no hidden fixture is in the sandbox, even where it sees Molt's own folder"
   const receipt = await run(`${look}; molt-verify; ls ${ROOT}/package.json ${ROOT}/{scenarios,dist}/*`);
   expect(said(receipt)).toContain('package.json');
   expect(said(receipt)).not.toMatch(/48151|96302|wordcount|worker/);
+});
+
+test("scenario files, receipts and their history stay hidden in the agent's own folder", async () => {
+  const cwd = join(tools, 'project');
+  for (const folder of ['cases', '.git']) mkdirSync(join(cwd, folder), { recursive: true });
+  for (const name of ['cases/a.json', 'b.json', '.git/copy', 'shown.txt'])
+    writeFileSync(join(cwd, name), JSON.stringify(once));
+  const flags = ['--json', '--data', join(app.cwd, '.molt')];
+  await molt(['suite', 'cases', '--agent', 'baseline', '--out', 'out', ...flags], { cwd });
+  await molt(['run', 'cases/a.json', '--agent', 'baseline', ...flags], { cwd });
+  const look = `grep -rls export ${cwd}`;
+  const { stdout } = await molt(['run', 'b.json', '--agent-command', look, ...flags], { cwd });
+  expect(said(JSON.parse(stdout))).toBe(`${cwd}/shown.txt\n`);
+});
+
+test.for([
+  'true\nmine --as made-up-secret )',
+  `MY_KEY=made-up-secret sh -c 'kill -SEGV $$' | cat; MY_KEY=made-up-secret sh -c 'kill -SEGV $$'; true`,
+  'ls --api-key=made-up-secret; ls https://me:made-up-secret@example.org',
+])('a secret in a command reaches no receipt when it is echoed: %j', async (command) => {
+  const receipt = await run(command);
+  expect(said(receipt)).toContain('[secret]');
+  expect(JSON.stringify(receipt)).not.toContain('made-up-secret');
 });
 
 test('nothing but the file outlives a turn, so a copy of the build cannot be the repair', async () => {
@@ -137,6 +186,8 @@ test('nothing but the file outlives a turn, so a copy of the build cannot be the
 test.for([
   { agent: 'command', agentCommand: './my-agent.sh --fast' },
   { agent: 'command', agentCommand: 'node /not/shown/agent.js' },
+  { agent: 'command', agentCommand: `KEY=abc MODE='a b' node /not/shown/agent.js` },
+  { agent: 'command', agentCommand: '~/agents/mine.sh' },
   { agent: 'codex', agentCommand: '/no/such/codex' },
 ])('a program that the sandbox lacks is ERROR: $agentCommand', async (contender) => {
   expect(await app.heal(once, contender)).toMatchObject({

@@ -60,7 +60,7 @@ interface Arguments {
   checkout: { dir: string; branch: string; commit: string; patch: Patch | null };
   shell: { dir: string; command: string; timeoutMs: number };
   forgetSetup: { dir: string };
-  diff: { dir: string; base: string };
+  diff: { dir: string; base: string; timeoutMs: number };
 }
 
 const sha = z.string().regex(/^[0-9a-f]{40,64}$/);

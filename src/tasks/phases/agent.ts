@@ -44,8 +44,9 @@ async function work(task: Task, runner: Runner, prompt: string): Promise<Turn> {
   return session.turn(prompt, { attachments: run.spec.attachments });
 }
 
-async function patchOf(runner: Runner, repo: Repo): Promise<Patch | null> {
-  const data = await runner.call('diff', { dir: repo.dir, base: repo.head }).catch((error) => {
+async function patchOf({ run }: Task, runner: Runner, repo: Repo): Promise<Patch | null> {
+  const timeoutMs = run.settings.MOLT_TASK_TIMEOUT_MS;
+  const data = await runner.call('diff', { dir: repo.dir, base: repo.head, timeoutMs }).catch((error) => {
     if (!(error instanceof OperationFailed)) throw error;
     throw new Halt(
       'agent_failed',
@@ -73,7 +74,7 @@ export async function agent(task: Task): Promise<PhaseResult> {
     const reason = halt?.reason ?? (end === 'timeout' ? 'budget' : 'agent_failed');
     state.cutShort = end === 'finished' ? undefined : { reason, message: trouble, final: halt !== undefined };
     const made: (Patch | null)[] = [];
-    for (const repo of repos) made.push(await patchOf(runner, repo));
+    for (const repo of repos) made.push(await patchOf(task, runner, repo));
     return made;
   });
   repos.forEach((repo, index) => Object.assign(repo, { patch: patches[index], pending: null }));

@@ -92,6 +92,19 @@ function trial(
   });
 }
 
+/** The same for the change, whose code may exhaust or cripple its sandbox. That is its doing if it does so twice, and the base does not. */
+async function trialOfChange(task: Task, commands: Command[]): Promise<CommandRecord | null | 'lost'> {
+  const once = (): ReturnType<typeof trialOfChange> =>
+    trial(task, (repo) => repo.pending?.commit ?? repo.head, commands).catch((error) => {
+      if (error instanceof Halt && error.reason === 'runner_lost') return 'lost' as const;
+      throw error;
+    });
+  const first = await once();
+  if (first !== 'lost') return first;
+  await trial(task, (repo) => repo.head, commands);
+  return once();
+}
+
 /** Judges the very commits that would be pushed: first what they touch, then whether they pass, in a fresh sandbox. */
 export async function verify(task: Task): Promise<PhaseResult> {
   const { state } = task;
@@ -123,7 +136,11 @@ export async function verify(task: Task): Promise<PhaseResult> {
     for (const repo of changed) task.tell(repo, 'unverified: the task has no command to verify it with');
     return { next: 'publish', status: 'skipped' };
   }
-  const failed = await trial(task, (repo) => repo.pending?.commit ?? repo.head, commands);
+  const failed = await trialOfChange(task, commands);
+  if (failed === 'lost') {
+    const message = 'Verifying the change brought down its sandbox twice, which does not happen without it.';
+    return sendBack(task, 'verify_failed', message, message);
+  }
   // An install that fails without the change too, as when a registry is down, is not the agent's doing.
   if (failed?.purpose === 'setup' && (await trial(task, (repo) => repo.head, [])))
     throw new Halt(
