@@ -1,5 +1,7 @@
 import { and, eq, gt, lte, sql, type SQL } from 'drizzle-orm';
-import { loginOf } from '#core/api/accounts.ts';
+import * as z from 'zod';
+import { loginOf, roleSchema } from '#core/api/accounts.ts';
+import { epochMsSchema } from '#core/api/fields.ts';
 import { DAY_MS } from '#core/days.ts';
 import { Refusal } from '#core/errors.ts';
 import { randomId } from '#core/random.ts';
@@ -13,7 +15,14 @@ import type { User } from './sessions.ts';
 const LIFE_MS = 7 * DAY_MS;
 
 type Row = typeof invitations.$inferSelect;
-export type Invitation = Pick<Row, 'id' | 'role' | 'note' | 'expiresAt'>;
+
+export const invitationSchema = z.object({
+  id: z.string(),
+  role: roleSchema,
+  note: z.string(),
+  expiresAt: epochMsSchema,
+});
+export type Invitation = z.infer<typeof invitationSchema>;
 
 function pending(token: string): SQL | undefined {
   return and(eq(invitations.tokenHash, sha256(token)), gt(invitations.expiresAt, Date.now()));

@@ -1,16 +1,21 @@
 import { and, eq, ne, notExists, sql, type SQL } from 'drizzle-orm';
 import { alias } from 'drizzle-orm/sqlite-core';
-import { loginOf, type Role } from '#core/api/accounts.ts';
+import * as z from 'zod';
+import { loginOf, roleSchema, type Role } from '#core/api/accounts.ts';
+import { epochMsSchema } from '#core/api/fields.ts';
 import { Refusal } from '#core/errors.ts';
 import type { Database } from '#db/client.ts';
 import { invitations, signInLinks, users } from '#db/schema/auth.ts';
 import { runs } from '#db/schema/runs.ts';
-import type { User } from './sessions.ts';
 
-export interface Member extends User {
-  createdAt: number;
-  hasPassword: boolean;
-}
+export const memberSchema = z.object({
+  id: z.string(),
+  name: z.string(),
+  role: roleSchema,
+  createdAt: epochMsSchema,
+  hasPassword: z.boolean(),
+});
+export type Member = z.infer<typeof memberSchema>;
 
 const MEMBER = {
   id: users.id,

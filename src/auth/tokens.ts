@@ -1,4 +1,6 @@
 import { and, desc, eq } from 'drizzle-orm';
+import * as z from 'zod';
+import { epochMsSchema } from '#core/api/fields.ts';
 import { Refusal } from '#core/errors.ts';
 import { randomId } from '#core/random.ts';
 import { sha256 } from '#core/receipt/signing.ts';
@@ -11,20 +13,25 @@ const MOST_TOKENS = 100;
 /** Last use is noted no more often than this, so that most requests only read. */
 const USE_PRECISION_MS = 60_000;
 
-export interface TokenSummary {
-  id: string;
-  name: string;
-  owner: string;
-  createdAt: number;
-  usedAt: number | null;
-}
+export const tokenSummarySchema = z.object({
+  id: z.string(),
+  name: z.string(),
+  owner: z.string(),
+  createdAt: epochMsSchema,
+  usedAt: epochMsSchema.nullable(),
+});
+export type TokenSummary = z.infer<typeof tokenSummarySchema>;
+
+export const createdTokenSchema = z
+  .object({ id: z.string(), token: z.string() })
+  .describe('The token, shown only now');
 
 /** Only its hash is kept, so this is the one time that the token can be seen. */
 export async function createToken(
   db: Database,
   userId: string,
   name: string,
-): Promise<{ id: string; token: string }> {
+): Promise<z.infer<typeof createdTokenSchema>> {
   if ((await db.$count(apiTokens, eq(apiTokens.userId, userId))) >= MOST_TOKENS)
     throw new Refusal(`An account may have ${MOST_TOKENS} tokens. Revoke one first.`, 409);
   const [id, token] = [randomId(), PREFIX + randomId() + randomId()];

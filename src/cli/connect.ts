@@ -3,7 +3,7 @@ import { get } from 'node:http';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { request, type Connection } from '#client/http.ts';
 import { Refusal } from '#core/errors.ts';
-import type { ServerStatus } from '#core/api/runs.ts';
+import type { ServerStatus } from '#core/api/status.ts';
 import { settingDigests } from '#core/settings/digests.ts';
 import type { SettingName } from '#core/settings/settings.ts';
 import type { DataFolder } from '#local/data/folder.ts';

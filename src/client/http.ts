@@ -1,4 +1,5 @@
-import { messageOf, Refusal, type Problem } from '#core/errors.ts';
+import { messageOf, Refusal } from '#core/errors.ts';
+import type { Problem } from '#core/problem.ts';
 
 export interface Connection {
   /** Empty for the page's own origin. */

@@ -1,5 +1,6 @@
 import type { ChainPayload, GeneratePayload, RunPayload, StepPayload } from '#core/code/request.ts';
-import type { Catalog, RunResult, SavedResult } from '#core/code/result.ts';
+import type { Catalog } from '#core/code/catalog.ts';
+import type { RunResult, SavedResult } from '#core/code/result.ts';
 import { Refusal } from '#core/errors.ts';
 import type { RunEvent } from '#core/receipt/events.ts';
 import type { HealReceipt, Receipt } from '#core/receipt/receipt.ts';

@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { CAPABILITIES, CAPABILITY_IDS, CHECK_HINT } from '#core/code/capabilities.ts';
 import { TEMPLATE, type CodeRunType } from '#core/receipt/code-record.ts';
 import { chainRunSchema, generateRunSchema, singleRunSchema } from '#core/code/request.ts';
-import type { Catalog } from '#core/code/result.ts';
+import type { Catalog } from '#core/code/catalog.ts';
 import { mapFields } from '#core/value/value.ts';
 import { version } from '../../package.json';
 

@@ -1,4 +1,5 @@
 import Papa from 'papaparse';
+import * as z from 'zod';
 import { clip } from '#core/text/describe.ts';
 import { Refusal } from '#core/errors.ts';
 import type { SqlParam, Statement } from './sql-protocol.ts';
@@ -12,13 +13,12 @@ function isNumber(cell: string): boolean {
   return /^-?(0|[1-9]\d*)(\.\d+)?(e[+-]\d\d?)?$/i.test(cell) && cell.replace(/e.*|\D/gi, '').length <= 15;
 }
 
-export interface CsvTable {
-  statements: Statement[];
-  columns: { name: string; type: 'NUMERIC' | 'REAL' | 'TEXT' }[];
-  rows: number;
-  /** Why a column that holds numbers became text. */
-  notes: string[];
-}
+export const tableSchema = z.object({
+  columns: z.array(z.object({ name: z.string(), type: z.enum(['NUMERIC', 'REAL', 'TEXT']) })),
+  rows: z.int(),
+  notes: z.array(z.string()).describe('Why a column that holds numbers became text'),
+});
+type CsvTable = z.infer<typeof tableSchema> & { statements: Statement[] };
 
 /** The SQL that makes a table of a CSV file whose first row names the columns. An empty cell is NULL. */
 export function tableFromCsv(name: string, csv: string, replace: boolean): CsvTable {

@@ -7,7 +7,8 @@ import {
   type CodeOptions,
   type stepSchema,
 } from '#core/code/request.ts';
-import { Refusal, type Problem } from '#core/errors.ts';
+import { Refusal } from '#core/errors.ts';
+import type { Problem } from '#core/problem.ts';
 import { LIMITS } from '#core/limits.ts';
 import { validate } from '#core/validate.ts';
 

@@ -28,13 +28,19 @@ export const entriesSchema = z
     error: `may hold ${LIMITS.guestKeysPerLoad} keys at most. Load the rest separately`,
   });
 
-export interface StoreContents {
-  kv: { keys: string[]; more: boolean };
-  r2: { objects: { key: string; bytes: number }[]; more: boolean };
-  tables: { name: string; columns: string }[];
-  /** The largest first. `bytes` is that of all, listed or not. */
-  labDo: { stores: { name: string; bytes: number }[]; more: boolean; bytes: number };
-}
+export const storedObjectSchema = z.object({ key: z.string(), bytes: z.int() });
+
+export const storeContentsSchema = z.object({
+  kv: z.object({ keys: z.array(z.string()), more: z.boolean() }),
+  r2: z.object({ objects: z.array(storedObjectSchema), more: z.boolean() }),
+  tables: z.array(z.object({ name: z.string(), columns: z.string() })),
+  labDo: z.object({
+    stores: z.array(z.object({ name: z.string(), bytes: z.int() })).describe('The largest first'),
+    more: z.boolean(),
+    bytes: z.int().describe('Of all, listed or not'),
+  }),
+});
+export type StoreContents = z.infer<typeof storeContentsSchema>;
 
 /** A value that is no string is stored as JSON. */
 export async function loadKeys(env: Env, entries: unknown): Promise<number> {

@@ -1,3 +1,5 @@
+import type { Problem } from './problem.ts';
+
 /** A request that Molt refuses. The message is for the user, and names the cause and the fix. */
 export class Refusal extends Error {
   readonly status: number;
@@ -8,13 +10,6 @@ export class Refusal extends Error {
     this.status = status;
     this.problems = problems;
   }
-}
-
-/** One thing wrong with a document, at a field such as `fixtures[2].args`. */
-export interface Problem {
-  field: string;
-  message: string;
-  line?: number;
 }
 
 export function describeProblem({ field, message, line }: Problem): string {

@@ -1,5 +1,6 @@
 import type * as z from 'zod';
-import { describeProblem, Refusal, type Problem } from './errors.ts';
+import { describeProblem, Refusal } from './errors.ts';
+import type { Problem } from './problem.ts';
 
 export type FieldPath = readonly PropertyKey[];
 

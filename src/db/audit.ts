@@ -1,10 +1,23 @@
 import { desc, lt } from 'drizzle-orm';
+import * as z from 'zod';
+import { epochMsSchema } from '#core/api/fields.ts';
 import type { Database } from './client.ts';
 import { auditLog } from './schema/admin.ts';
 
-export type AuditEntry = typeof auditLog.$inferSelect;
+const entrySchema = z.object({
+  seq: z.int(),
+  at: epochMsSchema,
+  actorId: z.string().nullable(),
+  actor: z.string(),
+  request: z.string(),
+  detail: z.string().nullable(),
+});
+export const auditPageSchema = z.object({ entries: z.array(entrySchema), next: z.int().nullable() });
 
-export async function appendAudit(db: Database, entry: Omit<AuditEntry, 'seq' | 'at'>): Promise<void> {
+export async function appendAudit(
+  db: Database,
+  entry: Omit<z.infer<typeof entrySchema>, 'seq' | 'at'>,
+): Promise<void> {
   await db.insert(auditLog).values({ ...entry, at: Date.now() });
 }
 
@@ -13,7 +26,7 @@ export async function listAudit(
   db: Database,
   cursor?: number,
   size = 50,
-): Promise<{ entries: AuditEntry[]; next: number | null }> {
+): Promise<z.infer<typeof auditPageSchema>> {
   const rows = await db
     .select()
     .from(auditLog)

@@ -1,7 +1,8 @@
 import { and, eq, gte, sql, type SQL } from 'drizzle-orm';
+import * as z from 'zod';
 import type { Breakdown, Dashboard, Period, Spending } from '#core/api/dashboard.ts';
 import { DAY_MS, dayOf } from '#core/days.ts';
-import type { RunSummary } from '#core/api/runs.ts';
+import { runSummarySchema } from '#core/api/runs.ts';
 import type { Database } from './client.ts';
 import { summaryOf } from './runs.ts';
 import { runTotals, spending } from './schema/admin.ts';
@@ -102,11 +103,11 @@ export async function readDashboard(db: Database, days: number): Promise<Dashboa
   return { from, to, periods, kinds, reasons, contenders, models, scenarios, faults, spending: spent };
 }
 
-export interface LiveRuns {
-  count: number;
-  /** The oldest of them. */
-  runs: RunSummary[];
-}
+export const liveRunsSchema = z.object({
+  count: z.int(),
+  runs: z.array(runSummarySchema).describe('The oldest of them'),
+});
+export type LiveRuns = z.infer<typeof liveRunsSchema>;
 
 export async function liveRuns(db: Database, status: 'running' | 'queued'): Promise<LiveRuns> {
   const [count, rows] = await Promise.all([

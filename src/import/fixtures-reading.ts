@@ -1,4 +1,5 @@
-import { Refusal, type Problem } from '#core/errors.ts';
+import { Refusal } from '#core/errors.ts';
+import type { Problem } from '#core/problem.ts';
 import { LIMITS } from '#core/limits.ts';
 import type { FunctionSignature } from '#core/scenario/function-signature.ts';
 import { fixtureFields } from '#core/scenario/scenario.ts';

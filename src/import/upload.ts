@@ -1,7 +1,7 @@
 import * as z from 'zod';
-import type { Saved } from '#core/scenario/saved.ts';
-import type { Imported } from './imported.ts';
-import type { Preview } from './preview.ts';
+import { savedSchema } from '#core/scenario/saved.ts';
+import { skippedSchema } from './imported.ts';
+import { previewSchema } from './preview.ts';
 
 const file = {
   text: z.string(),
@@ -26,9 +26,10 @@ export const uploadSchema = z.discriminatedUnion('kind', [
 ]);
 export type Upload = z.output<typeof uploadSchema>;
 
-export interface UploadResult {
-  saved: (Saved & { fixtures: number })[];
-  skipped: Imported['skipped'];
-  notes: string[];
-  previews?: Preview[];
-}
+export const uploadResultSchema = z.object({
+  saved: z.array(savedSchema.extend({ fixtures: z.int() })),
+  skipped: skippedSchema,
+  notes: z.array(z.string()),
+  previews: z.array(previewSchema).optional(),
+});
+export type UploadResult = z.infer<typeof uploadResultSchema>;

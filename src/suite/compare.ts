@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { VERDICTS } from '#core/receipt/verdict.ts';
+import { verdictSchema } from '#core/receipt/verdict.ts';
 import { differencesOf, settingsSchema, type SettingDifference } from './differences.ts';
 import { pairedDifference } from './statistics.ts';
 import { gridOf } from './tally.ts';
@@ -12,7 +12,7 @@ export const comparableSchema = settingsSchema.extend({
     z.object({
       scenario: z.int(),
       contender: z.int(),
-      result: z.object({ verdict: z.enum(VERDICTS) }).nullable(),
+      result: z.object({ verdict: verdictSchema }).nullable(),
     }),
   ),
 });

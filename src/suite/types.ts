@@ -1,7 +1,8 @@
 import * as z from 'zod';
 import { agentInfoSchema, CONVERSATIONS, EDIT_FORMATS } from '#core/agent/agent.ts';
 import { usageSchema } from '#core/agent/usage.ts';
-import { REASONS, VERDICTS, type Reason } from '#core/receipt/verdict.ts';
+import { nextSchema } from '#core/api/fields.ts';
+import { reasonSchema, verdictSchema } from '#core/receipt/verdict.ts';
 
 // Every shape that a suite stores or answers with.
 
@@ -43,8 +44,8 @@ export type SuiteScenario = z.infer<typeof scenarioSchema>;
 
 /** What a suite keeps of a run, so that its totals outlive the run. */
 const resultSchema = z.object({
-  verdict: z.enum(VERDICTS),
-  reason: z.enum(Object.keys(REASONS) as Reason[]).nullable(),
+  verdict: verdictSchema,
+  reason: reasonSchema.nullable(),
   message: z.string(),
   attempts: z.int(),
   usage: usageSchema,
@@ -88,13 +89,16 @@ export const progressSchema = standingSchema.extend({
 });
 export type Progress = z.infer<typeof progressSchema>;
 
-export const summarySchema = standingSchema.extend({
+const summarySchema = standingSchema.extend({
   ...identity,
   shared: z.boolean(),
   contenders: z.array(z.string()).describe('Their labels'),
   scores: z.array(countsSchema.pick({ healed: true, failed: true })).describe('In the order of `contenders`'),
 });
 export type SuiteSummary = z.infer<typeof summarySchema>;
+
+export const suitePageSchema = z.object({ suites: z.array(summarySchema), next: nextSchema });
+export type SuitePage = z.infer<typeof suitePageSchema>;
 
 const passRatesSchema = z.object({
   k: z.int(),

@@ -1,30 +1,34 @@
 import * as z from 'zod';
-import { AGENTS, TASK_AGENT_NAMES, type AgentName } from '#core/agent/registry.ts';
+import { AGENTS, TASK_AGENT_NAMES } from '#core/agent/registry.ts';
 import { Refusal } from '#core/errors.ts';
 import { Halt } from '#core/receipt/verdict.ts';
 import { configurationOf, storeSettings } from '#db/settings.ts';
 import { runnersOf } from '#runs/platform.ts';
 import { GitHub } from './github.ts';
 import { hubUrl } from './hub/client.ts';
-import type { HubStatus } from './hub/hub-object.ts';
+import { hubStatusSchema } from './hub/status.ts';
 import { chooseAgent, sandboxProblem } from './plan.ts';
 import { githubServer, githubToken, parseRemote, withoutLogins } from './remote.ts';
 
 /** How a server is set up for repository tasks. It holds no secret. */
-export interface Onboarding {
-  sandboxProblem: string | null;
-  github: { server: string; token: 'environment' | 'stored' | null };
-  /** `chosen` is false while it is only the default. */
-  agent: { harness: AgentName; command: string | null; chosen: boolean };
-  hasAuggieLogin: boolean;
-  followUpRepo: string | null;
-  hub: HubStatus & { url: string; hasToken: boolean };
-}
+export const onboardingSchema = z.object({
+  sandboxProblem: z.string().nullable(),
+  github: z.object({ server: z.url(), token: z.enum(['stored', 'environment']).nullable() }),
+  agent: z.object({
+    harness: z.enum(TASK_AGENT_NAMES),
+    command: z.string().nullable(),
+    chosen: z.boolean().describe('False while it is only the default'),
+  }),
+  hasAuggieLogin: z.boolean(),
+  followUpRepo: z.string().nullable(),
+  hub: hubStatusSchema.extend({ url: z.url(), hasToken: z.boolean() }),
+});
+type Onboarding = z.infer<typeof onboardingSchema>;
 
 const setting = z.string().trim().max(10_000).nullable().optional();
 
 /** A field that is left out stays as it is, and null removes what was stored. */
-export const onboardingSchema = z.strictObject({
+export const onboardingChangeSchema = z.strictObject({
   githubToken: z
     .string()
     .trim()
@@ -39,7 +43,7 @@ export const onboardingSchema = z.strictObject({
   hubRegion: z.enum(['na', 'eu']).optional(),
   hubConnected: z.boolean().optional(),
 });
-export type OnboardingChange = z.infer<typeof onboardingSchema>;
+export type OnboardingChange = z.infer<typeof onboardingChangeSchema>;
 
 export async function onboardingOf(env: Env): Promise<Onboarding> {
   const { settings, stored } = await configurationOf(env);

@@ -4,7 +4,7 @@ import { request } from '#client/http.ts';
 import { inert } from '#core/text/describe.ts';
 import { messageOf } from '#core/errors.ts';
 import type { ConnectionTest } from '#core/api/connection-test.ts';
-import type { ServerStatus } from '#core/api/runs.ts';
+import type { ServerStatus } from '#core/api/status.ts';
 import { readSettings } from '#core/settings/settings.ts';
 import { Verifier } from '#subjects/function/verifier.ts';
 import { jailView } from '#local/runners/jail-view.ts';

@@ -1,7 +1,7 @@
 import { request, type Connection } from '#client/http.ts';
 import { inert } from '#core/text/describe.ts';
 import { Refusal } from '#core/errors.ts';
-import type { ServerStatus } from '#core/api/runs.ts';
+import type { ServerStatus } from '#core/api/status.ts';
 import { startServer } from '#local/server.ts';
 import { dataFolderOf, readEnvironment, type DataOption } from '../environment.ts';
 import { MOLT, warn } from '../output.ts';
@@ -12,7 +12,7 @@ export interface ServeOptions extends DataOption {
 }
 
 /** Where a link leads, and whom it signs in if not the first admin. */
-export interface LinkOptions {
+interface LinkOptions {
   next?: string;
   user?: string;
 }

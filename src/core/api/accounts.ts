@@ -1,7 +1,8 @@
 import * as z from 'zod';
 
 export const ROLES = ['admin', 'member'] as const;
-export type Role = (typeof ROLES)[number];
+export const roleSchema = z.enum(ROLES);
+export type Role = z.infer<typeof roleSchema>;
 
 export const SHORTEST_PASSWORD = 10;
 

@@ -2,25 +2,31 @@ import * as z from 'zod';
 
 export const dashboardQuerySchema = z.object({ days: z.coerce.number().int().min(1).max(731).default(30) });
 
+const days = { from: z.iso.date().describe('In UTC'), to: z.iso.date().describe('In UTC, and included') };
+const endedSchema = z.object({
+  passed: z.int(),
+  failed: z.int(),
+  errors: z.int(),
+  meanMs: z.number().nullable(),
+});
+
 /** The ended runs that share one value, such as a model. */
-export interface Breakdown {
-  value: string;
-  passed: number;
-  failed: number;
-  errors: number;
-  /** Passed, of those that passed or failed. Like `meanMs` it leaves ERROR out, and is null if that is all. */
-  rate: number | null;
-  meanMs: number | null;
-}
+const breakdownSchema = endedSchema.extend({
+  value: z.string(),
+  rate: z
+    .number()
+    .nullable()
+    .describe(
+      'Passed, of those that passed or failed. Like `meanMs` it leaves ERROR out, and is null if that is all',
+    ),
+});
+export type Breakdown = z.infer<typeof breakdownSchema>;
 
 /** One bar of the charts: the heal runs of a day or a week, and all that was spent in it. */
-export interface Period extends Omit<Breakdown, 'value' | 'rate'> {
-  from: string;
-  to: string;
-  usd: number;
-}
+const periodSchema = endedSchema.extend({ ...days, usd: z.number() });
+export type Period = z.infer<typeof periodSchema>;
 
-export const spendingSchema = z.object({
+const spendingSchema = z.object({
   model: z.string(),
   usd: z.number().describe('For the usage that providers reported, where the model had a price'),
   tokens: z.int(),
@@ -29,17 +35,18 @@ export const spendingSchema = z.object({
 });
 export type Spending = z.infer<typeof spendingSchema>;
 
-export interface Dashboard {
-  /** UTC dates, both included. */
-  from: string;
-  to: string;
-  periods: Period[];
-  kinds: Breakdown[];
-  reasons: Breakdown[];
+const breakdowns = z.array(breakdownSchema);
+
+export const dashboardSchema = z.object({
+  ...days,
+  periods: z.array(periodSchema),
+  kinds: breakdowns,
+  reasons: breakdowns,
   /** These four count heal runs only, and each lists the values with the most failures. */
-  contenders: Breakdown[];
-  models: Breakdown[];
-  scenarios: Breakdown[];
-  faults: Breakdown[];
-  spending: Spending[];
-}
+  contenders: breakdowns,
+  models: breakdowns,
+  scenarios: breakdowns,
+  faults: breakdowns,
+  spending: z.array(spendingSchema),
+});
+export type Dashboard = z.infer<typeof dashboardSchema>;

@@ -1,10 +1,10 @@
 import * as z from 'zod';
 import { contenderSchema } from '../agent/contender.ts';
-import { CONVERSATIONS, type AgentInfo } from '../agent/agent.ts';
+import { CONVERSATIONS } from '../agent/agent.ts';
 import type { RunKind } from '../receipt/receipt.ts';
-import type { SettingName } from '../settings/settings.ts';
-import { REASONS, VERDICTS, type Reason, type Verdict } from '../receipt/verdict.ts';
+import { reasonSchema, verdictSchema, type Reason } from '../receipt/verdict.ts';
 import { contenderChoiceSchema } from './contenders.ts';
+import { nextSchema } from './fields.ts';
 
 /** How to run a scenario. */
 export const runOptionsSchema = contenderSchema.extend({
@@ -37,8 +37,8 @@ export type TextFilter = (typeof TEXT_FILTERS)[number];
 
 export const runFilterSchema = z.object({
   q: z.string().max(200).optional(),
-  verdict: z.string().toUpperCase().pipe(z.enum(VERDICTS)).optional(),
-  reason: z.enum(Object.keys(REASONS) as Reason[]).optional(),
+  verdict: z.string().toUpperCase().pipe(verdictSchema).optional(),
+  reason: reasonSchema.optional(),
   kind: z.enum(RUN_KINDS).optional(),
   /** A run's whole title, which for a heal run is its scenario's name. */
   scenario: z.string().max(500).optional(),
@@ -65,37 +65,42 @@ export const runExportSchema = runFilterSchema
   .extend({ format: z.enum(['csv', 'json']).default('csv') });
 
 /** A run as lists show it. */
-export interface RunSummary {
-  id: string;
-  kind: RunKind;
-  title: string;
-  status: 'queued' | 'running' | 'ended';
-  agent: string;
-  model: string | null;
-  /** The agent, the model and whatever else sets the contender apart. Null for a code run. */
-  contender: string | null;
-  verdict: Verdict | null;
-  reason: Reason | null;
-  message: string | null;
-  /** The kind of fault, once a heal run has ended. */
-  fault: string | null;
-  /** Who started it. Null for a visitor, since a member's name may be their email address. */
-  owner: string | null;
-  /** Whether a visitor may read it. */
-  shared: boolean;
-  createdAt: string;
-  ms: number | null;
-}
+export const runSummarySchema = z
+  .object({
+    id: z.string(),
+    kind: z.enum(RUN_KINDS),
+    title: z.string(),
+    status: z.enum(['queued', 'running', 'ended']),
+    agent: z.string(),
+    model: z.string().nullable(),
+    contender: z
+      .string()
+      .nullable()
+      .describe('The agent, the model and whatever else sets the contender apart. Null for a code run'),
+    verdict: verdictSchema.nullable(),
+    reason: reasonSchema.nullable(),
+    message: z.string().nullable(),
+    fault: z.string().nullable().describe('The kind of fault, once a heal run has ended'),
+    owner: z
+      .string()
+      .nullable()
+      .describe("Who started it. Null for a visitor, since a member's name may be their email address"),
+    shared: z.boolean().describe('Whether a visitor may read it'),
+    createdAt: z.iso.datetime(),
+    ms: z.int().nullable(),
+  })
+  .describe('The run');
+export type RunSummary = z.infer<typeof runSummarySchema>;
 
-export interface RunPage {
-  runs: RunSummary[];
-  next: string | null;
-}
-
-export interface RunSearch extends RunPage {
-  /** How many match, on all pages. */
-  total: number;
-}
+export const runSearchSchema = z
+  .object({
+    runs: z.array(runSummarySchema),
+    next: nextSchema,
+    total: z.int().describe('How many match, on all pages'),
+  })
+  .describe('Runs, newest first');
+export type RunSearch = z.infer<typeof runSearchSchema>;
+export type RunPage = Omit<RunSearch, 'total'>;
 
 /** The failures of one contender on one scenario for one reason. */
 export interface TriageGroup {
@@ -109,13 +114,4 @@ export interface TriageGroup {
   regression: { passed: string; failed: string } | null;
   /** Newest first. */
   runs: RunSummary[];
-}
-
-/** What a server would do with a run that names no agent, and why. */
-export interface ServerStatus {
-  /** Null when the settings name a model that cannot be used; `notices` then says why. */
-  agent: AgentInfo | null;
-  notices: string[];
-  /** For admins: `settingDigests`. */
-  settings: Partial<Record<SettingName, string>>;
 }

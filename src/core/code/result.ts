@@ -1,44 +1,68 @@
-import { TEMPLATE, type CodeDetails, type CodeRunType, type CodeStep } from '../receipt/code-record.ts';
-import type { Assertion, Repeats, StepFailure, StepTrace } from '../receipt/code-record.ts';
-import type { Usage } from '../agent/usage.ts';
-import type { Capability } from './capabilities.ts';
+import * as z from 'zod';
+import { usageSchema } from '../agent/usage.ts';
+import { CODE_RUN_TYPES, TEMPLATE, type CodeDetails, type CodeStep } from '../receipt/code-record.ts';
+import { codeStepSchema, repeatsSchema, stepFailureSchema, stepTraceSchema } from '../receipt/code-record.ts';
 import type { Envelope } from '../receipt/envelope.ts';
+import { reasonSchema, verdictSchema } from '../receipt/verdict.ts';
+import { guestValueSchema } from '../value/outcome.ts';
 import type { Value } from '../value/value.ts';
-import type { Reason, Verdict } from '../receipt/verdict.ts';
 
 // Lab's replies and saved results, as views of a receipt.
 
 export type CodeReceipt = Envelope & CodeDetails;
-export type StepRecord = Omit<CodeStep, 'props'> & StepTrace & { step: number; output: Value };
-export type FailedStep = Omit<CodeStep, 'props'> & StepFailure;
-export type CodeOutcome = { ok: true; result: Value } | { ok: false; error: string; reason: Reason };
 
-interface Findings {
-  verdict: Verdict;
-  /** For a chain, the steps that finished. */
-  steps?: StepRecord[];
-  failedStep?: FailedStep;
-  /** For a run of one body. */
-  logs?: string;
-  checks?: Assertion[];
-  repeats?: Repeats;
-  generated?: string;
-  /** The model's reply, when nothing could be used of it. */
-  raw?: string;
-}
+const stepRunSchema = codeStepSchema.omit({ props: true });
 
-export type RunResult = CodeOutcome & Findings & { resultId: string; generateMs?: number; runMs?: number };
+const stepRecordSchema = stepRunSchema.extend({
+  ...stepTraceSchema.shape,
+  step: z.int(),
+  output: guestValueSchema,
+});
+export type StepRecord = z.infer<typeof stepRecordSchema>;
 
-export interface SavedResult extends Findings {
-  id: string;
-  type: CodeRunType;
-  createdAt: string;
-  parentId?: string;
-  request: Partial<CodeStep> & { steps?: CodeStep[]; depth?: number; mode?: string; prompt?: string };
-  outcome: CodeOutcome;
-  timing: { totalMs: number; generateMs?: number; runMs?: number };
-  usage: Usage;
-}
+const failedStepSchema = stepRunSchema.extend(stepFailureSchema.shape);
+export type FailedStep = z.infer<typeof failedStepSchema>;
+
+const codeOutcomeSchema = z.discriminatedUnion('ok', [
+  z.object({ ok: z.literal(true), result: guestValueSchema }),
+  z.object({ ok: z.literal(false), error: z.string(), reason: reasonSchema }),
+]);
+type CodeOutcome = z.infer<typeof codeOutcomeSchema>;
+
+const findingsSchema = z.object({
+  verdict: verdictSchema,
+  steps: z.array(stepRecordSchema).optional().describe('For a chain, the steps that finished'),
+  failedStep: failedStepSchema.optional(),
+  logs: stepTraceSchema.shape.logs.describe('For a run of one body'),
+  checks: stepTraceSchema.shape.checks,
+  repeats: repeatsSchema.optional(),
+  generated: z.string().optional(),
+  raw: z.string().optional().describe("The model's reply, when nothing could be used of it"),
+});
+type Findings = z.infer<typeof findingsSchema>;
+
+const timesSchema = z.object({ generateMs: z.number().optional(), runMs: z.number().optional() });
+
+export const runResultSchema = codeOutcomeSchema
+  .and(findingsSchema.extend({ resultId: z.string(), ...timesSchema.shape }))
+  .describe('How the run ended. It has been saved under `resultId`');
+export type RunResult = z.infer<typeof runResultSchema>;
+
+export const savedResultSchema = findingsSchema
+  .extend({
+    id: z.string(),
+    type: z.enum(CODE_RUN_TYPES),
+    createdAt: z.iso.datetime(),
+    parentId: z.string().optional(),
+    request: codeStepSchema
+      .extend({ steps: z.array(codeStepSchema), depth: z.int(), mode: z.string(), prompt: z.string() })
+      .partial(),
+    outcome: codeOutcomeSchema,
+    timing: timesSchema.extend({ totalMs: z.number() }),
+    usage: usageSchema,
+  })
+  .describe('The saved result');
+export type SavedResult = z.infer<typeof savedResultSchema>;
 
 /** What a step was given in place of the previous output, if anything. */
 export function ownInput({ input, props }: CodeStep): Value | undefined {
@@ -79,7 +103,7 @@ function findingsOf(receipt: CodeReceipt): Findings {
   };
 }
 
-function generationTimes({ generation, phases }: CodeReceipt): { generateMs?: number; runMs?: number } {
+function generationTimes({ generation, phases }: CodeReceipt): z.infer<typeof timesSchema> {
   const runMs = phases.find(({ phase }) => phase === 'run')?.ms ?? 0;
   return generation ? { generateMs: generation.ms, runMs } : {};
 }
@@ -110,16 +134,4 @@ export function savedResultOf(receipt: CodeReceipt): SavedResult {
     timing: { totalMs: Date.parse(endedAt) - Date.parse(createdAt), ...generationTimes(receipt) },
     usage,
   };
-}
-
-export interface Catalog {
-  version: string;
-  capabilities: { id: Capability; binding: string; summary: string; llmHint: string }[];
-  templates: { id: string; summary: string }[];
-  execute: Record<
-    CodeRunType,
-    { method: string; path: string; summary: string; body: Record<string, string> }
-  >;
-  result: { get: string; getJson: string; note: string };
-  seed: { method: string; path: string; note: string };
 }

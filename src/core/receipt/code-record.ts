@@ -1,6 +1,8 @@
-import type { Capability } from '../code/capabilities.ts';
+import * as z from 'zod';
+import { CAPABILITY_IDS, type Capability } from '../code/capabilities.ts';
+import { guestValueSchema } from '../value/outcome.ts';
 import type { Value } from '../value/value.ts';
-import type { Reason } from './verdict.ts';
+import { reasonSchema } from './verdict.ts';
 
 export const TEMPLATE = 'guest@v1';
 
@@ -8,53 +10,59 @@ export const CODE_RUN_TYPES = ['sandbox', 'kv', 'chain', 'spawn', 'generate'] as
 export type CodeRunType = (typeof CODE_RUN_TYPES)[number];
 
 /** A step as it was asked for. */
-export interface CodeStep {
-  name?: string;
-  template: typeof TEMPLATE;
-  body: string;
-  capabilities: Capability[];
-  input?: Value;
-  props?: Value;
-}
+export const codeStepSchema = z.object({
+  name: z.string().optional(),
+  template: z.literal(TEMPLATE),
+  body: z.string(),
+  capabilities: z.array(z.enum(CAPABILITY_IDS)),
+  input: guestValueSchema.optional(),
+  props: guestValueSchema.optional(),
+});
+export type CodeStep = z.infer<typeof codeStepSchema>;
 
-export interface Assertion {
-  name: string;
-  ok: boolean;
-  actual: Value;
-  expected: Value;
-}
+const assertionSchema = z.object({
+  name: z.string(),
+  ok: z.boolean(),
+  actual: guestValueSchema,
+  expected: guestValueSchema,
+});
+export type Assertion = z.infer<typeof assertionSchema>;
 
 /** What a step left behind, however it ended. */
-export interface StepTrace {
-  ms: number;
-  logs?: string;
-  checks?: Assertion[];
-}
+export const stepTraceSchema = z.object({
+  ms: z.number(),
+  logs: z.string().optional(),
+  checks: z.array(assertionSchema).optional(),
+});
+export type StepTrace = z.infer<typeof stepTraceSchema>;
 
-export interface StepFailure extends StepTrace {
-  /** Its position, from 0. */
-  step: number;
-  reason: Reason;
-  error: string;
-  /** The error's name, or the type of a thrown value that is no error. */
-  errorType?: string;
-  /** In the step's body, from 1. */
-  line?: number;
-}
+export const stepFailureSchema = stepTraceSchema.extend({
+  step: z.int().describe('Its position, from 0'),
+  reason: reasonSchema,
+  error: z.string(),
+  errorType: z
+    .string()
+    .optional()
+    .describe("The error's name, or the type of a thrown value that is no error"),
+  line: z.int().optional().describe("In the step's body, from 1"),
+});
+export type StepFailure = z.infer<typeof stepFailureSchema>;
 
 /** Repetitions that failed in the same way. */
-export interface FailureGroup extends Pick<StepFailure, 'step' | 'reason' | 'error' | 'line'> {
-  repetitions: number[];
-}
+const failureGroupSchema = stepFailureSchema
+  .pick({ step: true, reason: true, error: true, line: true })
+  .extend({ repetitions: z.array(z.int()) });
+export type FailureGroup = z.infer<typeof failureGroupSchema>;
 
-export interface Repeats {
-  asked: number;
-  ran: number;
-  passed: number;
-  medianMs: number;
-  slowestMs: number;
-  failures: FailureGroup[];
-}
+export const repeatsSchema = z.object({
+  asked: z.int(),
+  ran: z.int(),
+  passed: z.int(),
+  medianMs: z.number(),
+  slowestMs: z.number(),
+  failures: z.array(failureGroupSchema),
+});
+export type Repeats = z.infer<typeof repeatsSchema>;
 
 export interface Generation {
   mode: 'code' | 'json';

@@ -1,31 +1,34 @@
-import type { Usage } from '../agent/usage.ts';
-import type { Ending } from './verdict.ts';
+import * as z from 'zod';
+import { usageSchema } from '../agent/usage.ts';
+import { endingSchema } from './verdict.ts';
 
 export const RECEIPT_FORMAT = 1;
 
-export interface PhaseRecord {
-  phase: string;
-  ok: boolean;
-  ms: number;
-  skipped?: true;
-}
+const phaseRecordSchema = z.object({
+  phase: z.string(),
+  ok: z.boolean(),
+  ms: z.number(),
+  skipped: z.literal(true).optional(),
+});
+export type PhaseRecord = z.infer<typeof phaseRecordSchema>;
 
-export interface Signature {
-  algorithm: 'Ed25519';
+export const signatureSchema = z.object({
+  algorithm: z.literal('Ed25519'),
   /** Both are base64url. */
-  publicKey: string;
-  value: string;
-}
+  publicKey: z.string(),
+  value: z.string(),
+});
+export type Signature = z.infer<typeof signatureSchema>;
 
 /** What the receipts of every kind of run have in common. */
-export interface Envelope extends Ending {
-  format: typeof RECEIPT_FORMAT;
-  id: string;
-  createdAt: string;
-  endedAt: string;
-  usage: Usage;
-  /** The phases that the run reached. */
-  phases: PhaseRecord[];
-  versions: { molt: string; runtime: string };
-  signature: Signature;
-}
+export const envelopeSchema = endingSchema.extend({
+  format: z.literal(RECEIPT_FORMAT),
+  id: z.string(),
+  createdAt: z.iso.datetime(),
+  endedAt: z.iso.datetime(),
+  usage: usageSchema,
+  phases: z.array(phaseRecordSchema).describe('The phases that the run reached'),
+  versions: z.object({ molt: z.string(), runtime: z.string() }),
+  signature: signatureSchema,
+});
+export type Envelope = z.infer<typeof envelopeSchema>;

@@ -1,3 +1,5 @@
+import * as z from 'zod';
+
 /**
  * The one table from reasons to verdicts: an outage is never blamed on the agent, and
  * nothing that the agent does leads to ERROR.
@@ -30,17 +32,18 @@ export const REASONS = {
   cancelled: { verdict: 'ERROR', label: 'The run was cancelled' },
 } as const;
 export type Reason = keyof typeof REASONS;
+export const reasonSchema = z.enum(Object.keys(REASONS) as Reason[]);
 
 export const VERDICTS = ['HEALED', 'OK', 'PUBLISHED', 'NO_CHANGES', 'FAILED', 'ERROR'] as const;
-export type Verdict = (typeof VERDICTS)[number];
+export const verdictSchema = z.enum(VERDICTS);
+export type Verdict = z.infer<typeof verdictSchema>;
 
-export interface Ending {
-  verdict: Verdict;
-  /** Null on success. */
-  reason: Reason | null;
-  /** The cause in a sentence or two. For ERROR it also says what to do next. */
-  message: string;
-}
+export const endingSchema = z.object({
+  verdict: verdictSchema,
+  reason: reasonSchema.nullable().describe('Null on success'),
+  message: z.string().describe('The cause in a sentence or two. For ERROR it also says what to do next'),
+});
+export type Ending = z.infer<typeof endingSchema>;
 
 /** Thrown to end a run for a reason. */
 export class Halt extends Error {

@@ -1,5 +1,5 @@
 import { Document, visit } from 'yaml';
-import type { Problem } from '../errors.ts';
+import type { Problem } from '../problem.ts';
 import { signatureOf } from './function-signature.ts';
 import { scenarioSchema, type Fixture, type Scenario } from './scenario.ts';
 import { refuseProblems, validate } from '../validate.ts';

@@ -1,5 +1,7 @@
 import * as z from 'zod';
-import type { Scenario } from './scenario.ts';
+import { nextSchema } from '../api/fields.ts';
+import { runSummarySchema } from '../api/runs.ts';
+import { scenarioSchema } from './scenario.ts';
 
 export const scenarioFilterSchema = z.object({
   q: z.string().max(200).optional(),
@@ -14,45 +16,49 @@ export const saveRequestSchema = z.strictObject({
   basedOn: z.int().min(0).optional(),
 });
 
+export const scenarioHeadSchema = z.object({
+  name: z.string(),
+  version: z.int().nullable().describe('Null for a bundled scenario'),
+  archived: z.boolean(),
+});
+
 /** A scenario as lists show it. A bundled one has no version and no date. */
-export interface ScenarioSummary {
-  name: string;
-  version: number | null;
-  /** Its first few hundred characters. */
-  prompt: string;
-  fixtures: number;
-  archived: boolean;
-  savedAt: string | null;
-}
+const scenarioSummarySchema = scenarioHeadSchema.extend({
+  prompt: z.string().describe('Its first few hundred characters'),
+  fixtures: z.int(),
+  savedAt: z.iso.datetime().nullable(),
+});
+export type ScenarioSummary = z.infer<typeof scenarioSummarySchema>;
 
-export interface ScenarioPage {
-  scenarios: ScenarioSummary[];
-  next: string | null;
-}
+export const scenarioPageSchema = z.object({ scenarios: z.array(scenarioSummarySchema), next: nextSchema });
+export type ScenarioPage = z.infer<typeof scenarioPageSchema>;
 
-export interface ScenarioVersion {
-  version: number;
-  author: string | null;
-  savedAt: string;
-}
+const scenarioVersionSchema = z.object({
+  version: z.int(),
+  author: z.string().nullable(),
+  savedAt: z.iso.datetime(),
+});
+export type ScenarioVersion = z.infer<typeof scenarioVersionSchema>;
 
-export interface ScenarioDetail {
-  name: string;
-  version: number | null;
-  archived: boolean;
-  scenario: Scenario;
-  /** Newest first. */
-  versions: ScenarioVersion[];
-}
+const scenarioDetailSchema = scenarioHeadSchema.extend({
+  scenario: scenarioSchema,
+  versions: z.array(scenarioVersionSchema).describe('Newest first'),
+});
+export type ScenarioDetail = z.infer<typeof scenarioDetailSchema>;
 
-export interface Saved {
-  name: string;
-  version: number;
-  /** False when the newest version already held exactly this. */
-  created: boolean;
-  /** Set when this save puts it in the place of a bundled scenario. */
-  replacesBundled?: true;
-}
+export const scenarioHistorySchema = scenarioDetailSchema.extend({ runs: z.array(runSummarySchema) });
+export type ScenarioHistory = z.infer<typeof scenarioHistorySchema>;
+
+export const savedSchema = z.object({
+  name: z.string(),
+  version: z.int(),
+  created: z.boolean().describe('False when the newest version already held exactly this'),
+  replacesBundled: z
+    .literal(true)
+    .optional()
+    .describe('Set when this save puts it in the place of a bundled scenario'),
+});
+export type Saved = z.infer<typeof savedSchema>;
 
 /** How a request names one version of a scenario. */
 export function versionedName(name: string, version: number | null): string {

@@ -22,13 +22,13 @@ export const fixtureFields = z.strictObject({
   hidden: z.boolean().optional(),
 });
 
-const fixtureSchema = fixtureFields
+export const fixtureSchema = fixtureFields
   .refine((fixture) => (fixture.expect === undefined) !== (fixture.throws === undefined), {
     error: 'needs exactly one of expect and throws',
   })
   .transform((fixture) => fixture as Fixture);
 
-const faultSchema = z.union(
+const faultChoiceSchema = z.union(
   [
     z.enum(['any', ...FAULT_KIND_NAMES]),
     z.strictObject({ find: source, replace: z.string().max(LIMITS.sourceChars) }),
@@ -53,7 +53,7 @@ const fields = z.strictObject({
     .optional(),
   reference: source.optional(),
   start: z.enum(['build', 'reference']).optional(),
-  fault: faultSchema.default('any'),
+  fault: faultChoiceSchema.default('any'),
   attempts: z.int().min(1).max(LIMITS.attempts).default(3),
   tolerance: z.number().min(0).default(1e-9),
   /** A JavaScript expression over `args`. Fresh inputs that fail it are not used. */

@@ -10,7 +10,8 @@ import {
   type Scalar,
 } from 'yaml';
 import { clip } from '../text/describe.ts';
-import { messageOf, type Problem } from '../errors.ts';
+import { messageOf } from '../errors.ts';
+import type { Problem } from '../problem.ts';
 import { numberTrouble } from '../value/literal.ts';
 import { refuseProblems, type FieldPath } from '../validate.ts';
 import { expandAliases, hasTooManyTokens, TOO_DEEP, TOO_MANY } from './yaml-size.ts';
@@ -36,7 +37,7 @@ export function checkTokens(yaml: string, subject: string): void {
 
 const MOST_COMPLAINTS = 100;
 
-export interface YamlOptions {
+interface YamlOptions {
   firstLine?: number;
   /** Refuses a bare word, such as Python's `None`, which YAML would take for text. */
   json?: boolean;

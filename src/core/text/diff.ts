@@ -1,11 +1,12 @@
 import { structuredPatch } from 'diff';
+import * as z from 'zod';
 
-export interface DiffLine {
-  change: 'added' | 'removed' | 'same' | 'gap';
-  /** In the old text for a removed line, else in the new. */
-  line: number;
-  text: string;
-}
+export const diffLineSchema = z.object({
+  change: z.enum(['added', 'removed', 'same', 'gap']),
+  line: z.int().describe('In the old text for a removed line, else in the new'),
+  text: z.string(),
+});
+export type DiffLine = z.infer<typeof diffLineSchema>;
 
 /** Past this many changed lines a diff takes long and says little. */
 const MOST_EDITS = 2_000;

@@ -1,4 +1,5 @@
-import { problemsOf, type Problem } from '#core/errors.ts';
+import { problemsOf } from '#core/errors.ts';
+import type { Problem } from '#core/problem.ts';
 import { signaturesOf } from '#core/scenario/function-signature.ts';
 import type { RunRequest } from '#core/api/runs.ts';
 import { versionedName, type Saved, type ScenarioDetail } from '#core/scenario/saved.ts';

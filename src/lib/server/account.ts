@@ -1,7 +1,8 @@
 import type { RequestEvent } from '@sveltejs/kit';
 import { env } from 'cloudflare:workers';
+import * as z from 'zod';
 import { publicUrlOf } from '#auth/gate.ts';
-import { findMember, type Member } from '#auth/members.ts';
+import { findMember, memberSchema } from '#auth/members.ts';
 import { isRecovering, openSession, SESSION_COOKIE, type User } from '#auth/sessions.ts';
 import { Refusal } from '#core/errors.ts';
 import { databaseOf } from '#db/client.ts';
@@ -16,10 +17,10 @@ const WAYS_IN = {
   invitation: 'Joined by invitation',
 };
 
-export interface Account extends Member {
-  /** Whether a new password takes the current one. */
-  needsPassword: boolean;
-}
+export const accountSchema = memberSchema.extend({
+  needsPassword: z.boolean().describe('Whether a new password takes the current one'),
+});
+export type Account = z.infer<typeof accountSchema>;
 
 export async function signIn(event: RequestEvent, user: User, way: keyof typeof WAYS_IN): Promise<void> {
   event.cookies.set(SESSION_COOKIE, await openSession(databaseOf(env), user.id, way === 'link'), {

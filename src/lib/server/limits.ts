@@ -1,19 +1,29 @@
 import { env } from 'cloudflare:workers';
-import { capsSchema, type Caps } from '#core/api/preferences.ts';
+import * as z from 'zod';
+import { capsSchema } from '#core/api/preferences.ts';
 import { dayOf } from '#core/days.ts';
 import { databaseOf } from '#db/client.ts';
-import { liveRuns, type LiveRuns } from '#db/dashboard.ts';
+import { liveRuns, liveRunsSchema } from '#db/dashboard.ts';
 import { configurationOf } from '#db/settings.ts';
-import { lastRefusal, readCapUse, type CapName } from '#db/spending.ts';
+import { lastRefusal, readCapUse } from '#db/spending.ts';
 import { chooseModel } from '#inference/providers.ts';
 import { capReached } from '#runs/caps.ts';
 import { inferenceOf } from '#runs/platform.ts';
 import { mostOf, priced } from '#runs/spending.ts';
 
-type ByCap = Record<CapName, number>;
+const byCapSchema = z.record(capsSchema.keyof(), z.number());
+type ByCap = z.infer<typeof byCapSchema>;
+
+export const capsInUseSchema = z.object({
+  caps: capsSchema,
+  spent: byCapSchema.describe('The usage that providers have reported'),
+  held: byCapSchema.describe(
+    'The most that requests with no reported usage can have taken. Caps count it too',
+  ),
+});
 
 /** The spending caps, the usage that each has counted, and the holds kept for requests that reported none. */
-export async function capsInUse(): Promise<{ caps: Caps; spent: ByCap; held: ByCap }> {
+export async function capsInUse(): Promise<z.infer<typeof capsInUseSchema>> {
   const { caps } = await configurationOf(env);
   const [spent, held] = [{}, {}] as [ByCap, ByCap];
   for (const name of capsSchema.keyof().options) {
@@ -42,7 +52,13 @@ export async function capNotice(): Promise<string | null> {
   return null;
 }
 
-export async function queueState(): Promise<{ concurrency: number; running: LiveRuns; queued: LiveRuns }> {
+export const queueStateSchema = z.object({
+  concurrency: z.int(),
+  running: liveRunsSchema,
+  queued: liveRunsSchema,
+});
+
+export async function queueState(): Promise<z.infer<typeof queueStateSchema>> {
   const db = databaseOf(env);
   const [{ settings }, running, queued] = await Promise.all([
     configurationOf(env),

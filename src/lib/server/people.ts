@@ -1,19 +1,22 @@
 import { env } from 'cloudflare:workers';
 import pMap from 'p-map';
-import { listInvitations, type Invitation } from '#auth/invitations.ts';
-import { listMembers, type Member } from '#auth/members.ts';
-import { listTokens, type TokenSummary } from '#auth/tokens.ts';
+import * as z from 'zod';
+import { invitationSchema, listInvitations } from '#auth/invitations.ts';
+import { listMembers, memberSchema } from '#auth/members.ts';
+import { listTokens, tokenSummarySchema } from '#auth/tokens.ts';
 import { databaseOf } from '#db/client.ts';
 import { runningSuitesOf, unfinishedRunsOf } from '#db/owned.ts';
 
 const CANCELS_AT_ONCE = 16;
 
+export const peopleSchema = z.object({
+  members: z.array(memberSchema),
+  invitations: z.array(invitationSchema),
+  tokens: z.array(tokenSummarySchema),
+});
+
 /** Everyone who has a way in. */
-export async function people(): Promise<{
-  members: Member[];
-  invitations: Invitation[];
-  tokens: TokenSummary[];
-}> {
+export async function people(): Promise<z.infer<typeof peopleSchema>> {
   const db = databaseOf(env);
   const [members, invitations, tokens] = await Promise.all([
     listMembers(db),

@@ -1,6 +1,7 @@
 import { env } from 'cloudflare:workers';
+import * as z from 'zod';
 import type { ServiceName } from '#core/agent/model.ts';
-import type { Price } from '#core/api/preferences.ts';
+import { priceSchema } from '#core/api/preferences.ts';
 import { databaseOf } from '#db/client.ts';
 import { configurationOf } from '#db/settings.ts';
 import { modelsUsed } from '#db/spending.ts';
@@ -9,14 +10,13 @@ import { configuredProviders } from '#inference/providers.ts';
 import { upstreamOf } from '#inference/upstreams.ts';
 import { inferenceOf } from '#runs/platform.ts';
 
-export interface PricedModel {
-  model: string;
-  /** Null when unknown. */
-  price: Price | null;
-  edited: boolean;
-  /** Whether it has been run, or is the default. */
-  used: boolean;
-}
+export const pricedModelSchema = z.object({
+  model: z.string(),
+  price: priceSchema.nullable().describe('Null when unknown'),
+  edited: z.boolean(),
+  used: z.boolean().describe('Whether it has been run, or is the default'),
+});
+export type PricedModel = z.infer<typeof pricedModelSchema>;
 
 /** The models of the configured providers, and any other that has been used or priced. It asks no server. */
 export async function priceList(): Promise<PricedModel[]> {

@@ -2,8 +2,13 @@ import { env } from 'cloudflare:workers';
 import { mayManage } from '#auth/access.ts';
 import type { Caller } from '#auth/gate.ts';
 import { Refusal } from '#core/errors.ts';
-import type { RunSummary } from '#core/api/runs.ts';
-import type { ScenarioDetail, ScenarioFilter, ScenarioPage, ScenarioSummary } from '#core/scenario/saved.ts';
+import type {
+  ScenarioDetail,
+  ScenarioFilter,
+  ScenarioHistory,
+  ScenarioPage,
+  ScenarioSummary,
+} from '#core/scenario/saved.ts';
 import { parseScenarioFile } from '#core/scenario/file.ts';
 import { scenarioSchema, type Scenario } from '#core/scenario/scenario.ts';
 import { validate } from '#core/validate.ts';
@@ -78,7 +83,7 @@ export async function readScenario(given: string): Promise<ScenarioDetail> {
 }
 
 /** A scenario with its newest runs. */
-export async function readHistory(given: string): Promise<ScenarioDetail & { runs: RunSummary[] }> {
+export async function readHistory(given: string): Promise<ScenarioHistory> {
   const detail = await readScenario(given);
   const { runs } = await listRuns(databaseOf(env), { kind: 'heal', scenario: detail.name });
   return { ...detail, runs: runs.slice(0, RUNS_SHOWN) };

@@ -1,5 +1,11 @@
 import * as z from 'zod';
-import { accountNameSchema, labelSchema, nameSchema, passwordSchema, ROLES } from '#core/api/accounts.ts';
+import {
+  accountNameSchema,
+  labelSchema,
+  nameSchema,
+  passwordSchema,
+  roleSchema,
+} from '#core/api/accounts.ts';
 import { PROVIDER_NAME } from '#core/agent/model.ts';
 import { modelNameSchema, priceSchema } from '#core/api/preferences.ts';
 import { runExportSchema } from '#core/api/runs.ts';
@@ -14,9 +20,9 @@ export const accountChangeSchema = z.strictObject({
 });
 export const newTokenSchema = z.strictObject({ name: nameSchema });
 export const signInLinkSchema = z.strictObject({ user: z.string().max(200).optional() });
-export const roleChangeSchema = z.strictObject({ role: z.enum(ROLES) });
-export const invitationSchema = z.strictObject({
-  role: z.enum(ROLES).default('member'),
+export const roleChangeSchema = z.strictObject({ role: roleSchema });
+export const newInvitationSchema = z.strictObject({
+  role: roleSchema.default('member'),
   note: labelSchema.default(''),
 });
 

@@ -36,14 +36,13 @@ export const editableNameSchema = z
   .max(100)
   .regex(new RegExp(`^(${Object.keys(EDITABLE).join('|')})$|${PROVIDER_SETTING.source}`));
 
-export interface SettingState {
-  /** Where the value in effect comes from. */
-  source: 'stored' | 'environment' | null;
-  inEnvironment: boolean;
-  /** Stored, but to be entered again before it is used. */
-  stale: boolean;
-  shown: string | null;
-}
+export const settingStateSchema = z.object({
+  source: z.enum(['stored', 'environment']).nullable().describe('Where the value in effect comes from'),
+  inEnvironment: z.boolean(),
+  stale: z.boolean().describe('Stored, but to be entered again before it is used'),
+  shown: z.string().nullable(),
+});
+export type SettingState = z.infer<typeof settingStateSchema>;
 
 export async function settingStates(): Promise<Record<EditableName, SettingState>> {
   const { settings, stored, stale } = await configurationOf(env);

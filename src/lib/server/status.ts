@@ -1,7 +1,7 @@
 import { env } from 'cloudflare:workers';
 import { agentInfo, settleContender } from '#agents/contenders.ts';
 import { Refusal } from '#core/errors.ts';
-import type { ServerStatus } from '#core/api/runs.ts';
+import type { ServerStatus } from '#core/api/status.ts';
 import { pickSettings } from '#core/settings/settings.ts';
 import { configurationOf } from '#db/settings.ts';
 import { configuredProviders, listModels, settingNotices } from '#inference/providers.ts';

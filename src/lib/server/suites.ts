@@ -11,7 +11,7 @@ import { checkSize, planSuite, type TakenScenario } from '#suite/plan.ts';
 import { reportOf } from '#suite/report.ts';
 import type { ParsedSuiteRequest } from '#suite/request.ts';
 import type { RefusalData } from '#suite/suite-object.ts';
-import type { Result, SuiteRecord, SuiteReport, SuiteSummary } from '#suite/types.ts';
+import type { Result, SuitePage, SuiteRecord, SuiteReport, SuiteSummary } from '#suite/types.ts';
 import { resolveScenario } from './scenarios.ts';
 
 interface Asking {
@@ -34,7 +34,7 @@ function summaryOf(row: SuiteRow): SuiteSummary {
 }
 
 /** A suite that was listed before rows held scores is asked for them, once. */
-export async function suitePage(cursor?: string): Promise<{ suites: SuiteSummary[]; next: string | null }> {
+export async function suitePage(cursor?: string): Promise<SuitePage> {
   let page = await listSuites(databaseOf(env), cursor);
   const unscored = page.suites.filter(({ scores }) => scores === null);
   if (unscored.length > 0) {

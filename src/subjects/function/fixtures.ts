@@ -1,6 +1,6 @@
 import { sameValue } from '#core/value/compare.ts';
 import { showFailure } from '#core/text/describe.ts';
-import type { Problem } from '#core/errors.ts';
+import type { Problem } from '#core/problem.ts';
 import type { Report } from '#core/value/outcome.ts';
 import type { Fixture, Scenario } from '#core/scenario/scenario.ts';
 import { callKey, choosesHidden, hiddenFlags, markHidden } from '#core/scenario/hidden.ts';

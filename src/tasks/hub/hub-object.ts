@@ -24,17 +24,13 @@ import {
 } from './client.ts';
 import { Dispatcher } from './dispatch.ts';
 import { readDelivery, SKILLS } from './envelopes.ts';
+import type { HubStatus } from './status.ts';
 
 const IDLE_PULL_MS = 20_000;
 /** Short while tasks run, so that their callers hear soon after they end. */
 const BUSY_PULL_MS = 1_000;
 const PAUSE_MS = 250;
 const RETRY_MS = 5_000;
-
-export interface HubStatus {
-  state: 'offline' | 'connecting' | 'online' | 'retrying' | 'refused';
-  detail: string;
-}
 
 /** This server as an agent on Molten Hub. While it is connected an alarm is always due, and each pulls one delivery. */
 export class HubObject extends DurableObject<Env> {

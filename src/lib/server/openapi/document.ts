@@ -1,10 +1,14 @@
 import * as z from 'zod';
 import { accessTo } from '#auth/routes.ts';
+import { runSummarySchema } from '#core/api/runs.ts';
+import { runResultSchema, savedResultSchema } from '#core/code/result.ts';
 import { mapFields } from '#core/value/value.ts';
+import { reportSchema } from '#suite/types.ts';
 import { description, version } from '../../../../package.json';
+import { accountSchema } from '../account.ts';
 import { ACCOUNT, ADMIN, SERVER, STORES } from './admin.ts';
 import type { ApiOperation } from './operation.ts';
-import * as reply from './replies/index.ts';
+import * as reply from './replies.ts';
 import { CODE, RUNS, SCENARIOS, SUITES } from './runs.ts';
 
 const GROUPS = {
@@ -22,11 +26,11 @@ const GROUPS = {
 const NAMED = {
   Refusal: reply.refusal,
   Receipt: reply.receipt,
-  RunResult: reply.runResult,
-  SavedResult: reply.savedResult,
-  Run: reply.run,
-  SuiteReport: reply.report,
-  Account: reply.account,
+  RunResult: runResultSchema,
+  SavedResult: savedResultSchema,
+  Run: runSummarySchema,
+  SuiteReport: reportSchema,
+  Account: accountSchema,
 };
 
 /** The Worker's entry answers these itself, so the table of routes does not know them. */

@@ -1,16 +1,42 @@
 import * as z from 'zod';
 import { RUN_ROUTES } from '#code/catalog.ts';
-import { runExportSchema, runFilterSchema, runRequestSchema } from '#core/api/runs.ts';
-import { saveRequestSchema, scenarioFilterSchema } from '#core/scenario/saved.ts';
+import {
+  runExportSchema,
+  runFilterSchema,
+  runRequestSchema,
+  runSearchSchema,
+  runSummarySchema,
+} from '#core/api/runs.ts';
+import { catalogSchema } from '#core/code/catalog.ts';
+import { runResultSchema, savedResultSchema } from '#core/code/result.ts';
+import { signatureSchema } from '#core/receipt/envelope.ts';
+import { scenarioCheckSchema } from '#core/scenario/check.ts';
+import {
+  savedSchema,
+  saveRequestSchema,
+  scenarioFilterSchema,
+  scenarioHeadSchema,
+  scenarioHistorySchema,
+  scenarioPageSchema,
+} from '#core/scenario/saved.ts';
 import { scenarioSchema } from '#core/scenario/scenario.ts';
-import { uploadSchema } from '#import/upload.ts';
-import { taskConfigSchema } from '#tasks/config.ts';
+import { diffLineSchema } from '#core/text/diff.ts';
+import { uploadResultSchema, uploadSchema } from '#import/upload.ts';
+import { verificationSchema } from '#subjects/function/proof/finding.ts';
 import * as suite from '#suite/request.ts';
+import { estimateSchema, progressSchema, reportSchema, suitePageSchema } from '#suite/types.ts';
+import { taskConfigSchema } from '#tasks/config.ts';
 import { archiveSchema, scenarioQuerySchema } from '../schemas.ts';
 import type { ApiOperation, ApiOperations } from './operation.ts';
-import * as reply from './replies/index.ts';
+import * as reply from './replies.ts';
 
 const scenario = z.union([z.string().describe("A saved scenario's name"), scenarioSchema]);
+const archived = scenarioHeadSchema.omit({ version: true });
+const sharedSuite = reply.shared.extend({ receipts: z.boolean() });
+/** A server trusts only its own key, so the words are those of its own receipts. */
+const verification = verificationSchema.extend({
+  receipt: reply.receipt.pick({ id: true, kind: true, verdict: true, reason: true }).nullable(),
+});
 const waits = {
   query: z.object({
     wait: z.enum(['1', 'true']).optional().describe('Answer with the receipt, once there is one'),
@@ -20,13 +46,13 @@ const waits = {
 const saves: Omit<ApiOperation, 'summary'> = {
   body: saveRequestSchema.extend({ scenario: scenarioSchema }),
   replies: {
-    200: reply.saved.describe('The newest version already held this'),
-    201: reply.saved.describe('The new version'),
+    200: savedSchema.describe('The newest version already held this'),
+    201: savedSchema.describe('The new version'),
   },
 };
 
 export const RUNS: ApiOperations = {
-  'GET /api/runs': { summary: 'List runs', query: runFilterSchema, replies: { 200: reply.runPage } },
+  'GET /api/runs': { summary: 'List runs', query: runFilterSchema, replies: { 200: runSearchSchema } },
   'GET /api/runs/export': {
     summary: 'Download every run that the filters match',
     query: runExportSchema,
@@ -40,7 +66,7 @@ export const RUNS: ApiOperations = {
     query: z.object({
       wait: z.enum(['1', 'true']).optional().describe('Answer when the run ends, or after 20 s'),
     }),
-    replies: { 200: reply.run },
+    replies: { 200: runSummarySchema },
   },
   'DELETE /api/runs/[id]': { summary: 'Delete a run and its receipt', replies: { 200: reply.named } },
   'POST /api/runs/[id]/again': {
@@ -71,11 +97,11 @@ export const RUNS: ApiOperations = {
   'POST /api/verify': {
     summary: "Check a receipt's signature, and repeat its checks",
     body: reply.receipt,
-    replies: { 200: reply.verification },
+    replies: { 200: verification },
   },
   'GET /.well-known/molt-key.json': {
     summary: 'Read the key that signs receipts',
-    replies: { 200: reply.publicKey },
+    replies: { 200: signatureSchema.omit({ value: true }) },
   },
 };
 
@@ -83,32 +109,32 @@ export const SCENARIOS: ApiOperations = {
   'GET /api/scenarios': {
     summary: 'List scenarios',
     query: scenarioFilterSchema,
-    replies: { 200: reply.scenarioPage },
+    replies: { 200: scenarioPageSchema },
   },
   'POST /api/scenarios': { summary: 'Save a version of a scenario', ...saves },
   'GET /api/scenarios/[name]': {
     summary: 'Read a scenario, or with `name@N` one version',
     query: scenarioQuerySchema,
     types: ['application/yaml'],
-    replies: { 200: reply.scenarioDetail },
+    replies: { 200: scenarioHistorySchema.extend({ diff: z.array(diffLineSchema).optional() }) },
   },
   'PUT /api/scenarios/[name]': { summary: 'Save a version of this scenario', ...saves },
   'POST /api/scenarios/[name]': { summary: 'The same as PUT', ...saves },
   'PATCH /api/scenarios/[name]': {
     summary: 'Archive or restore a scenario',
     body: archiveSchema,
-    replies: { 200: reply.archived },
+    replies: { 200: archived },
   },
-  'DELETE /api/scenarios/[name]': { summary: 'Archive a scenario', replies: { 200: reply.archived } },
+  'DELETE /api/scenarios/[name]': { summary: 'Archive a scenario', replies: { 200: archived } },
   'POST /api/scenarios/check': {
     summary: 'Validate a scenario, and score its fixtures',
     body: z.object({ scenario }),
-    replies: { 200: reply.scenarioCheck },
+    replies: { 200: scenarioCheckSchema },
   },
   'POST /api/import': {
     summary: 'Import scenarios or fixtures from a file',
     body: uploadSchema,
-    replies: { 200: reply.imported },
+    replies: { 200: uploadResultSchema },
   },
 };
 
@@ -116,7 +142,7 @@ export const SUITES: ApiOperations = {
   'GET /api/suites': {
     summary: 'List suites',
     query: suite.suiteFilterSchema,
-    replies: { 200: reply.suitePage },
+    replies: { 200: suitePageSchema },
   },
   'POST /api/suites': {
     summary: 'Start a suite, or a draft of one',
@@ -126,16 +152,16 @@ export const SUITES: ApiOperations = {
   'POST /api/suites/estimate': {
     summary: "Estimate a suite's cost",
     body: suite.estimateRequestSchema,
-    replies: { 200: reply.estimate },
+    replies: { 200: estimateSchema },
   },
   'GET /api/suites/[id]': {
     summary: "Read a suite's report",
     query: suite.reportQuerySchema,
     types: ['text/csv', 'application/xml'],
-    replies: { 200: reply.report },
+    replies: { 200: reportSchema },
   },
   'DELETE /api/suites/[id]': { summary: 'Delete a suite', replies: { 200: reply.named } },
-  'GET /api/suites/[id]/progress': { summary: "Read a suite's progress", replies: { 200: reply.progress } },
+  'GET /api/suites/[id]/progress': { summary: "Read a suite's progress", replies: { 200: progressSchema } },
   'POST /api/suites/[id]/scenarios': {
     summary: 'Add scenarios to a draft',
     body: suite.moreScenariosSchema,
@@ -151,12 +177,12 @@ export const SUITES: ApiOperations = {
   'PUT /api/suites/[id]/share': {
     summary: 'Open the report to everyone',
     query: suite.shareQuerySchema,
-    replies: { 200: reply.sharedSuite },
+    replies: { 200: sharedSuite },
   },
-  'DELETE /api/suites/[id]/share': { summary: 'Close the report', replies: { 200: reply.sharedSuite } },
+  'DELETE /api/suites/[id]/share': { summary: 'Close the report', replies: { 200: sharedSuite } },
   'GET /suites/[id].json': {
     summary: "Read a suite's report at its permalink",
-    replies: { 200: reply.report },
+    replies: { 200: reportSchema },
   },
 };
 
@@ -164,7 +190,7 @@ export const CODE: ApiOperations = {
   ...Object.fromEntries(
     Object.values(RUN_ROUTES).map(({ path, summary, schema }) => [
       `POST ${path}`,
-      { summary, body: schema, replies: { 200: reply.runResult, 500: reply.runResult } },
+      { summary, body: schema, replies: { 200: runResultSchema, 500: runResultSchema } },
     ]),
   ),
   'GET /results/[id]': {
@@ -172,10 +198,10 @@ export const CODE: ApiOperations = {
     types: ['text/html'],
     replies: { 200: 'The page, for a request that accepts HTML', 307: 'To the JSON' },
   },
-  'GET /results/[id].json': { summary: 'Read a saved result', replies: { 200: reply.savedResult } },
+  'GET /results/[id].json': { summary: 'Read a saved result', replies: { 200: savedResultSchema } },
   'GET /lab/catalog': {
     summary: 'List the capabilities and the routes of code runs',
-    replies: { 200: reply.catalog },
+    replies: { 200: catalogSchema },
   },
-  'POST /seed': { summary: 'Write four demo keys', replies: { 200: reply.seeded } },
+  'POST /seed': { summary: 'Write four demo keys', replies: { 200: reply.ok.extend({ seeded: z.int() }) } },
 };

@@ -1,5 +1,5 @@
 import { env } from 'cloudflare:workers';
-import type { ServerStatus } from '#core/api/runs.ts';
+import type { ServerStatus } from '#core/api/status.ts';
 import { settingDigests } from '#core/settings/digests.ts';
 import { defaultAgent } from '#lib/server/status.ts';
 import type { RequestHandler } from './$types';

@@ -1,5 +1,5 @@
 import { showFailure, showOutcome } from '#core/text/describe.ts';
-import type { Problem } from '#core/errors.ts';
+import type { Problem } from '#core/problem.ts';
 import type { Outcome } from '#core/value/outcome.ts';
 import type { ScenarioCheck } from '#core/scenario/check.ts';
 import { expectationOf, type Scenario } from '#core/scenario/scenario.ts';

@@ -3,13 +3,13 @@ import { clip } from '#core/text/describe.ts';
 import { Refusal } from '#core/errors.ts';
 import { HEAL_PHASES } from '#core/receipt/heal-record.ts';
 import { LIMITS } from '#core/limits.ts';
-import { RECEIPT_FORMAT } from '#core/receipt/envelope.ts';
+import { RECEIPT_FORMAT, signatureSchema } from '#core/receipt/envelope.ts';
 import { RULES, type Receipt } from '#core/receipt/receipt.ts';
 import type { Scenario } from '#core/scenario/scenario.ts';
 import { signatureHolds } from '#core/receipt/signing.ts';
 import { validate } from '#core/validate.ts';
 import type { Sandbox } from '#sandbox/types.ts';
-import type { Finding, Verification } from './finding.ts';
+import { headingSchema, type Finding, type Verification } from './finding.ts';
 import { readReceipt } from './read.ts';
 import { replay } from './replay.ts';
 
@@ -18,19 +18,6 @@ export interface TrustedKey {
   /** Ends the sentence "It was signed with …". */
   origin: string;
 }
-
-const signatureSchema = z.strictObject({
-  algorithm: z.literal('Ed25519'),
-  publicKey: z.string(),
-  value: z.string(),
-});
-
-const envelopeSchema = z.object({
-  id: z.string(),
-  kind: z.string(),
-  verdict: z.string(),
-  reason: z.string().nullable(),
-});
 
 /** What a replay reads. A key that is trusted by its URL may have signed anything. */
 const replayableSchema = z.object({
@@ -73,7 +60,7 @@ export async function verifyReceipt(
 
   const { document, ambiguity } = readReceipt(text);
   if (ambiguity) return reject('signature', `The receipt was changed after it was signed. ${ambiguity}`);
-  const { data: signature } = signatureSchema.safeParse(document.signature);
+  const { data: signature } = signatureSchema.strict().safeParse(document.signature);
   if (!signature)
     return reject('signature', 'The receipt has no Ed25519 signature in the form that Molt writes.');
   if (!signatureHolds({ ...document, signature }))
@@ -91,7 +78,7 @@ export async function verifyReceipt(
 
   if (document.format !== RECEIPT_FORMAT)
     throw new Refusal(`This Molt reads only receipts of format ${RECEIPT_FORMAT}. Update it.`);
-  const heading = validate('The receipt', envelopeSchema, document);
+  const heading = validate('The receipt', headingSchema, document);
   const receipt = document as unknown as Receipt;
   if (receipt.kind === 'heal') {
     validate('The receipt', replayableSchema, document);
