@@ -141,6 +141,12 @@ describe.concurrent('what an agent left is judged', { timeout: 120_000 }, () => 
     expect(endings.map(({ verdict }) => verdict)).toEqual(['FAILED', 'FAILED', 'FAILED']);
     expect(endingOf(endings[0])).toContain('brought down its sandbox');
   });
+
+  test('in a task, where its setup script spoils the next turn', async ({ expect }) => {
+    const config = { setup: '[ ! -f set.sh ] || sh set.sh', verify: 'sh check.sh', attempts: 2 };
+    const receipt = await runTask(app, bareRepo(PROJECT), `echo 'rm -rf .git' > set.sh`, config);
+    expect(endingOf(receipt)).toMatch(/^agent_failed.*setup spoils/);
+  });
 });
 
 test("no hidden fixture is in the sandbox, even where it sees Molt's own folder", async () => {

@@ -33,13 +33,16 @@ async function setUp(task: Task, runner: Runner, first: boolean): Promise<void> 
 async function work(task: Task, runner: Runner, prompt: string): Promise<Turn> {
   const { run, state, secrets, workDir: dir } = task;
   const first = !state.visits.agent;
-  await setUp(task, runner, first);
-  const session = await AgentSession.begin(
-    run,
-    runner,
-    { type: 'repository', dir, verify: state.verify },
-    secrets,
-  );
+  const session = await setUp(task, runner, first)
+    .then(() => AgentSession.begin(run, runner, { type: 'repository', dir, verify: state.verify }, secrets))
+    .catch((error) => {
+      // By now the setup runs scripts that the agent may have written.
+      if (!(error instanceof OperationFailed) || !state.repos.some(({ patch }) => patch)) throw error;
+      throw new Halt(
+        'agent_failed',
+        `With the agent's change, setup spoils the workspace.${lastWords(error.message)}`,
+      );
+    });
   if (first) await session.requireProgram();
   return session.turn(prompt, { attachments: run.spec.attachments });
 }
