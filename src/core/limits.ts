@@ -12,7 +12,7 @@ export const LIMITS = {
   valueDepth: 100,
   /** Characters and elements in the result of one call. */
   valueSize: 1_000_000,
-  /** Keys and values in a YAML or JSON file, with each alias counted as its expansion. */
+  /** Keys and values in a file, apart from those in lists and objects that are written as JSON. */
   fileValues: 500_000,
   /** In a table of fixtures. */
   columns: 200,

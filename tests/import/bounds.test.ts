@@ -28,7 +28,7 @@ test.each([
   [
     'aliases of a long list are refused',
     'scenario(`{ args: &a [[${many(50_000, () => 1)}]], expect: 1 }`, ...many(900, () => "{ args: *a, expect: 1 }"))',
-    'more than 500,000 keys and values, counting each alias',
+    'more than 8,000,000 characters, counting each alias',
   ],
   [
     'aliases of a long text are refused',
@@ -36,7 +36,12 @@ test.each([
     'more than 8,000,000 characters, counting each alias',
   ],
   [
-    'four million numbers are refused before they are parsed',
+    'a list of a million numbers is read',
+    'scenario(`{ args: [[${many(1_000_000, () => 1)}]], expect: 1 }`).fixtures[0].args[0].length',
+    '1000000',
+  ],
+  [
+    'four million arguments are refused before they are parsed',
     'scenario(`{ args: [${"1,".repeat(3_900_000)}], expect: 1 }`)',
     'more than 500,000 keys and values',
   ],

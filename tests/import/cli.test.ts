@@ -229,3 +229,11 @@ test('a row marked hidden reveals no other in the file, and hides its twin', asy
   expect(fixtures.filter(({ hidden }) => hidden).map(({ args }) => args[0])).toEqual([1, 3, 7]);
   expect(read(cwd, 's.yaml')).toContain('# row 3');
 });
+
+test('molt import fixtures leaves no file too large to open', async () => {
+  const text = `name: size\nprompt: x\nfixtures:\n  - { args: ["a"], expect: 1 }\n#${'x'.repeat(7_999_900)}\n`;
+  const cwd = folderWith({ 's.yaml': text, 'rows.csv': `text,expect\n${'b'.repeat(100)},100\n` });
+  const { stderr } = await molt(['import', 'fixtures', 'rows.csv', '--into', 's.yaml'], { cwd });
+  expect(stderr).toContain('Nothing was added, as s.yaml would be larger than 8000000 bytes');
+  expect(read(cwd, 's.yaml') === text).toBe(true);
+});

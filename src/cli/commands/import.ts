@@ -1,8 +1,11 @@
 import { join } from 'node:path';
 import { isMap, isSeq, parseDocument, visit, type Document, type Node } from 'yaml';
+import { Refusal } from '#core/errors.ts';
+import { LIMITS } from '#core/limits.ts';
 import { inert, plural } from '#core/text/describe.ts';
 import { parseScenarioFile } from '#core/scenario/file.ts';
-import type { Fixture } from '#core/scenario/scenario.ts';
+import type { Fixture, Scenario } from '#core/scenario/scenario.ts';
+import { hasTooManyTokens } from '#core/scenario/yaml-size.ts';
 import { readYaml } from '#core/scenario/yaml-source.ts';
 import { addFixtures } from '#import/add-fixtures.ts';
 import { importExercism } from '#import/exercism.ts';
@@ -59,6 +62,7 @@ export async function exercism(
 function withFixtures(path: string, text: string, before: Fixture[], after: Fixture[]): string | null {
   if (/\.json$/i.test(path))
     return scenarioText(path, { ...(readYaml(text, path).data as object), fixtures: after });
+  if (hasTooManyTokens(text)) return null;
   const document = parseDocument(text, { intAsBigInt: true, uniqueKeys: false });
   const list = document.get('fixtures');
   if (!isSeq(list)) return null;
@@ -84,6 +88,15 @@ function nodeOf(document: Document, fixture: Fixture): Node {
   return node;
 }
 
+function rewrite(path: string, text: string, before: Scenario, after: Scenario): void {
+  const inPlace = withFixtures(path, text, before.fixtures, after.fixtures);
+  const written = inPlace ?? scenarioText(path, after);
+  if (Buffer.byteLength(written) > LIMITS.requestBytes)
+    throw new Refusal(`Nothing was added, as ${path} would be larger than ${LIMITS.requestBytes} bytes.`);
+  writeTextFile(path, written);
+  if (inPlace === null) warn(`${path} was written anew, without its comments and layout.`);
+}
+
 export async function fixtures(
   file: string,
   { into, json }: { into: string; json?: boolean },
@@ -93,11 +106,7 @@ export async function fixtures(
   const { scenario, added, changed, skipped, notes } = await withSandbox((sandbox) =>
     addFixtures(sandbox, before, readTextFile(file), file),
   );
-  if (changed)
-    writeTextFile(
-      into,
-      withFixtures(into, text, before.fixtures, scenario.fixtures) ?? scenarioText(into, scenario),
-    );
+  if (changed) rewrite(into, text, before, scenario);
   notes.forEach(warn);
   if (json) printJson({ added, skipped, notes });
   else printOutcome(`Added ${plural(added.length, 'fixture')} to ${into}`, skipped);

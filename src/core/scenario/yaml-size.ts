@@ -24,33 +24,33 @@ export function hasTooManyTokens(yaml: string): boolean {
   return false;
 }
 
+/** Roughly what a node would take in JSON, without the nodes inside it. */
+const charsOf = (node: Node): number => (isScalar(node) ? Math.max(node.source?.length ?? 0, 2) : 3);
+
 interface Size {
-  values: number;
   chars: number;
   levels: number;
 }
 
 /**
  * Puts what each alias names in its place, so that it counts as its expansion. Nodes are shared and
- * not copied: nothing grows until the size is known. `inspect` sees each written node once.
+ * not copied: nothing grows until the size is known. `inspect` sees each written node
+ * once, and gives the node to keep in its place.
  */
 export function expandAliases(
   document: Document,
-  inspect: (node: Node, isKey: boolean) => void,
+  inspect: (node: Node, isKey: boolean) => Node,
   refuse: (message: string, node: Node) => never,
 ): void {
   const anchors = new Map<string, Node>();
   const sizes = new Map<Node, Size>();
-  const total = { values: 0, chars: 0 };
-  let deepest = 0;
+  let [total, deepest] = [0, 0];
 
-  function count(node: Node, level: number, { values, chars, levels }: Size): void {
-    total.values += values;
-    total.chars += chars;
+  function count(node: Node, level: number, { chars, levels }: Size): void {
+    total += chars;
     deepest = Math.max(deepest, level + levels);
     const cause = isAlias(node) ? ', counting each alias as all that it stands for' : '';
-    if (total.values > LIMITS.fileValues) refuse(TOO_MANY + cause, node);
-    if (total.chars > LIMITS.requestBytes) refuse(TOO_LONG + cause, node);
+    if (total > LIMITS.requestBytes) refuse(TOO_LONG + cause, node);
     if (deepest > MOST_LEVELS) refuse(TOO_DEEP + cause, node);
   }
 
@@ -65,19 +65,16 @@ export function expandAliases(
       count(node, level, sizes.get(named) ?? refuse(`the alias *${node.source} is inside itself`, node));
       return named;
     }
-    const before = { ...total, deepest };
+    const before = { total, deepest };
     deepest = level;
-    if (node.anchor) anchors.set(node.anchor, node);
-    count(node, level, { values: 1, chars: isScalar(node) ? (node.source?.length ?? 0) : 0, levels: 0 });
-    inspect(node, isKey);
-    if (isCollection(node)) node.items = node.items.map((item) => expand(item, level + 1));
-    if (node.anchor) {
-      const [values, chars] = [total.values - before.values, total.chars - before.chars];
-      sizes.set(node, { values, chars, levels: deepest - level });
-    }
+    const kept = inspect(node, isKey);
+    if (node.anchor) anchors.set(node.anchor, kept);
+    count(node, level, { chars: charsOf(kept), levels: 0 });
+    if (isCollection(kept)) kept.items = kept.items.map((item) => expand(item, level + 1));
+    if (node.anchor) sizes.set(kept, { chars: total - before.total, levels: deepest - level });
     deepest = Math.max(deepest, before.deepest);
-    return node;
+    return kept;
   }
 
-  expand(document.contents, 0);
+  document.contents = expand(document.contents, 0) as Node | null;
 }

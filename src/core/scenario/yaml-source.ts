@@ -1,19 +1,21 @@
 import {
+  isCollection,
   isMap,
   isNode,
   isScalar,
   isSeq,
   LineCounter,
   parseDocument,
+  Scalar,
   type Node,
   type Pair,
-  type Scalar,
 } from 'yaml';
 import { clip } from '../text/describe.ts';
 import { messageOf } from '../errors.ts';
 import type { Problem } from '../problem.ts';
-import { numberTrouble } from '../value/literal.ts';
 import { refuseProblems, type FieldPath } from '../validate.ts';
+import { takeBulk } from '../value/bulk.ts';
+import { numberTrouble } from '../value/number-trouble.ts';
 import { expandAliases, hasTooManyTokens, TOO_DEEP, TOO_MANY } from './yaml-size.ts';
 
 export interface YamlSource {
@@ -31,8 +33,14 @@ export function checkEncoding(text: string, subject: string): void {
   throw refuseProblems(subject, [{ field: '', message, line: text.slice(0, at).split('\n').length }]);
 }
 
-export function checkTokens(yaml: string, subject: string): void {
-  if (hasTooManyTokens(yaml)) throw refuseProblems(subject, [{ field: '', message: TOO_MANY }]);
+export function checkTokens(yaml: string, subject: string, advice = ''): void {
+  if (hasTooManyTokens(yaml)) throw refuseProblems(subject, [{ field: '', message: TOO_MANY + advice }]);
+}
+
+function linesOf(text: string): LineCounter {
+  const lines = new LineCounter();
+  for (let at = 0; at >= 0; at = text.indexOf('\n', at) + 1 || -1) lines.addNewLine(at);
+  return lines;
 }
 
 const MOST_COMPLAINTS = 100;
@@ -47,10 +55,10 @@ interface YamlOptions {
 export function readYaml(text: string, subject: string, options: YamlOptions = {}): YamlSource {
   const { firstLine = 1, json = false } = options;
   const yaml = text.replace(/\r\n?/g, '\n');
-  checkTokens(yaml, subject);
-  const lines = new LineCounter();
-  const document = parseDocument(yaml, {
-    lineCounter: lines,
+  const bulk = hasTooManyTokens(yaml) ? takeBulk(yaml) : null;
+  if (bulk) checkTokens(bulk.rest, subject, '. Write long lists as plain JSON, which is not counted');
+  const lines = linesOf(yaml);
+  const document = parseDocument(bulk?.rest ?? yaml, {
     prettyErrors: false,
     stringKeys: true,
     merge: true,
@@ -75,7 +83,10 @@ export function readYaml(text: string, subject: string, options: YamlOptions = {
   if (problems.length > 0) throw refuseProblems(subject, problems);
 
   const pairs = new Map<unknown, Map<unknown, Pair>>();
-  function inspect(node: Node, isKey: boolean): void {
+  function inspect(node: Node, isKey: boolean): Node {
+    const { range } = node;
+    const part = isCollection(node) && node.items.length === 0 && bulk?.parts.get(range?.[0]);
+    if (part) return Object.assign(new Scalar(part), { range, source: yaml.slice(range?.[0], range?.[1]) });
     if (isMap(node)) {
       const byKey = new Map<unknown, Pair>();
       for (const pair of node.items) {
@@ -85,11 +96,12 @@ export function readYaml(text: string, subject: string, options: YamlOptions = {
       }
       pairs.set(node, byKey);
     }
-    if (!isScalar(node) || isKey) return;
+    if (!isScalar(node) || isKey) return node;
     const trouble = troubleWith(node, json);
     if (trouble) report(trouble, node.range?.[0]);
     // JSON, in which scenarios travel, drops the sign.
     if (Object.is(node.value, -0)) node.value = { $number: '-0' };
+    return node;
   }
   expandAliases(document, inspect, (message, { range }) => {
     throw refuseProblems(subject, [{ field: '', message, line: lineAt(range?.[0]) }]);

@@ -3,6 +3,8 @@ import type { Node, ObjectExpression } from '@babel/types';
 import { clip, plural, showValue } from '../text/describe.ts';
 import { LIMITS } from '../limits.ts';
 import { messageOf, Refusal } from '../errors.ts';
+import { takeBulk } from './bulk.ts';
+import { numberTrouble } from './number-trouble.ts';
 import { valueSchema } from './schema.ts';
 import type { Value } from './value.ts';
 
@@ -23,18 +25,6 @@ const CONSTRUCTORS = new Map<string, (content: unknown) => unknown>([
   ['Uint8Array', (bytes = []) => ({ $bytes: bytes })],
   ...['Error', 'TypeError', 'RangeError', 'SyntaxError'].map((name) => [name, errorOf(name)] as const),
 ]);
-
-/** Why a number would not be the one that was written, or null when it would. */
-export function numberTrouble(written: string, value: number): string | null {
-  const digits = written.replace(/^[-+]/, '').replaceAll('_', '');
-  if (/^0\d/.test(digits)) return 'would lose its leading zero as a number';
-  if (!Number.isFinite(value)) return /\d/.test(digits) ? 'is too large for a number' : null;
-  if (value === 0 && /^[\d.]*[1-9][\d.]*(e|$)/i.test(digits)) return 'is too small for a number';
-  const size = Math.abs(value);
-  const isInteger = /^(\d+|0[xob][\da-f]+)$/i.test(digits);
-  const rounded = isInteger && digits !== String(size) && BigInt(digits) !== BigInt(size);
-  return rounded ? `would be rounded to ${BigInt(value)} as a number` : null;
-}
 
 function read(node: Node | null, text: string): unknown {
   if (!node) throw new Refusal('A value is missing between two commas');
@@ -92,11 +82,15 @@ function readFields({ properties }: ObjectExpression, text: string): unknown {
   return Object.fromEntries(fields);
 }
 
-/** Reads values written as in JavaScript, with commas between them. Nothing is evaluated. */
-export function parseLiterals(list: string): Value[] {
-  if (list.split(',', LIMITS.fileValues + 1).length > LIMITS.fileValues)
-    throw new Refusal(`It holds more than ${plural(LIMITS.fileValues, 'value')}`);
+function readList(list: string): unknown {
   const text = `[${list}\n]`;
+  if (list.split(',', LIMITS.fileValues + 1).length > LIMITS.fileValues) {
+    const { rest, parts } = takeBulk(text);
+    if (rest.slice(1).trim() === ']' && parts.has(0)) return parts.get(0);
+    throw new Refusal(
+      `It holds more than ${plural(LIMITS.fileValues, 'value')}. Write so many as plain JSON`,
+    );
+  }
   let node: Node;
   try {
     node = parseExpression(text);
@@ -106,7 +100,12 @@ export function parseLiterals(list: string): Value[] {
     const cause = messageOf(error).replace(/\.? \(\d+:\d+\)$/, '');
     throw new Refusal(`${cause}. Write values as in JavaScript, with text in quotes`);
   }
-  return (read(node, text) as unknown[]).map((item) => {
+  return read(node, text);
+}
+
+/** Reads values written as in JavaScript, with commas between them. Nothing is evaluated. */
+export function parseLiterals(list: string): Value[] {
+  return (readList(list) as unknown[]).map((item) => {
     const { data, error } = valueSchema.safeParse(item);
     const issue = error?.issues[0];
     if (issue) throw new Refusal(`${String(issue.path.at(-1) ?? 'The value')} ${issue.message}`);
