@@ -16,7 +16,8 @@ const QUOTA =
 const QUOTA_AS_400 = /^(Your credit balance is too low|You have reached your specified [\w ]*usage limits)/;
 /** The request alone is over a limit for each minute, so no wait lets it through. */
 const OVER_THE_RATE = /request too large.*per min/i;
-const RATE_LIMIT = /rate.limit|too many requests/i;
+/** Bedrock's "Too many tokens, please wait" would otherwise read as a full context. */
+const RATE_LIMIT = /rate.limit|too many requests|throttl|too many tokens(, please wait| per)/i;
 /** Gemini reports this as a plain 400. */
 const KEY_AS_400 = /^(API key not valid|Please pass a valid API key)/;
 const NO_MODEL = /no such model|model.{0,80}(not.found|not exist|deprecated|decommissioned|retired)/i;
@@ -70,7 +71,8 @@ function kindOf(status: number, text: string, first: boolean, toldToWait: boolea
   if (status === 429) return QUOTA.test(text) && !RATE_LIMIT.test(text) ? 'quota' : 'busy';
   if (UNPARSABLE.test(text)) return 'unparsable';
   if (RATE_LIMIT.test(text) && status !== 400) return 'busy';
-  if (OVERFLOW.some((pattern) => pattern.test(text))) return first ? 'small_context' : 'full_context';
+  if (!RATE_LIMIT.test(text) && OVERFLOW.some((pattern) => pattern.test(text)))
+    return first ? 'small_context' : 'full_context';
   if (QUOTA_AS_400.test(text) || ((first || status >= 500) && QUOTA.test(text))) return 'quota';
   if (status === 404 || status === 410 || (first && NO_MODEL.test(text))) return 'no_model';
   if (isPassing(status)) {

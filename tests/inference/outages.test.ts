@@ -150,6 +150,17 @@ test("Anthropic's overload after the opening event is retried unseen", async () 
   ]);
 });
 
+test.each<[string, Turn]>([
+  ['in a stream', streams({ error: { message: 'Too many tokens, please wait before trying again.' } })],
+  ['as a 500', refuses(500, 'ThrottlingException: Too many tokens')],
+  ['as a 400', refuses(400, 'Rate limit: token limit exceeded')],
+])('a limit on tokens a minute, %s, is no full context', async (_, turn) => {
+  const { ask, ledger } = await startProxy(['Hello', turn]);
+  await ask();
+  await ask();
+  expect(ledger.takeFailure()?.reason).not.toBe('budget');
+});
+
 test('a conversation that outgrows the context has used up its budget', async () => {
   const { ask, ledger } = await startProxy(['Hello', OVERFLOW]);
   await ask();
