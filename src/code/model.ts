@@ -16,6 +16,13 @@ export interface ModelQuestion {
   maxTokens?: number;
 }
 
+interface Account {
+  model: Model;
+  ledger: Ledger;
+  /** How many questions go at once. Each holds a whole reply's tokens, so more would find the budget taken. */
+  atOnce: number;
+}
+
 /** A code run's use of a model. It goes through the proxy, with a ledger that lasts as long as the request. */
 export class RunModel {
   /** `provider/id`, once a model has been chosen. */
@@ -24,7 +31,8 @@ export class RunModel {
   readonly #inference: Inference;
   readonly #requested: string | undefined;
   readonly #work: Promise<unknown>[] = [];
-  #account: Promise<{ model: Model; ledger: Ledger }> | undefined;
+  #account: Promise<Account> | undefined;
+  #closed = false;
 
   constructor(env: Env, inference: Inference, requested?: string) {
     this.#env = env;
@@ -34,12 +42,13 @@ export class RunModel {
 
   /** Throws a Halt when there is no answer. */
   ask(question: ModelQuestion): Promise<string> {
-    const answer = this.#ask(question);
+    const answer = this.#ask(question, this.#work.length);
     this.#work.push(answer);
     return answer;
   }
 
   async close(): Promise<Usage> {
+    this.#closed = true;
     const account = await this.#account?.catch(() => null);
     if (!account) return NO_USAGE;
     await Promise.allSettled(this.#work);
@@ -47,8 +56,12 @@ export class RunModel {
     return account.ledger.usage();
   }
 
-  async #ask({ system, prompt, maxTokens }: ModelQuestion): Promise<string> {
-    const { model, ledger } = await (this.#account ??= this.#open());
+  async #ask({ system, prompt, maxTokens }: ModelQuestion, place: number): Promise<string> {
+    const { model, ledger, atOnce } = await (this.#account ??= this.#open());
+    if (place >= atOnce) {
+      await Promise.allSettled([this.#work[place - atOnce]]);
+      if (this.#closed) throw new Halt('cancelled', 'The run has ended.');
+    }
     const caps: Halt[] = [];
     const conversation = new ModelChat({
       inference: this.#inference,
@@ -66,7 +79,7 @@ export class RunModel {
     throw new Halt('budget', ledger.takeFailure()?.message ?? asked);
   }
 
-  async #open(): Promise<{ model: Model; ledger: Ledger }> {
+  async #open(): Promise<Account> {
     const chosen = await chooseModel(this.#inference, this.#requested).catch((error) => {
       throw error instanceof Refusal ? new Halt('model_unavailable', error.message) : error;
     });
@@ -78,6 +91,7 @@ export class RunModel {
     const model = await priced(this.#env, chosen);
     this.name = modelName(model);
     const tokenBudget = tokenBudgetOf(this.#inference.settings);
-    return { model, ledger: new Ledger({ model, tokenBudget, save() {}, onUsage() {} }) };
+    const atOnce = Math.max(1, Math.floor(tokenBudget / 2 / model.maxOutputTokens));
+    return { model, atOnce, ledger: new Ledger({ model, tokenBudget, save() {}, onUsage() {} }) };
   }
 }

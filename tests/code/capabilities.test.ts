@@ -204,6 +204,15 @@ describe('models', () => {
     });
   });
 
+  test('many calls at once are not refused for tokens that are only held', async () => {
+    turn = 'Hello';
+    const reply = await run(
+      ['workersAi'],
+      'return Promise.all(Array.from({ length: 40 }, () => ai.run("a")))',
+    );
+    expect(reply.result).toEqual(Array(40).fill('Hello'));
+  });
+
   test("it speaks Anthropic's protocol too", async () => {
     turn = streams(
       { type: 'message_start', message: { usage: { input_tokens: 5, output_tokens: 0 } } },
