@@ -4,6 +4,7 @@ import { messageOf, Refusal } from '#core/errors.ts';
 import type { AgentSetup, Attachment } from '#core/protocol/agent.ts';
 import type { Answer, Question, RefereeMessage } from '#core/protocol/runner.ts';
 import { showDuration } from '#core/text/figures.ts';
+import { takeBlame, type Blame } from '#inference/blame.ts';
 import { programsOf, requirePrograms } from '#runs/programs.ts';
 import type { Run } from '#runs/run.ts';
 import { OperationFailed, Runner, runnerLost } from '#runs/runner.ts';
@@ -137,9 +138,20 @@ export class AgentSession {
 
     const output = secrets.hide(result.detail);
     const needsModel = AGENTS[spec.agent].model === 'required';
-    const turn = readTurn({ ...result, detail: output }, { ledger, needsModel, limit });
+    const turn = readTurn(
+      { ...result, detail: output },
+      { ledger, needsModel, limit, ...(await this.#blame()) },
+    );
     if (turn.trouble && !turn.halt) run.emit({ type: 'note', text: turn.trouble });
     return { ...turn, output, ms: Date.now() - started };
+  }
+
+  async #blame(): Promise<Blame> {
+    const { spec, inference, ledger, port } = this.#run;
+    if (!spec.model || !ledger || !port || !needsShell(spec, this.#work.type))
+      return { failure: ledger?.takeFailure() ?? null, provoked: '' };
+    const knownProgram = AGENTS[spec.agent].command !== 'line';
+    return takeBlame({ inference, model: spec.model, ledger, port, knownProgram });
   }
 }
 

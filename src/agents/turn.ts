@@ -3,6 +3,7 @@ import type { Attempt } from '#core/receipt/heal-record.ts';
 import { Halt } from '#core/receipt/verdict.ts';
 import { clip } from '#core/text/describe.ts';
 import { showExit } from '#core/text/figures.ts';
+import type { Blame } from '#inference/blame.ts';
 import type { Ledger } from '#inference/ledger.ts';
 import { lastWords } from '#runs/programs.ts';
 
@@ -18,7 +19,7 @@ export interface Turn {
   halt?: Halt;
 }
 
-interface Circumstances {
+interface Circumstances extends Blame {
   ledger: Ledger | null;
   /** Whether the agent can do nothing without the proxy. */
   needsModel: boolean;
@@ -29,7 +30,7 @@ interface Circumstances {
 /** Who is to blame for how a turn ended. These rules hold for every agent, on scenarios and tasks. */
 export function readTurn(
   { end, detail, exitCode }: TurnResult,
-  { ledger, needsModel, limit }: Circumstances,
+  { ledger, failure, provoked, needsModel, limit }: Circumstances,
 ): Pick<Turn, 'end' | 'trouble' | 'halt'> {
   const halted = (last: Turn['end'], halt: Halt): ReturnType<typeof readTurn> => ({
     end: last,
@@ -37,7 +38,6 @@ export function readTurn(
     halt,
   });
   // Only what the proxy saw can blame the model's provider. Some programs exit with 0 after such a failure.
-  const failure = ledger?.takeFailure();
   if (failure)
     return halted(
       failure.reason === 'budget' ? 'budget' : 'model_error',
@@ -50,6 +50,7 @@ export function readTurn(
   if (end === 'gave_up') return halted(end, new Halt(end, `The agent gave up: ${clip(detail, 500)}`));
   if (end === 'aborted') return { end: 'timeout', trouble: `The turn ran past ${limit}.` };
   if (end === 'tool_cap') return { end, trouble: 'The turn reached CODEMODE_MAX_TOOL_CALLS.' };
+  if (provoked) return { end, trouble: provoked };
   if (end === 'finished') return { end, trouble: '' };
   const exit = exitCode === undefined ? null : `The agent ${showExit(exitCode)}.${lastWords(detail)}`;
   return { end, trouble: exit ?? clip(detail, 500) };

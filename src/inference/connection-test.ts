@@ -17,8 +17,9 @@ const READ = {
   description: 'Read a file.',
   parameters: { type: 'object', properties: { path: { type: 'string' } }, required: ['path'] },
 };
-const WITH_TOOL = { system: 'Act by calling tools.', tools: [READ] };
-const PROMPT = 'Call the read tool with the path notes.txt, then tell me the word that the file holds.';
+export const WITH_TOOL = { system: 'Act by calling tools.', tools: [READ] };
+export const TOOL_PROMPT =
+  'Call the read tool with the path notes.txt, then tell me the word that the file holds.';
 const NAMES_TOOLS = /tool|function/i;
 
 /** The model that a run would get, or the first of several that the provider offers. */
@@ -33,7 +34,7 @@ async function toolProblem(setup: Setup, ledger: Ledger): Promise<string | null>
   const conversation = new ModelChat({ ...setup, ...WITH_TOOL });
   let answer;
   try {
-    answer = await conversation.ask(PROMPT);
+    answer = await conversation.ask(TOOL_PROMPT);
   } catch (error) {
     const failure = ledger.takeFailure();
     if (!(error instanceof Refusal) || setup.signal?.aborted) throw error;

@@ -2,6 +2,7 @@ import { modelName } from '#core/agent/model.ts';
 import { Refusal } from '#core/errors.ts';
 import { lessonFrom } from './adaptations.ts';
 import { attempt, type SendingResult } from './attempt.ts';
+import { factsOf, troubleFacts } from './conduct.ts';
 import { cutReplyFailure } from './cut-reply.ts';
 import type { LedgerPort, Reservation } from './ledger-port.ts';
 import { outgoingOf, type Incoming } from './outgoing.ts';
@@ -19,6 +20,8 @@ export interface Exchange extends Incoming {
   ledger: LedgerPort;
   /** The model that the caller's token names. */
   allowedModel: string;
+  /** How many requests the caller's run may have open, if that is limited. */
+  mostOpen?: number;
   /** Aborts when the client leaves. */
   signal: AbortSignal;
   /** Takes a streamed reply's frames as they come, all but the closing ones. */
@@ -26,6 +29,7 @@ export interface Exchange extends Incoming {
 }
 
 const FIRST_DELAY_MS = 250;
+const REFUSED_WITH = { closed: 401, budget: 402, flood: 429 };
 const UNSENT = { tokens: NO_TOKENS };
 
 /** Carries one request to the model and its reply back, with retries. Throws a Refusal when it fails. */
@@ -33,11 +37,14 @@ export async function exchange(options: Exchange): Promise<Reply> {
   const { inference, ledger, protocol, request, signal } = options;
   const { settings } = inference;
   const patience = new Patience(settings.MOLT_MODEL_WAIT_MS, signal);
+  const asked = factsOf(options);
+  /** Kept only if they help, so that a bad request cannot spoil the run's later ones. */
+  const unproven: string[] = [];
   let streamed = false;
   let last: Trouble | undefined;
   try {
     for (;;) {
-      const reservation = await reserve(options);
+      const reservation = await reserve(last ? { ...options, mostOpen: undefined } : options);
       const { id, model, first, outputTokens } = reservation;
       const upstream = upstreamOf(inference, model.provider);
       const outgoing = outgoingOf(options, reservation);
@@ -69,11 +76,11 @@ export async function exchange(options: Exchange): Promise<Reply> {
       if (!trouble) {
         const cut = reply.stop === 'length';
         const failure = cut ? cutReplyFailure(reservation, request.maxTokens, usage.tokens?.output) : null;
-        await ledger.settle(id, { ...usage, end: 'answered', failure });
+        await ledger.settle(id, { ...usage, end: 'answered', failure, request: asked });
         return reply;
       }
       if (signal.aborted) {
-        await ledger.settle(id, { ...usage, end: 'abandoned', failure: null });
+        await ledger.settle(id, { ...usage, end: 'abandoned', failure: null, unproven });
         throw new Refusal('The client left.', 408);
       }
 
@@ -81,17 +88,22 @@ export async function exchange(options: Exchange): Promise<Reply> {
       const { retries, reason } = TROUBLES[trouble.kind];
       const message = trouble.explain(settings, upstream, model);
       const failure = reason && { reason, message };
+      const facts = { ...asked, ...troubleFacts(options, trouble, trouble.quote(settings, upstream)) };
       const lesson = streamed ? null : lessonFrom(trouble, outgoing, reservation);
+      if (lesson?.api) {
+        await ledger.settle(id, { ...usage, end: 'queued', failure, lesson, unproven, request: facts });
+        throw new Refusal(`${message} ${askIn(lesson.api)}`, 400);
+      }
       if (lesson) {
-        await ledger.settle(id, { ...usage, end: 'queued', failure, lesson });
-        if (lesson.api) throw new Refusal(`${message} ${askIn(lesson.api)}`, 400);
+        await ledger.settle(id, { ...usage, end: 'queued', failure: null, lesson });
+        unproven.push(...(lesson.applied ?? []));
         continue;
       }
       const inTime = (trouble.retryAfterMs ?? 0) < patience.leftMs && !patience.signal.aborted;
       const again = reservation.retries < retries && inTime;
       if (again && trouble.kind === 'busy') pace.refused(trouble.retryAfterMs);
       const end = !again ? 'failed' : retries === Infinity ? 'queued' : 'retry';
-      await ledger.settle(id, { ...usage, end, failure });
+      await ledger.settle(id, { ...usage, end, failure, request: facts, ...(!again && { unproven }) });
       if (!again) throw new Refusal(message, 502);
       if (streamed) throw new Refusal(`${message} ${ASK_AGAIN}`, 502);
     }
@@ -106,13 +118,15 @@ async function reserve({
   protocol,
   request,
   allowedModel,
+  mostOpen,
 }: Exchange): Promise<Reservation> {
   const result = await ledger.reserve({
     inputTokens: estimateTokens(Buffer.byteLength(JSON.stringify(request.body))),
     outputTokens: request.maxTokens,
     patienceMs: inference.settings.MOLT_MODEL_WAIT_MS,
+    mostOpen,
   });
-  if (!result.ok) throw new Refusal(result.message, result.reason === 'closed' ? 401 : 402);
+  if (!result.ok) throw new Refusal(result.message, REFUSED_WITH[result.reason]);
 
   const { id, model } = result;
   const names = [model.id, modelName(model)];

@@ -1,4 +1,5 @@
 import type { Api, Model } from '#core/agent/model.ts';
+import type { ModelRequest } from './protocols/protocol.ts';
 import type { ReportedUsage, Tokens } from './usage.ts';
 
 export interface ModelFailure {
@@ -23,6 +24,8 @@ export interface ReserveRequest {
   outputTokens: number | null;
   /** The longest silence that the proxy will sit through. */
   patienceMs?: number;
+  /** Refuses the request if the run has this many open. */
+  mostOpen?: number;
 }
 
 export interface Reservation {
@@ -38,7 +41,22 @@ export interface Reservation {
   adaptations: Adaptations;
 }
 
-export type ReserveResult = Reservation | { ok: false; reason: 'closed' | 'budget'; message: string };
+export type ReserveResult =
+  Reservation | { ok: false; reason: 'closed' | 'budget' | 'flood'; message: string };
+
+/** What tells whether an agent provoked a request's failure. */
+export interface RequestFacts {
+  api: Api;
+  /** A digest of the tools that it offered, if any. */
+  tools: string | null;
+  askedAt: number;
+  /** The provider's words, in brackets. */
+  quote?: string;
+  /** It met what too many requests bring about: a rate limit, or silence. */
+  crowded?: boolean;
+  /** The request itself, when the provider called it invalid. */
+  invalid?: { request: ModelRequest; betas: string[] };
+}
 
 export interface Settlement extends Omit<ReportedUsage, 'tokens'> {
   /** `retry` and `queued` are both tried again, but only `retry` uses up a try. */
@@ -52,6 +70,9 @@ export interface Settlement extends Omit<ReportedUsage, 'tokens'> {
   failure: ModelFailure | null;
   /** What this refusal has taught, and how to tell the run's viewers. */
   lesson?: Partial<Adaptations> & { note: string };
+  /** Adaptations that were made for this request, and did not get it answered. */
+  unproven?: string[];
+  request?: RequestFacts;
 }
 
 /** What the proxy may ask of a run's ledger. Arguments and results are plain data, to cross RPC. */

@@ -1,6 +1,7 @@
 import type { Model } from '#core/agent/model.ts';
 import { addUsd, sumUsage, type Usage } from '#core/agent/usage.ts';
 import { showCount } from '#core/text/figures.ts';
+import { Conduct } from './conduct.ts';
 import type {
   Adaptations,
   LedgerPort,
@@ -60,6 +61,7 @@ const USUAL_PATIENCE_MS = 300_000;
 
 /** One run's account with its model: what it has spent, how long it has waited, and what went wrong. */
 export class Ledger implements LedgerPort {
+  readonly conduct = new Conduct();
   readonly #options: LedgerOptions;
   readonly #state: LedgerState;
   readonly #clock: WaitClock;
@@ -86,11 +88,15 @@ export class Ledger implements LedgerPort {
     this.#giveUpOnOpenRequests();
   }
 
-  async reserve({ inputTokens, outputTokens, patienceMs }: ReserveRequest): Promise<ReserveResult> {
+  async reserve({ inputTokens, outputTokens, patienceMs, mostOpen }: ReserveRequest): Promise<ReserveResult> {
     const state = this.#state;
     if (state.closed) return RUN_CLOSED;
     const { model, tokenBudget } = this.#options;
     const { adaptations, spent, open } = state;
+    if (mostOpen && this.#clock.living >= mostOpen) {
+      this.conduct.flooded();
+      return { ok: false, reason: 'flood', message: `A run may have ${mostOpen} requests open at once.` };
+    }
     const id = ++state.requests;
     const used =
       budgetedTokens(Object.values(open).reduce(addTokens, spent), model.price) + state.guessedTokens;
@@ -115,7 +121,7 @@ export class Ledger implements LedgerPort {
   }
 
   async settle(id: number, settlement: Settlement): Promise<void> {
-    const { end, tokens, partial, failure, lesson } = settlement;
+    const { end, tokens, partial, failure, lesson, unproven } = settlement;
     const state = this.#state;
     const { [id]: held, ...others } = state.open;
     if (!held) return;
@@ -131,6 +137,9 @@ export class Ledger implements LedgerPort {
         state.guessedTokens += unknown.input + Math.min(settlement.writtenTokens ?? Infinity, unknown.output);
     }
     if (lesson) this.#learn(lesson);
+    const applied = state.adaptations.applied.filter((name) => !unproven?.includes(name));
+    state.adaptations = { ...state.adaptations, applied };
+    this.conduct.settled(settlement, this.#isNewest(id));
     if (this.#isNewest(id)) {
       if (end !== 'abandoned') this.#failure = failure;
       if (end !== 'queued') this.#retries = end === 'retry' ? this.#retries + 1 : 0;

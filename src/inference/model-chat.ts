@@ -95,6 +95,8 @@ const WORDINGS: Record<Api, Wording> = {
   },
 };
 
+export const protocolOf = (api: Api): Protocol => WORDINGS[api].protocol;
+
 /** The Worker's own talk with a model, by the path that a runner's requests take. Throws a Refusal when it fails. */
 export class ModelChat {
   readonly #setup: Setup;

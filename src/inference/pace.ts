@@ -12,8 +12,20 @@ export class Pace {
   #gapMs = 0;
   #nextTurnAt = 0;
   #pausedUntil = 0;
+  #waiting = 0;
 
   async takeTurn(patience: Patience): Promise<void> {
+    this.#waiting++;
+    try {
+      await this.#queue(patience);
+    } finally {
+      // The turns of requests that have left must not pile up before those still to come.
+      const latest = Math.max(Date.now(), this.#pausedUntil) + this.#waiting-- * LONGEST_GAP_MS;
+      this.#nextTurnAt = Math.min(this.#nextTurnAt, latest);
+    }
+  }
+
+  async #queue(patience: Patience): Promise<void> {
     for (;;) {
       const at = Math.max(Date.now(), this.#nextTurnAt, this.#pausedUntil);
       this.#nextTurnAt = at + this.#gapMs;

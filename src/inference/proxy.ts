@@ -25,6 +25,9 @@ const PROTOCOLS: Record<string, Protocol> = {
   'POST /ai/v1/responses': responses,
 };
 
+/** More than any agent's helpers need, and few enough that one run cannot fill the queue that all runs share. */
+const MOST_OPEN_REQUESTS = 16;
+
 /** Serves /ai/v1/*, the only way from a runner to a model. */
 export async function handleProxy(request: Request, deps: ProxyDeps): Promise<Response> {
   const { headers, method, url } = request;
@@ -49,6 +52,7 @@ export async function handleProxy(request: Request, deps: ProxyDeps): Promise<Re
         session: sha256(claims.run).slice(0, 32),
         ledger: deps.ledgerOf(claims.run),
         allowedModel: claims.model,
+        mostOpen: MOST_OPEN_REQUESTS,
         signal: outlet.signal,
         send: (frames) => outlet.send(frames),
       });

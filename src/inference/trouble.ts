@@ -97,11 +97,15 @@ export class Trouble extends Error {
     this.retryAfterMs = retryAfterMs;
   }
 
+  /** The provider's words, to end a sentence with. Empty if it gave none. */
+  quote(settings: Settings, upstream: Upstream): string {
+    return this.message && ` (${quoteUpstream(settings, upstream, this.message)})`;
+  }
+
   explain(settings: Settings, upstream: Upstream, { id }: Model): string {
     const { keySetting, urlSetting } = upstream;
     const wait = `${settings.MOLT_MODEL_WAIT_MS / 1000} s`;
     const [cause, fix] = TROUBLES[this.kind].words({ model: id, key: keySetting, url: urlSetting, wait });
-    const quote = this.message && ` (${quoteUpstream(settings, upstream, this.message)})`;
-    return `${nameUpstream(settings, upstream)} ${cause}${quote}. ${fix}`.trim();
+    return `${nameUpstream(settings, upstream)} ${cause}${this.quote(settings, upstream)}. ${fix}`.trim();
   }
 }

@@ -22,6 +22,11 @@ export class WaitClock {
     return this.#total;
   }
 
+  /** The requests that are open, and have not been lost. */
+  get living(): number {
+    return Array.from(this.#open.values()).filter(({ until }) => until > Date.now()).length;
+  }
+
   start(id: number, patienceMs: number): void {
     this.read();
     this.#open.set(id, { patienceMs, until: Date.now() + patienceMs + HEARTBEAT_MS });

@@ -5,7 +5,7 @@ import type { Details, RunKind } from '#core/receipt/receipt.ts';
 import type { RunnerRequest, SandboxSupport } from '#core/protocol/runner-lease.ts';
 import type { Settings } from '#core/settings/settings.ts';
 import type { Ending } from '#core/receipt/verdict.ts';
-import type { Ledger } from '#inference/ledger.ts';
+import type { Ledger, LedgerPort } from '#inference/ledger.ts';
 import type { Inference } from '#inference/providers.ts';
 import type { Sandbox } from '#sandbox/types.ts';
 
@@ -42,6 +42,8 @@ export interface Run<Spec, State> {
   readonly runners: Runners;
   /** Null when the run has no model. */
   readonly ledger: Ledger | null;
+  /** The ledger under the spending caps, for the referee's own requests. */
+  readonly port: LedgerPort | null;
   proxyToken(): Promise<string>;
   emit(event: EventBody): void;
   save(): void;

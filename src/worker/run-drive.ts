@@ -5,7 +5,7 @@ import { LIMITS } from '#core/limits.ts';
 import type { Settings } from '#core/settings/settings.ts';
 import { tokenBudgetOf } from '#core/settings/token-budget.ts';
 import { Halt, type Ending } from '#core/receipt/verdict.ts';
-import type { Ledger } from '#inference/ledger.ts';
+import type { Ledger, LedgerPort } from '#inference/ledger.ts';
 import type { Inference } from '#inference/providers.ts';
 import { signRunToken } from '#inference/token.ts';
 import type { RunSpec } from '#runs/run.ts';
@@ -21,6 +21,7 @@ interface Parts {
   progress: RunProgress;
   settings: Settings;
   ledger: Ledger | null;
+  port: LedgerPort | null;
   emit(event: EventBody): void;
   save(progress: RunProgress): void;
 }
@@ -40,6 +41,7 @@ export class RunDrive implements Run<RunSpec, unknown> {
   readonly sandbox: Sandbox;
   readonly runners: Runners;
   readonly ledger: Ledger | null;
+  readonly port: LedgerPort | null;
   readonly #parts: Parts;
   readonly #cleanUps: (() => Promise<void>)[] = [];
   readonly #stopped = Promise.withResolvers<never>();
@@ -55,6 +57,7 @@ export class RunDrive implements Run<RunSpec, unknown> {
     this.settings = parts.settings;
     this.inference = { settings: parts.settings, ai: parts.env.AI };
     this.ledger = parts.ledger;
+    this.port = parts.port;
     // Work that a cancelled run leaves behind ends at its next check.
     this.sandbox = { run: (job) => this.#unlessOver(() => sandbox.run(job)) };
     this.runners = { ...runners, start: (request) => this.#unlessOver(() => runners.start(request)) };

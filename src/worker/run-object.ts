@@ -213,6 +213,7 @@ export class RunObject extends DurableObject<Env> implements LedgerPort {
       progress,
       settings,
       ledger: this.#ledger,
+      port: this.#port,
       emit,
       save,
     });

@@ -3,6 +3,8 @@ import { readSettings } from '#core/settings/settings.ts';
 import { describeModel } from '#inference/catalogue.ts';
 import { ModelChat } from '#inference/model-chat.ts';
 import { Ledger } from '#inference/ledger.ts';
+import { Pace } from '#inference/pace.ts';
+import { Patience } from '#inference/patience.ts';
 import { chunk, sse } from '../support/model-server.ts';
 
 beforeEach(() => void vi.useFakeTimers());
@@ -51,4 +53,17 @@ test("a limit that never lifts is an outage, in the provider's words", async () 
   const { failures } = await share(0, 2, 1);
   const outage = { reason: 'model_unavailable', message: expect.stringMatching(/3021.*MOLT_MODEL_WAIT_MS/) };
   expect(failures).toEqual([outage, outage]);
+});
+
+test('requests that have left the queue hold up no other run', async () => {
+  const pace = new Pace();
+  pace.refused(null);
+  const leaving = new AbortController();
+  const flood = Array.from({ length: 2000 }, () => pace.takeTurn(new Patience(300_000, leaving.signal)));
+  leaving.abort();
+  await Promise.allSettled(flood);
+  const turn = vi.fn();
+  void pace.takeTurn(new Patience(300_000, new AbortController().signal)).then(turn);
+  await vi.advanceTimersByTimeAsync(5000);
+  expect(turn).toHaveBeenCalled();
 });
