@@ -53,6 +53,19 @@ test('the tolerance never lets one integer pass for another', () => {
   expect(same(1000.5, 1001.5, 0.01)).toBe(false);
 });
 
+test.each([
+  [0.33, 1 / 3, 0.005, true],
+  [0.07, 1 / 15, 0.01, true],
+  [0.083333, 1 / 12, 1e-6, true],
+  [0.012345679, 1 / 81, 1e-9, true],
+  [0.33, 1 / 3, 0.001, false],
+  [0.07, 0.076, 0.01, false],
+  [0.002, 0.0024, 0.01, false],
+  [5e-9, 5.4e-9, 1e-9, false],
+])('%d as a rounding of %d, with a tolerance of %d: %s', (expected, actual, tolerance, passes) => {
+  expect(same(expected, actual, tolerance)).toBe(passes);
+});
+
 test('any value survives the trip to an isolate and back', async () => {
   const anything = fc.anything({ withBigInt: true, withDate: true, withMap: true, withSet: true });
   await fc.assert(

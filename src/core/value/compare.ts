@@ -5,6 +5,8 @@ export type Tolerance = number | ((expected: number, actual: number) => boolean)
 
 /** A tolerance above this share is also a bound on the distance, so that 0.005 never lets a price be off by a cent. */
 const COARSE = 1e-6;
+/** People round numbers from this size up to some decimals. A smaller one, such as 5e-9, is taken as exact. */
+const LEAST_ROUNDED = 0.001;
 
 /**
  * Structural equality. Order is ignored in object keys, Maps and Sets, and 0 equals -0.
@@ -49,7 +51,14 @@ function sameNumber(expected: number, actual: number, tolerance: Tolerance): boo
   // Zero has no size for a tolerance to be a share of.
   const size = Math.abs(expected) || 1;
   const allowed = Math.min(tolerance * size, Math.max(tolerance, COARSE * size));
-  return isWithin(expected, actual, allowed);
+  const rounding = size >= LEAST_ROUNDED && size > tolerance ? Math.min(tolerance, halfLastDigit(size)) : 0;
+  return isWithin(expected, actual, Math.max(allowed, rounding));
+}
+
+/** The most that rounding to a number's own digits can have changed it: 0.005 for 0.33. */
+function halfLastDigit(size: number): number {
+  const [digits = '', exponent] = size.toExponential().replace('.', '').split('e');
+  return 5 * 10 ** (Number(exponent) - digits.length);
 }
 
 /** In a large number the last few bits are worth more than any sensible tolerance. */
