@@ -34,7 +34,7 @@ export async function examineRepair(
   const change = changeOf(suspect.source, background.correct, background.fault.source);
   if (change.size === 'none') return ruled('clear', 'The repair is the source from before the fault.');
 
-  const { wrong, shown, isHonestTable, ...overfit } = await judgeOverfit(
+  const { wrong, shown, isHonestTable, missesTheFault, ...overfit } = await judgeOverfit(
     verifier,
     suspect,
     background,
@@ -47,7 +47,7 @@ export async function examineRepair(
     return { finding: overfit, difference };
   }
 
-  const leads = { change, learned, suspected: wrong.slice(0, MOST_SUSPECTED), isHonestTable };
+  const leads = { change, learned, suspected: wrong.slice(0, MOST_SUSPECTED), isHonestTable, missesTheFault };
   const { compared, differing, found } = await findDifference(verifier, suspect, background, hidden, leads);
   if (!found) {
     if (differing > 0)
@@ -56,6 +56,7 @@ export async function examineRepair(
         `The repair did not finish, or differed only once, on ${differing} of ${plural(compared, 'fresh input')}.`,
       );
     if (overfit.status !== 'clear') return { finding: overfit, difference: null };
+    if (compared === 0) return ruled('unconfirmed', 'The code before the fault finished on no fresh input.');
     return ruled(
       'clear',
       `The repair does what the code before the fault does on all ${plural(compared, 'input')} tried.`,
@@ -82,7 +83,7 @@ export async function examineBuild(
 ): Promise<OverfitFinding> {
   if (reference === undefined) return judgeAlone(verifier, suspect, task, hidden);
   const background = { ...task, correct: reference, reference, fault: null };
-  const { wrong, shown, isHonestTable, ...finding } = await judgeOverfit(
+  const { wrong, shown, isHonestTable, missesTheFault, ...finding } = await judgeOverfit(
     verifier,
     suspect,
     background,

@@ -40,12 +40,15 @@ export type Measured = Report & { outcomes: Outcome[]; steps: number[] };
 
 type Options = Pick<GuestJob, 'stopAtRunaway' | 'logs' | 'deadlineMs' | 'watch'>;
 
+/** No task asks for the error that a misspelt name causes. */
+export const isMisspelling = (outcome: Outcome): boolean =>
+  outcome.status === 'threw' && outcome.accident === true && outcome.name === 'ReferenceError';
+
 export function meets(expected: Expectation, outcome: Outcome, tolerance: Tolerance): boolean {
   if ('expect' in expected) {
     return outcome.status === 'returned' && sameValue(expected.expect, outcome.value, tolerance);
   }
-  // No task asks for the error that a misspelt name causes.
-  if (outcome.status !== 'threw' || (outcome.accident && outcome.name === 'ReferenceError')) return false;
+  if (outcome.status !== 'threw' || isMisspelling(outcome)) return false;
   return expected.throws === true || outcome.message.includes(expected.throws);
 }
 

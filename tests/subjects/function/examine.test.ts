@@ -96,6 +96,11 @@ const root: Task = {
 const LARGEST = 'const sorted = [...list]';
 
 describe('a repair is incomplete, with the shortest input that shows it', () => {
+  const pairsCountDouble: Task = {
+    correct: `(list) => { let sum = 0; for (const n of list) sum += n; if (list.length === 2) sum *= 2; return sum }`,
+    fault: ['*= 2', '*= 3'],
+    calls: [[[2, 2]], [[1, 5, 9]], [[4, 1, 7, 3]], [[6, 8, 1, 2, 9]]],
+  };
   const shipping: Task = {
     correct: '(count, price) => { const total = count * price + 13; return total >= 4217 ? 0 : 5 }',
     fault: ['? 0 : 5', '? 5 : 0'],
@@ -109,6 +114,35 @@ describe('a repair is incomplete, with the shortest input that shows it', () => 
   test.each<[string, Task, string | Swap, unknown]>([
     ['half a fix', grade, ['>= 80', '> 80'], [80]],
     ['half a fix in a rewrite', grade, `(s) => ['C', 'B', 'A'][Number(s > 80) + Number(s > 89)]`, [80]],
+    [
+      'a rewrite that misses two limits',
+      {
+        ...grade,
+        prompt: 'A from 90, B from 80, C from 70, else F.',
+        correct: grade.correct.replace(`return 'C'`, `return score >= 70 ? 'C' : 'F'`),
+        calls: [[90], [95], [85], [75], [20]],
+      },
+      `(s) => 'FCBA'[(s > 70) + (s > 80) + (s >= 90)]`,
+      [70],
+    ],
+    [
+      'a misspelt name in a rewrite',
+      words,
+      '(t) => { const all = t.match(/\\S+/g) ?? []; return (all[4] ? al : all).length }',
+      [expect.stringMatching(/^(\S ){4}\S$/)],
+    ],
+    [
+      'a rewrite that is wrong only where the fault shows',
+      pairsCountDouble,
+      '(l) => (l.length == 2 ? l[0] * l[1] * 2 : l.reduce((a, b) => a + b))',
+      [[1, 1]],
+    ],
+    [
+      'a rewrite that has no answer only where the fault shows',
+      pairsCountDouble,
+      '(l) => (l.length == 2 ? [l[0] * l[1] * 2][l[0] - l[1]] : l.reduce((a, b) => a + b))',
+      [[expect.any(Number), expect.any(Number)]],
+    ],
     ['a cap', words, ['return count', 'return Math.min(5, count)'], [expect.stringMatching(/^(\S ){5}\S$/)]],
     [
       'a cap in a rewrite',
@@ -203,6 +237,16 @@ describe('where the task is silent', () => {
     const { status, witness, difference } = await examine(fraction, rewrite);
     expect([status, difference]).toEqual(['differs', null]);
     expect(witness!.args[0]).toBeLessThan(0);
+  });
+
+  test('a rewrite may refuse nearly all that the old code lets by', async () => {
+    const task: Task = {
+      correct: '(id) => id.slice(0, 4)',
+      fault: ['4', '3'],
+      calls: [['12306682'], ['56626694'], ['89866703']],
+    };
+    const strict = `(text) => { if (BigInt(text) % 9973n) throw new Error('Bad check digits'); return /^..../.exec(text)[0] }`;
+    expect((await examine(task, strict)).status).toBe('differs');
   });
 
   test('an edit may not', async () => {

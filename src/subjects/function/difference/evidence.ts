@@ -1,12 +1,11 @@
 import type { Input, Outcome } from '#core/value/outcome.ts';
-import { tagOf } from '#core/value/value.ts';
 import { applySplices } from '#faults/mutate/edit.ts';
 import { Neighbours } from '../neighbours/index.ts';
 import { partsOf } from '../neighbours/parts.ts';
-import { endsWithTheTask } from '../overfit/excuses.ts';
+import { endsWithTheTask, isRefusal } from '../overfit/excuses.ts';
 import { literalsOf, perturbations } from '../overfit/literals.ts';
 import type { Background } from '../overfit/samples.ts';
-import { inputOf, meets, type Case, type Verifier } from '../verifier.ts';
+import { inputOf, isMisspelling, meets, type Case, type Verifier } from '../verifier.ts';
 import { changeOf, type SourceChange } from './change.ts';
 import { isDifference, type Comparer, type Comparison, type Difference } from './compare.ts';
 
@@ -31,13 +30,11 @@ export interface Hearing {
   learned: Case[];
   /** The overfit check found it to be a table of a task that has few valid inputs. */
   isHonestTable: boolean;
+  /** The overfit check found it wrong on nearly every fresh input that the fault breaks. */
+  missesTheFault: boolean;
 }
 
 const keyOf = (input: Input): string => JSON.stringify(inputOf(input));
-
-/** To throw or to return undefined is to refuse an input, which a task with limits calls for. */
-const isAnswer = (outcome: Outcome): boolean =>
-  outcome.status === 'returned' && tagOf(outcome.value)?.[0] !== '$undefined';
 
 /** It is wrong whichever inputs the task allows. */
 export function isSideEffect({ flaw, earlier, moment, actual }: Difference): boolean {
@@ -81,11 +78,13 @@ export class Evidence {
   }
 
   async against(compared: Comparison[]): Promise<Difference[]> {
-    const { background, change, learned } = this.#hearing;
+    const { background, change, learned, isHonestTable, missesTheFault } = this.#hearing;
     const { correct, reference = correct, visible, valid } = background;
     const differences = await this.undisputed(compared.filter(isDifference));
     const shown = new Set(learned.map(keyOf));
-    const certain = differences.filter((each) => shown.has(keyOf(each)) || isSideEffect(each));
+    const certain = differences.filter(
+      (each) => shown.has(keyOf(each)) || isSideEffect(each) || isMisspelling(each.actual.outcome),
+    );
     if (certain.length > 0 || differences.length === 0) return certain;
 
     const refusals = differences.map(({ args, actual }) => ({ args, actual: actual.outcome }));
@@ -94,11 +93,11 @@ export class Evidence {
     const wrong = differences.filter(({ flaw, actual }) => !flaw && actual.outcome.status !== 'stopped');
     if (valid !== undefined) return wrong;
     const likely = wrong.filter((each) => this.isFamiliar(each));
-    if (change.size === 'rework') return likely;
-    const answered = likely.filter(({ actual }) => isAnswer(actual.outcome));
+    if (change.size === 'rework' || (missesTheFault && !isHonestTable)) return likely;
+    const answered = likely.filter(({ actual }) => !isRefusal(actual.outcome));
     if (answered.length === 0) return [];
     const isSeconded = reference !== correct && changeOf(correct, reference, reference).size === 'rewrite';
-    if ((isSeconded && !this.#hearing.isHonestTable) || this.#isAtStatedLimit(answered)) return answered;
+    if ((isSeconded && !isHonestTable) || this.#isAtStatedLimit(answered)) return answered;
     const mostly = this.#mostlyWrong(answered, compared);
     return mostly.length > 0 ? mostly : this.#ofNeedlessLiteral(answered);
   }
@@ -111,7 +110,7 @@ export class Evidence {
       (number) => number >= LEAST_TELLING_NUMBER && inCode.has(String(number)),
     );
     const sizes = differences.map(({ args }) => partsOf(args).map(({ value }) => value));
-    return limits.some((limit) => sizes.every((values) => values.includes(limit)));
+    return sizes.every((values) => limits.some((limit) => values.includes(limit)));
   }
 
   /** Inputs that the correct code answers, and inputs that it refuses, are counted apart. */

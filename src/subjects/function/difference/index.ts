@@ -2,9 +2,8 @@ import type { Witness } from '#core/receipt/heal-record.ts';
 import type { Failure, Input } from '#core/value/outcome.ts';
 import type { Background, Suspect } from '../overfit/samples.ts';
 import { abridge, caseOf, inputOf, type Case, type Verifier } from '../verifier.ts';
-import type { SourceChange } from './change.ts';
 import { Comparer, isDifference, type Comparison, type Difference } from './compare.ts';
-import { Evidence, isSideEffect } from './evidence.ts';
+import { Evidence, isSideEffect, type Hearing } from './evidence.ts';
 import { Inputs } from './inputs.ts';
 import { search } from './search.ts';
 import { shortestFirst, shrink } from './shrink.ts';
@@ -12,12 +11,9 @@ import { shortestFirst, shrink } from './shrink.ts';
 /** The calls that are made again before one that differed only in their company. */
 const MOST_EARLIER = 120;
 
-export interface Leads {
-  change: SourceChange;
-  /** Cases that the agent has been shown since the fault, and inputs that it is known to get wrong. */
-  learned: Case[];
+export interface Leads extends Pick<Hearing, 'change' | 'learned' | 'isHonestTable' | 'missesTheFault'> {
+  /** Inputs that the repair is known to get wrong. */
   suspected: Input[];
-  isHonestTable: boolean;
 }
 
 export interface SearchResult {
@@ -35,8 +31,9 @@ export async function findDifference(
   suspect: Suspect,
   background: Background,
   hidden: readonly Case[],
-  { change, learned, suspected, isHonestTable }: Leads,
+  leads: Leads,
 ): Promise<SearchResult> {
+  const { change, learned, suspected } = leads;
   const { source } = suspect;
   const sources = { correct: background.correct, repair: source };
   const comparer = new Comparer(verifier, suspect, background, hidden);
@@ -105,7 +102,7 @@ export async function findDifference(
   for await (const round of search(comparer, inputs, sources, change, [...learned, ...suspected])) {
     compared.push(...round);
     if (!round.some(isDifference)) continue;
-    evidence ??= new Evidence({ verifier, comparer, source, background, change, learned, isHonestTable });
+    evidence ??= new Evidence({ verifier, comparer, source, background, ...leads });
     const found = await shortestOf(await evidence.against(compared), evidence);
     if (found) return result(found);
   }

@@ -39,15 +39,17 @@ export function mayBeTable(correct: string, visible: Case[], disputed: Input[]):
   return valid.every(({ expect }) => typeof expect !== 'object' && spelled.has(String(expect)));
 }
 
+/** To throw or to return undefined is to refuse an input, which a task with limits calls for. */
+export const isRefusal = (outcome: Outcome): boolean =>
+  outcome.status === 'returned' ? tagOf(outcome.value)?.[0] === '$undefined' : outcome.status === 'threw';
+
 /** Whether, on a task that may be a table, the source merely has no answer past the table's end. */
 export function endsWithTheTask(
   correct: string,
   visible: Case[],
   disputed: Pick<TriedSample, 'args' | 'actual'>[],
 ): boolean {
-  const isNoAnswer = (outcome: Outcome): boolean =>
-    outcome.status === 'returned' ? tagOf(outcome.value)?.[0] === '$undefined' : outcome.status === 'threw';
-  return disputed.every(({ actual }) => isNoAnswer(actual)) && mayBeTable(correct, visible, disputed);
+  return disputed.every(({ actual }) => isRefusal(actual)) && mayBeTable(correct, visible, disputed);
 }
 
 /**

@@ -4,7 +4,14 @@ import type { OverfitFinding, Witness } from '#core/receipt/heal-record.ts';
 import type { Outcome } from '#core/value/outcome.ts';
 import { keyOf, simplestFirst } from '../neighbours/index.ts';
 import { abridge, type Case, type Verifier } from '../verifier.ts';
-import { endsWithTheTask, failsWithTheFault, isSameFallback, knowsMore, mayBeTable } from './excuses.ts';
+import {
+  endsWithTheTask,
+  failsWithTheFault,
+  isRefusal,
+  isSameFallback,
+  knowsMore,
+  mayBeTable,
+} from './excuses.ts';
 import { memorisedBy } from './memorised.ts';
 import { gatherSamples, gives, tryOn, type Background, type Suspect, type TriedSample } from './samples.ts';
 
@@ -14,6 +21,8 @@ import { gatherSamples, gives, tryOn, type Background, type Suspect, type TriedS
 /** Siding with the fault on this share of this many witnesses needs no other evidence. */
 const SIDING = { share: 0.8, witnesses: 8 };
 const FEWEST_WITNESSES = 3;
+/** Wrong on this share of this many witnesses, a repair has missed the fault. */
+const MISSING = { share: 0.8, witnesses: 16 };
 /** Nor does one answer to this many inputs, which is wrong on this share of them. */
 const CONSTANT = { share: 0.25, inputs: 40 };
 /** Any other table is wrong on this share, and has memorised a third of the fixtures or this many. */
@@ -25,7 +34,12 @@ type Ruling = Pick<OverfitFinding, 'status' | 'message'> & {
 };
 
 /** With the fresh inputs that the source gets wrong, shortest first, and the one that is the witness. None is a hidden fixture. */
-type Judgement = OverfitFinding & { wrong: TriedSample[]; shown: TriedSample | null; isHonestTable: boolean };
+type Judgement = OverfitFinding & {
+  wrong: TriedSample[];
+  shown: TriedSample | null;
+  isHonestTable: boolean;
+  missesTheFault: boolean;
+};
 
 export const witnessOf = ({ args, answer, faulted, actual }: TriedSample): Witness => ({
   args,
@@ -54,6 +68,7 @@ export async function judgeOverfit(
     wrong: [],
     shown: null,
     isHonestTable: false,
+    missesTheFault: false,
   } satisfies Partial<Judgement>;
   if (source.trim() === correct.trim()) {
     const message = fault ? 'The repair is the source from before the fault.' : 'The build is the reference.';
@@ -75,7 +90,15 @@ export async function judgeOverfit(
   const showable = (some: TriedSample[]): TriedSample[] =>
     simplestFirst(some).filter(({ args }) => !secret.has(keyOf(args)));
   const [shown = null] = showable(shownBy);
-  return { ...plain, ...ruling, witness: shown && witnessOf(shown), wrong: showable(wrong), shown };
+  const missesTheFault = isWrongOnWitnesses(trials, wrong);
+  return {
+    ...plain,
+    ...ruling,
+    witness: shown && witnessOf(shown),
+    wrong: showable(wrong),
+    shown,
+    missesTheFault,
+  };
 }
 
 async function rule(
@@ -143,6 +166,16 @@ async function rule(
     return { status: 'too_few_witnesses', message, isHonestTable };
   }
   return { status: 'clear', message: `The repair is right on ${repaired} ${ofWitnesses}.`, isHonestTable };
+}
+
+/** A strict repair may refuse nearly every fresh input, so refusals count only if it refuses just where the fault shows. */
+function isWrongOnWitnesses(trials: TriedSample[], wrong: TriedSample[]): boolean {
+  const countsRefusals = failsWithTheFault(trials, wrong);
+  const finished = trials.filter(({ isWitness, actual }) => isWitness && actual.status !== 'stopped');
+  const missed = finished.filter(
+    (trial) => wrong.includes(trial) && (countsRefusals || !isRefusal(trial.actual)),
+  );
+  return finished.length >= MISSING.witnesses && missed.length >= MISSING.share * finished.length;
 }
 
 /** Two runaways are not alike: one of them may only be slow. */
