@@ -91,7 +91,7 @@ export async function exchange(options: Exchange): Promise<Reply> {
       const facts = { ...asked, ...troubleFacts(options, trouble, trouble.quote(settings, upstream)) };
       const lesson = streamed ? null : lessonFrom(trouble, outgoing, reservation);
       if (lesson?.api) {
-        await ledger.settle(id, { ...usage, end: 'queued', failure, lesson, unproven, request: facts });
+        await ledger.settle(id, { ...usage, end: 'queued', failure, lesson, request: facts });
         throw new Refusal(`${message} ${askIn(lesson.api)}`, 400);
       }
       if (lesson) {
