@@ -13,7 +13,9 @@ import { brokenDouble } from '../support/scenarios.ts';
 
 const github = await startGitHub();
 // It never answers an agent, so that its suite can be cancelled.
-const model = await startModelServer(({ body }) => (body.tools ? () => {} : 'return 1'));
+const model = await startModelServer(({ body }) =>
+  body.tools?.some((tool) => tool.function.name === 'write') ? () => {} : 'return 1',
+);
 const app = await serve({ ...github.env, OPENAI_BASE_URL: model.url });
 afterAll(() => Promise.all([app.stop(), github.close(), model.close()]));
 const document = await app.json('GET', '/api/openapi.json');
