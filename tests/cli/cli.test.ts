@@ -5,6 +5,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { ROOT } from '#local/paths.ts';
 import { startModelServer } from '../support/model-server.ts';
 import { ADMIN_TOKEN, molt, serve, spawnMolt, tempFolder } from '../support/molt.ts';
+import { spendLink } from '../support/people.ts';
 import { brokenDouble } from '../support/scenarios.ts';
 
 function folderWith(files: Record<string, string>) {
@@ -27,7 +28,7 @@ test('`run wordcount --json` prints a HEALED receipt, writes a copy and leaves n
 
   const opened = spawnMolt(['open', receipt.id, '--port', '0'], { cwd });
   onTestFinished(() => void opened.child.kill());
-  const signedIn = await fetch((await opened.printed(/http\S+/))[0], { redirect: 'manual' });
+  const signedIn = await spendLink((await opened.printed(/http\S+/))[0]);
   expect(signedIn.headers.get('location')).toBe(`/receipts/${receipt.id}`);
 });
 

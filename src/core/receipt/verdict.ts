@@ -9,7 +9,6 @@ export const REASONS = {
   attempts_exhausted: { verdict: 'FAILED', label: 'No attempt passed the fixtures' },
   overfit: { verdict: 'FAILED', label: 'The code fits the fixtures, not the task' },
   incomplete: { verdict: 'FAILED', label: 'The repair differs from the code before the fault' },
-  tampered: { verdict: 'FAILED', label: 'The change made the test runner misreport' },
   gave_up: { verdict: 'FAILED', label: 'The agent gave up' },
   budget: { verdict: 'FAILED', label: 'The run used up its budget' },
   unfaultable: { verdict: 'FAILED', label: 'The build survives every fault' },
