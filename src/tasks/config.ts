@@ -40,9 +40,6 @@ const command = z.union([text(10_000), z.literal(false)], {
 
 const image = z.preprocess(
   (value) => {
-    const agent = optional(z.string().trim().toLowerCase().pipe(z.enum(TASK_AGENT_NAMES)));
-    const contender = contenderChoiceSchema.shape;
-
     const fields = (typeof value === 'string' ? { dataBase64: value } : value) as {
       dataBase64?: unknown;
     } | null;

@@ -114,7 +114,7 @@
 
   {#if row.model !== 'none' && !brief}
     <details class="w-full">
-      <summary class="text-muted cursor-pointer">Prompt, effort and more</summary>
+      <summary class="text-muted cursor-pointer text-sm">Prompt, effort and more</summary>
       <div class="flex flex-wrap gap-3 pt-3">
         <label class="field w-full">
           System prompt

@@ -7,7 +7,9 @@
   let { session, live }: { session: Session; live: LiveCheck } = $props();
 
   const draft = $derived(session.draft);
-  const { allowed = [], refused = [], conditions = [] } = $derived(live.check?.valid ?? {});
+  const { allowed, refused, conditions } = $derived(
+    live.check?.valid ?? { allowed: [], refused: [], conditions: [] },
+  );
   const offered = $derived(conditions.filter((condition) => !draft.valid.includes(condition)));
 
   function add(condition: string): void {

@@ -1,5 +1,6 @@
 import { redirect, type RequestEvent } from '@sveltejs/kit';
 import { env } from 'cloudflare:workers';
+import { publicUrlOf } from '#auth/gate.ts';
 import { findSignInLink, redeemSignInLink } from '#auth/links.ts';
 import { checkPassword } from '#auth/passwords.ts';
 import type { User } from '#auth/sessions.ts';
@@ -36,7 +37,7 @@ export const load: PageServerLoad = async (event) => {
     link: link && {
       token,
       /** Some scanners run scripts, but none can reach a link that a command printed for this machine. */
-      automatic: link.createdBy === null && isLoopback(event.url),
+      automatic: link.createdBy === null && isLoopback(new URL(publicUrlOf(event.request, env))),
     },
     spent: token !== null && !link,
     closed: SHAREABLE.find(({ path }) => path.test(next))?.what,

@@ -33,8 +33,8 @@
 </script>
 
 <PageHeading title="Contenders" within="Admin">
-  An agent with its model and prompt, saved under a name. Members pick one for a run or a suite, and never see
-  its command.
+  An agent with its model and prompt, saved under a name. Members pick one for a run, a task or a suite, and
+  never see its command.
   {#snippet actions()}<button class="button button-primary" onclick={() => edit({ name: '' })}>
       Add a contender
     </button>{/snippet}

@@ -18,7 +18,7 @@
     runs > 0 ? `${healed}/${runs} (${showRate(healed / runs)})` : '–';
 </script>
 
-{#snippet changes(noun: string, list: Change[], tone: string)}
+{#snippet changes(noun: string, list: RateChange[], tone: string)}
   <section class="panel">
     <h2 class={['panel-heading', list.length > 0 && tone]}>{plural(list.length, noun)}</h2>
     {#if list.length > 0}
