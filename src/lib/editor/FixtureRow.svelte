@@ -1,4 +1,5 @@
 <script lang="ts">
+  import PassMark from '#lib/components/PassMark.svelte';
   import { clip, showOutcome } from '#core/text/describe.ts';
   import { focusIn } from '#lib/page/keyboard.ts';
   import type { LiveCheck } from './live-check.svelte.ts';
@@ -86,13 +87,7 @@
   <span class="text-muted flex h-8.5 items-center justify-between text-xs tabular-nums">
     {number}
     {#if passes !== undefined}
-      <span
-        role="img"
-        aria-label={passes ? 'passes' : 'fails'}
-        class={['text-sm font-bold', passes ? 'text-good' : 'text-bad']}
-      >
-        {passes ? '✓' : '✗'}
-      </span>
+      <PassMark {passes} />
     {/if}
   </span>
   {@render cell('args', 'Arguments', parameters)}

@@ -1,4 +1,5 @@
 <script lang="ts">
+  import PassMark from '#lib/components/PassMark.svelte';
   import { plural } from '#core/text/describe.ts';
   import type { Preview } from '#import/preview.ts';
 
@@ -26,13 +27,7 @@
     {#each all ? ordered : ordered.slice(0, FIRST_SHOWN) as { call, expected, hidden, passes, actual }, index (index)}
       <li class="flex items-baseline gap-3 px-4 py-1.5">
         {#if passes !== null}
-          <span
-            role="img"
-            aria-label={passes ? 'passes' : 'fails'}
-            class={['text-sm font-bold', passes ? 'text-good' : 'text-bad']}
-          >
-            {passes ? '✓' : '✗'}
-          </span>
+          <PassMark {passes} />
         {/if}
         <div class="min-w-0 flex-1">
           <p class="mono">{call} → {expected}</p>
